@@ -1,0 +1,57 @@
+"""What follows a shot: groups blow up and freed blocks slide, until all is at rest (B4 to B7)."""
+
+import re
+
+from games.rules.blocks.field import DEPTH, EMPTY, EXITS, NAMES, STEPS, groups
+from games.rules.engine import Json
+
+_ARROW = re.compile(rb"[v^<>]")
+
+
+def cascade(field: bytearray, arrows: bytearray, walls: bytearray, events: list[Json]) -> int:
+    """Bring the position to rest in place, and return the points scored."""
+    points = _blow_up(field, arrows, events)
+    while _slide(field, arrows, walls, events) and (more := _blow_up(field, arrows, events)):
+        points += more
+    return points
+
+
+def _blow_up(field: bytearray, arrows: bytearray, events: list[Json]) -> int:
+    if not (ready := groups(field)):
+        return 0
+    scores = [3 * (len(group) - 2) for group in ready]
+    for group in ready:
+        for cell in group:
+            field[cell] = arrows[cell] = EMPTY
+    named = [[NAMES[cell] for cell in group] for group in ready]
+    events.append({"kind": "popped", "groups": named, "points": scores})
+    return sum(scores)
+
+
+def _slide(field: bytearray, arrows: bytearray, walls: bytearray, events: list[Json]) -> bool:
+    """Run ticks until one moves nothing. True if any block moved."""
+    moved = False
+    while steps := _tick(field, arrows, walls):
+        events.append({"kind": "slid", "steps": steps})
+        moved = True
+    return moved
+
+
+def _tick(field: bytearray, arrows: bytearray, walls: bytearray) -> list[tuple[str, str]]:
+    steps = []
+    # The search runs on a copy, so that a block moving right or down is not visited twice.
+    for found in _ARROW.finditer(bytes(arrows)):
+        cell = found.start()
+        step = STEPS[arrows[cell]]
+        if (ahead := cell + step) not in NAMES:
+            lane = EXITS[cell, step]
+            stack = lane.stack
+            walls[stack : stack + DEPTH] = field[cell : cell + 1] + walls[stack : stack + DEPTH - 1]
+            steps.append((NAMES[cell], lane.name))
+        elif field[ahead] == EMPTY:
+            field[ahead], arrows[ahead] = field[cell], arrows[cell]
+            steps.append((NAMES[cell], NAMES[ahead]))
+        else:
+            continue
+        field[cell] = arrows[cell] = EMPTY
+    return steps

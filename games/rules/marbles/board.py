@@ -1,0 +1,55 @@
+"""The Marbles board: its cells, its text form and where three stand in a row.
+
+A board is `bytes` laid out like its text: seven rows of seven cells with an edge byte between
+rows. A marble's byte has one bit for its colour, and a rainbow's has all five, so that the whole
+board can be searched for matches with a few shifts of one big integer.
+"""
+
+from collections.abc import Iterator
+
+Board = bytes
+
+SIZE = 7
+STRIDE = SIZE + 1
+CELLS = tuple(row * STRIDE + column for row in range(SIZE) for column in range(SIZE))
+CENTRE = CELLS[len(CELLS) // 2]
+NAMES = {cell: f"{'abcdefg'[cell % STRIDE]}{cell // STRIDE + 1}" for cell in CELLS}
+DIRECTIONS = {"up": -STRIDE, "down": STRIDE, "left": -1, "right": 1}
+
+GAP = 0
+MARBLE = 0b0100000
+EDGE = 0b1000000
+RAINBOW = MARBLE | 0b11111
+COLOURS = {letter: MARBLE | 1 << bit for bit, letter in enumerate("RGBYP")}
+
+_TEXT = "".join(COLOURS).encode() + b"*./"
+_BYTES = bytes([*COLOURS.values(), RAINBOW, GAP, EDGE])
+_FROM_TEXT = bytes.maketrans(_TEXT, _BYTES)
+_TO_TEXT = bytes.maketrans(_BYTES, _TEXT)
+_COLOUR_BITS = sum(0b11111 << 8 * cell for cell in CELLS)
+
+
+def from_text(text: str) -> Board:
+    return text.encode().translate(_FROM_TEXT)
+
+
+def to_text(board: Board) -> str:
+    return board.translate(_TO_TEXT).decode()
+
+
+def matches(board: Board | bytearray) -> int:
+    """A mask of the marbles that stand in a match (M3): zero if there are none."""
+    bits = int.from_bytes(board, "little") & _COLOUR_BITS
+    across = bits & bits >> 8 & bits >> 16
+    down = bits & bits >> 64 & bits >> 128
+    if not (across or down):
+        return 0
+    return across | across << 8 | across << 16 | down | down << 64 | down << 128
+
+
+def cells_in(mask: int) -> Iterator[int]:
+    """The cells whose byte is set in a mask, in reading order."""
+    while mask:
+        cell = ((mask & -mask).bit_length() - 1) >> 3
+        yield cell
+        mask &= ~(0xFF << 8 * cell)

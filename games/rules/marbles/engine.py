@@ -1,0 +1,110 @@
+"""Marbles behind the engine protocol."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from games.rules.engine import IllegalMove, Json, MalformedMove, Turn, read_grid, read_number
+from games.rules.marbles import moves
+from games.rules.marbles.board import (
+    COLOURS,
+    DIRECTIONS,
+    NAMES,
+    RAINBOW,
+    SIZE,
+    Board,
+    from_text,
+    to_text,
+)
+from games.rules.marbles.cascade import cascade, steps
+
+MARBLES = 48
+RAINBOWS = 2
+
+_MOVES = {
+    f"{name}-{word}": (cell, step)
+    for cell, name in NAMES.items()
+    for word, step in {**DIRECTIONS, "rainbow": 0}.items()
+}
+
+
+class Position(NamedTuple):
+    board: Board
+    rainbows: int
+    """How many are still in hand."""
+
+
+class Marbles:
+    version = 1
+
+    def start(self, setup: str, seed: str = "") -> Position:
+        """`setup` is a board's text. No rule is random."""
+        return Position(from_text(setup), RAINBOWS)
+
+    def play(self, position: Position, move: str) -> Turn[Position]:
+        if move not in _MOVES:
+            raise MalformedMove('A move looks like "d1-down" or "d4-rainbow".')
+        if self.over(position):
+            raise IllegalMove("The round is over.")
+        cell, step = _MOVES[move]
+        board, event = _shift(position.board, cell, step) if step else _place(position, cell)
+        events, spent = [event], 0 if step else 1
+        board, points = cascade(board, events)
+        return Turn(Position(board, position.rainbows - spent), points, events, spent)
+
+    def over(self, position: Position) -> bool:
+        board, rainbows = position
+        most = max(map(board.count, COLOURS.values()))
+        return most == 0 or most + board.count(RAINBOW) + rainbows < 3
+
+    def legal(self, position: Position) -> list[str]:
+        if self.over(position):
+            return []
+        legal = [shift.name for shift in moves.shifts(position.board)]
+        if position.rainbows:
+            legal += [moves.RAINBOW_MOVES[cell] for cell in moves.rainbow_cells(position.board)]
+        return legal
+
+    def progress(self, position: Position) -> int:
+        """How many of the 48 are cleared."""
+        return MARBLES - sum(map(position.board.count, COLOURS.values()))
+
+    def view(self, position: Position) -> Json:
+        return {
+            "board": to_text(position.board),
+            "rainbows": position.rainbows,
+            "cleared": self.progress(position),
+            "legal": self.legal(position),
+        }
+
+    def read(self, view: Mapping[str, object]) -> Position:
+        board = read_grid(view, "board", SIZE, SIZE, "".join(COLOURS) + "*.")
+        return Position(from_text(board), read_number(view, "rainbows", 0, RAINBOWS))
+
+    def summary(self, turn: Turn[Position]) -> Json:
+        return {"waves": [event["cells"] for event in turn.events if event["kind"] == "popped"]}
+
+    def dump(self, position: Position) -> str:
+        return f"{to_text(position.board)} {position.rainbows}"
+
+    def load(self, text: str, seed: str = "") -> Position:
+        board, rainbows = text.split()
+        return Position(from_text(board), int(rainbows))
+
+
+def _shift(board: Board, cell: int, step: int) -> tuple[Board, Json]:
+    if not board[cell]:
+        raise IllegalMove(f"There is no marble on {NAMES[cell]}.")
+    if not (shift := moves.find_shift(board, cell, step)):
+        raise IllegalMove("There is no gap that way.")
+    chain = steps((source, source + step) for source in range(cell, shift.gap, step))
+    return moves.shifted(board, shift), {"kind": "shifted", "steps": chain}
+
+
+def _place(position: Position, cell: int) -> tuple[Board, Json]:
+    if not position.rainbows:
+        raise IllegalMove("No rainbow is left in hand.")
+    if position.board[cell]:
+        raise IllegalMove("A rainbow goes on a gap.")
+    if cell not in moves.rainbow_cells(position.board):
+        raise IllegalMove("The last gap takes a rainbow only if that makes a match.")
+    return moves.with_rainbow(position.board, cell), {"kind": "placed", "cell": NAMES[cell]}

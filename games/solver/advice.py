@@ -1,0 +1,34 @@
+"""What a coach is asked and what it answers. Both cross to a worker process and back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from games.rules.engine import Json
+
+
+@dataclass(frozen=True)
+class Question:
+    """Positions are in their stored form, which holds no seed: a coach sees what the player sees."""
+
+    position: str
+    past: Sequence[str] = ()
+    """The positions that undo can still reach, latest first."""
+    memo: Json = field(default_factory=dict)
+    """What the coach noted when it last advised this round."""
+    start: str = ""
+    solution: Sequence[str] = ()
+    """Moves known to win from `start`, if the round's level has them."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    verdict: Literal["move", "impossible", "not_found"]
+    message: str
+    move: str | None = None
+    undos: int | None = None
+    """With no move to offer: how many undos reach the latest position known to be winnable."""
+    memo: Json = field(default_factory=dict)
+
+
+Coach = Callable[[Question], Advice]
