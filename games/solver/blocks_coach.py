@@ -1,0 +1,74 @@
+"""Blocks hints: the first shot of the best short plan that can be made from what is on show."""
+
+from heapq import nlargest
+from operator import itemgetter
+
+from games.rules.blocks import Position, blocks
+from games.rules.blocks.field import DEPTH, EMPTY, NAMES, STRIDE
+from games.solver.advice import Advice, Question
+
+SHOTS_AHEAD = DEPTH + 1
+"""The first colour that the player cannot see yet could be fired no sooner than one shot later."""
+WIDTH = 20
+
+_PER_BLOCK = 10
+_PER_PAIR = 7
+_PER_OPEN_LANE = 0.3
+_GAME_OVER = -10_000
+
+
+def advise(question: Question) -> Advice:
+    # With no seed the engine draws made-up refills and deals. No plan gets as far as using one.
+    position = blocks.load(question.position, seed="")
+    if blocks.over(position):
+        undos = 1 if question.past else None
+        return Advice("impossible", "No block can be fired any more.", undos=undos)
+    plan = _best_plan(position)
+    wall, _, lane = plan[0].partition("-")
+    message = f"Fire lane {lane} of the {wall} wall. {_purpose(position, plan)}"
+    return Advice("move", message.strip(), plan[0])
+
+
+def _best_plan(start: Position) -> tuple[str, ...]:
+    """A beam search. Promise adds up along a plan, so that a gain now beats the same gain later."""
+    beam: list[tuple[float, Position, tuple[str, ...]]] = [(0, start, ())]
+    for _ in range(SHOTS_AHEAD):
+        reached = []
+        for promise, position, plan in beam:
+            for shot in blocks.legal(position):
+                turn = blocks.play(position, shot)
+                if turn.position.level > start.level:
+                    return (*plan, shot)
+                gain = turn.points + _promise(turn.position)
+                reached.append((promise / 4 + gain, turn.position, (*plan, shot)))
+        if not reached:
+            break
+        # The same shots in another order often give the same field: keep the best of those.
+        reached.sort(key=itemgetter(0))
+        beam = nlargest(WIDTH, {entry[1][:2]: entry for entry in reached}.values(), itemgetter(0))
+    return beam[0][2]
+
+
+def _promise(position: Position) -> float:
+    """Few blocks, many of them beside their own colour, and room to fire."""
+    if not (lanes := len(blocks.legal(position))):
+        return _GAME_OVER
+    field = position.field
+    taken = [cell for cell in NAMES if field[cell] != EMPTY]
+    padded = field + b"/" * STRIDE
+    pairs = sum(field[cell] in (padded[cell + 1], padded[cell + STRIDE]) for cell in taken)
+    return _PER_PAIR * pairs + _PER_OPEN_LANE * lanes - _PER_BLOCK * len(taken)
+
+
+def _purpose(position: Position, plan: tuple[str, ...]) -> str:
+    turns = []
+    for shot in plan:
+        turns.append(blocks.play(position, shot))
+        position = turns[-1].position
+    if any(event["kind"] == "cleared" for event in turns[-1].events):
+        if len(plan) == 1:
+            return "That empties the field."
+        return f"The field can be emptied in {len(plan)} shots."
+    if turns[0].points:
+        return "That blows up a group."
+    return "That prepares a group." if any(turn.points for turn in turns) else ""
