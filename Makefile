@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench lock
+
+run: .venv/.installed
+	$(BIN)/python manage.py serve $(ARGS)
+
+test: .venv/.installed-dev
+	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 $(ARGS)
+
+# Needs Node.js, for the JavaScript.
+lint: export THREEFALL_DATA_DIR = .venv/data
+lint: .venv/.installed-dev node_modules/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+	npm run --silent lint
+
+# Needs uv.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -o requirements.lock
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev -c requirements.lock -o requirements-dev.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: requirements.lock | $(BIN)/python
+	$(BIN)/python -m pip install -q -r $<
+	touch $@
+
+.venv/.installed-dev: requirements-dev.lock | $(BIN)/python
+	$(BIN)/python -m pip install -q -r $<
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --silent
+	touch $@

@@ -1,0 +1,21 @@
+"""The ASGI application: Django for pages, Channels for sockets."""
+
+import os
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.sessions import CookieMiddleware
+from django.core.asgi import get_asgi_application
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+pages = get_asgi_application()
+
+# These need the apps that the line above has loaded.
+from django.urls import re_path  # noqa: E402
+
+from config.sockets import own_origin_only, refuse  # noqa: E402
+from games import routing  # noqa: E402
+
+sockets = URLRouter([*routing.websocket_urlpatterns, re_path("", refuse)])
+application = ProtocolTypeRouter(
+    {"http": pages, "websocket": own_origin_only(CookieMiddleware(sockets))}
+)

@@ -1,0 +1,61 @@
+"""Daphne, with bounds on what one socket can make it hold."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from typing import Any
+
+if sys.platform != "win32":
+    import uvloop
+
+    # Daphne makes its event loop when it is imported.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
+
+from config.sockets import Application
+from games.rounds.limits import FRAME_BYTES
+
+WAITING_FRAMES = 512
+UNREAD_BYTES = 1024 * 1024
+
+
+class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
+    """Daphne queues frames without limit in both directions. This drops the client instead."""
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if self.application_queue.qsize() < WAITING_FRAMES:
+            super().onMessage(payload, isBinary)
+        else:
+            self.dropConnection(abort=True)
+
+    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
+        if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
+            return
+        # The HTTP channel that the socket grew from is still the transport's producer, so the
+        # size of Twisted's buffers is the only sign of a client that has stopped reading.
+        if len(self.transport.dataBuffer) + self.transport._tempDataLen < UNREAD_BYTES:
+            super().serverSend(content, binary)
+        else:
+            self.dropConnection(abort=True)
+
+
+def serve(application: Application, host: str, port: int, ready: Callable[[], Any]) -> bool:
+    """Serve until stopped. False if the address could not be opened."""
+
+    def on_ready() -> None:
+        server.ws_factory.protocol = BoundedSocket
+        ready()
+
+    interface = host.replace(":", r"\:")
+    server = Server(
+        application,
+        endpoints=[f"tcp:port={port}:interface={interface}:backlog=4096"],
+        websocket_max_message_size=FRAME_BYTES,
+        websocket_max_frame_size=FRAME_BYTES,
+        websocket_handshake_timeout=20,
+        ready_callable=on_ready,
+    )
+    server.run()
+    return not server.abort_start

@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["frontend/**", "tests/**"], languageOptions: { globals: globals.browser } },
+  { files: ["benchmarks/**"], languageOptions: { globals: globals.node } },
+];

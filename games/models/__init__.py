@@ -1,0 +1,4 @@
+from games.models.levels import Level, Revision
+from games.models.rounds import Move, Purpose, Result, Round
+
+__all__ = ["Level", "Move", "Purpose", "Result", "Revision", "Round"]

@@ -1,0 +1,128 @@
+"""A round, its append-only log of moves, and the results that it has reached."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.catalogue import GAMES, Game
+from games.models.levels import Revision
+
+
+class Purpose(models.TextChoices):
+    PLAY = "play"
+    TEST = "test", "Test play"
+    COMPETITION = "competition"
+
+
+class Round(models.Model):
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="rounds", db_index=False
+    )
+    game = models.CharField(max_length=20)
+    variant = models.PositiveIntegerField(
+        help_text="What personal bests are kept by: the level's id, or the number of colours."
+    )
+    revision = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="rounds")
+    title = models.CharField(max_length=120)
+    seed = models.CharField(max_length=64)
+    rules_version = models.PositiveSmallIntegerField()
+    started_at = models.DateTimeField(default=timezone.now)
+
+    # Terms, fixed at the start.
+    purpose = models.CharField(max_length=12, choices=Purpose, default=Purpose.PLAY)
+    deadline = models.DateTimeField(null=True, blank=True)
+    undo_allowed = models.BooleanField(default=True)
+    hints_allowed = models.BooleanField(default=True)
+    origin_url = models.CharField(
+        max_length=200, blank=True, help_text="The page that set these terms, to link back to."
+    )
+
+    # What changes without a move.
+    hints = models.PositiveIntegerField(default=0)
+    coach_memo = models.JSONField(default=dict, blank=True)
+    watch_token = models.CharField(max_length=32, null=True, blank=True, unique=True)
+    active_ms = models.PositiveBigIntegerField(default=0)
+
+    # For finding rounds by index. Saved in batches, so a moment behind the log.
+    played_at = models.DateTimeField(default=timezone.now)
+    top_score = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["player", "-played_at"], name="round_latest"),
+            models.Index(fields=["player", "game", "variant", "-top_score"], name="round_best"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind.title}, {self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.pk])
+
+    @property
+    def kind(self) -> Game:
+        return GAMES[self.game]
+
+    @property
+    def sealed(self) -> bool:
+        """Until its deadline, a round may be neither watched nor downloaded."""
+        return self.deadline is not None and timezone.now() <= self.deadline
+
+
+class Move(models.Model):
+    """One entry of a round's log, with everything needed to carry on from it.
+
+    The primary key is the lock between devices and processes: one move wins each version.
+    """
+
+    pk = models.CompositePrimaryKey("round", "version")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="log", db_index=False)
+    version = models.PositiveIntegerField()
+    text = models.CharField(max_length=20, help_text='A move, or "start", "undo" or "end".')
+    client_id = models.CharField(max_length=64, blank=True)
+    position = models.TextField()
+    reached_by = models.CharField(
+        max_length=20, blank=True, help_text="The move that an undo would take back."
+    )
+    undo_to = models.PositiveIntegerField(help_text="The version whose position undo restores.")
+    undo_depth = models.PositiveSmallIntegerField(help_text="How many undos are still possible.")
+    over = models.BooleanField()
+    progress = models.PositiveIntegerField()
+    score = models.PositiveBigIntegerField()
+    moves = models.PositiveIntegerField()
+    undos = models.PositiveIntegerField()
+    spent = models.PositiveIntegerField(help_text="Aids used for good, such as rainbows placed.")
+    active_ms = models.PositiveBigIntegerField()
+    at_ms = models.PositiveBigIntegerField(help_text="When it arrived, in Unix milliseconds.")
+
+    def __str__(self) -> str:
+        return f"{self.version}. {self.text}"
+
+
+class Result(models.Model):
+    """How a round stood at a finish. Undoing afterwards adds moves and results; this one stays."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="results", db_index=False)
+    version = models.PositiveIntegerField()
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="results", db_index=False
+    )
+    ended_early = models.BooleanField(default=False)
+    merit = models.PositiveBigIntegerField(help_text="Higher is better, within one variant.")
+    medals = models.PositiveSmallIntegerField()
+    progress = models.PositiveIntegerField()
+    score = models.PositiveBigIntegerField()
+    moves = models.PositiveIntegerField()
+    undos = models.PositiveIntegerField()
+    spent = models.PositiveIntegerField()
+    hints = models.PositiveIntegerField()
+    active_ms = models.PositiveBigIntegerField()
+    finished_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "version"], name="result_once")]
+        indexes = [models.Index(fields=["player", "-finished_at"], name="result_latest")]
+
+    def __str__(self) -> str:
+        return f"{self.score} points in {self.moves} moves"

@@ -1,0 +1,41 @@
+LEASE_MS = 6000
+"""How long one sign of life keeps the clock running. A visible page sends one every 4 seconds."""
+
+
+class Clock:
+    """A round's active time, as one process sees it.
+
+    It runs while any device holds a lease, so two devices cannot double it. Across processes the
+    larger reading wins: each is a true lower bound, and only time after a merge is added to it.
+    """
+
+    __slots__ = ("_active_ms", "_leases", "_read_at", "_stopped")
+
+    def __init__(self, active_ms: int, stopped: bool) -> None:
+        self._active_ms = active_ms
+        self._stopped = stopped
+        self._read_at = 0
+        self._leases: dict[object, int] = {}
+
+    def read(self, now: int) -> int:
+        if now > self._read_at:
+            if self._leases and not self._stopped:
+                until = min(now, max(self._leases.values()))
+                self._active_ms += max(0, until - self._read_at)
+            self._read_at = now
+        return self._active_ms
+
+    def show(self, device: object, now: int) -> None:
+        self.read(now)
+        self._leases[device] = now + LEASE_MS
+
+    def hide(self, device: object, now: int) -> None:
+        self.read(now)
+        self._leases.pop(device, None)
+
+    def merge(self, active_ms: int, now: int) -> None:
+        self._active_ms = max(self.read(now), active_ms)
+
+    def set_stopped(self, stopped: bool, now: int) -> None:
+        self.read(now)
+        self._stopped = stopped

@@ -1,0 +1,90 @@
+"""How the event loop reaches the database: on threads of its own, in batches."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Generic, ParamSpec, TypeVar
+
+import django.db
+from django.db import connection
+
+from games.rounds.refusal import Refusal
+
+A = ParamSpec("A")
+T = TypeVar("T")
+R = TypeVar("R")
+
+LARGEST_BATCH = 250
+
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    """A thread that keeps one connection open, so that a job costs no checkout or health check."""
+
+    def __init__(self, name: str) -> None:
+        self._thread = ThreadPoolExecutor(1, name)
+
+    async def run(self, job: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
+        """Raises an `unavailable` refusal if the database fails."""
+
+        def attempt() -> R:
+            try:
+                return job(*args, **kwargs)
+            except django.db.Error as error:
+                logger.warning("The database failed: %s", str(error).partition("\n")[0])
+                _drop_dead_connections()
+                raise Refusal("unavailable", "The server cannot save just now.") from error
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, attempt)
+
+
+def _drop_dead_connections() -> None:
+    with suppress(django.db.Error):
+        connection.close()
+    # After a restart the whole pool is dead, and checkouts would find that out slowly, one by one.
+    if pool := getattr(connection, "pool", None):
+        pool.check()
+
+
+class Batches(Generic[T, R]):
+    """Runs `job` on whatever queued up during its last run. It needs no timer."""
+
+    def __init__(self, worker: Worker, job: Callable[[Sequence[T]], Sequence[R]]) -> None:
+        self._worker, self._job = worker, job
+        self._waiting: list[tuple[T, asyncio.Future[R]]] = []
+        self._running: asyncio.Task[None] | None = None
+
+    def submit(self, item: T) -> asyncio.Future[R]:
+        loop = asyncio.get_running_loop()
+        self._waiting.append((item, answer := loop.create_future()))
+        if not self._running:
+            self._running = loop.create_task(self._drain())
+        return answer
+
+    async def _drain(self) -> None:
+        try:
+            while batch := self._waiting[:LARGEST_BATCH]:
+                del self._waiting[:LARGEST_BATCH]
+                await self._answer(batch)
+        finally:
+            self._running = None
+
+    async def _answer(self, batch: list[tuple[T, asyncio.Future[R]]]) -> None:
+        try:
+            outcomes = await self._worker.run(self._job, [item for item, _ in batch])
+        except Exception as error:
+            for _, answer in batch:
+                if not answer.done():
+                    answer.set_exception(error)
+        else:
+            for (_, answer), outcome in zip(batch, outcomes, strict=True):
+                if not answer.done():
+                    answer.set_result(outcome)
+
+
+MOVES = Worker("moves")
+"""For the path of a move alone, so that nothing else can delay one."""
+CHORES = Worker("chores")

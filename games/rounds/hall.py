@@ -1,0 +1,168 @@
+"""All the tables of this process, kept in step with the database and with other processes."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from itertools import cycle
+
+from django.conf import settings
+
+from accounts.access import players_of
+from games.rounds import limits, log, metrics, upkeep
+from games.rounds.database import CHORES, Batches
+from games.rounds.entry import Entry, now_ms
+from games.rounds.refusal import Refusal
+from games.rounds.relay import Notice, Relay
+from games.rounds.table import Device, Table
+from games.rules.engine import Json
+
+SWEEP_SECONDS = 4
+SWEEP_SLICES = 40
+"""Each sweep goes by in slices, so that thousands of tables never hold up a move."""
+
+logger = logging.getLogger(__name__)
+
+
+class Hall:
+    def __init__(self) -> None:
+        self._tables: dict[int, Table] = {}
+        self._saved: dict[int, upkeep.Summary] = {}
+        self._sockets: Counter[int | str] = Counter()
+        self._relay = Relay()
+        self._admissions = Batches(CHORES, upkeep.admit)
+        self._summaries = Batches(CHORES, upkeep.save)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def find_table(self, device: Device) -> Table | None:
+        """The up-to-date table that the device's ticket is for, if it is good. Raises Refusal."""
+        if not self._tasks:
+            self.spawn(self._relay.listen(self._hear))
+            self.spawn(self._sweep_forever())
+        if not (admitted := await self._admissions.submit(device.ticket)):
+            return None
+        round, head = admitted
+        if table := self._tables.get(round.pk):
+            await table.learn(head)
+        # Looked up again, as the table may have closed or opened during the wait.
+        table = self._tables.get(round.pk) or table or Table(round, head, self._relay)
+        table.player_id = round.player_id
+        return table
+
+    def seat(self, table: Table, device: Device) -> bool:
+        """False if its player, or its watch link, has too many sockets already."""
+        watching = device.ticket.watch_token
+        most = limits.WATCHERS_PER_ROUND if watching else limits.SOCKETS_PER_PLAYER
+        device.holder = watching or table.player_id
+        if settings.RATE_LIMITS and self._sockets[device.holder] >= most:
+            return False
+        self._sockets[device.holder] += 1
+        metrics.SOCKETS.inc()
+        table.devices.append(device)
+        if table.id not in self._tables:
+            self._tables[table.id] = table
+            self._saved[table.id] = _summary(table)._replace(played_ms=0)
+            self._relay.post("open", table.id)
+            table.watch_the_deadline()
+        return True
+
+    def unseat(self, table: Table, device: Device) -> None:
+        table.devices.remove(device)
+        table.clock.hide(device, now_ms())
+        metrics.SOCKETS.dec()
+        self._sockets[device.holder] -= 1
+        if not self._sockets[device.holder]:
+            del self._sockets[device.holder]
+        self.spawn(self._tidy([table]))
+
+    def save_soon(self, table: Table) -> None:
+        self.spawn(self._tidy([table]))
+
+    def spawn(self, work: Coroutine[None, None, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _tidy(self, tables: Sequence[Table]) -> None:
+        """Save what has changed, and close tables that nobody sits at. The sweep tries again."""
+        news = [s for table in tables if (s := _summary(table)) != self._saved.get(table.id)]
+        outcomes = await asyncio.gather(*map(self._summaries.submit, news), return_exceptions=True)
+        for summary, failure in zip(news, outcomes, strict=True):
+            if not failure and summary.round_id in self._tables:
+                self._saved[summary.round_id] = summary
+        for table in tables:
+            idle = not table.devices and self._tables.get(table.id) is table
+            if idle and self._saved[table.id] == _summary(table):
+                del self._tables[table.id], self._saved[table.id]
+                table.close()
+
+    async def _sweep_forever(self) -> None:
+        for part in cycle(range(SWEEP_SLICES)):
+            await asyncio.sleep(SWEEP_SECONDS / SWEEP_SLICES)
+            due = [table for key, table in self._tables.items() if key % SWEEP_SLICES == part]
+            try:
+                await self._tidy(due)
+                await self._recheck(due)
+            except Exception:
+                logger.exception("A sweep failed")
+
+    async def _recheck(self, tables: Sequence[Table]) -> None:
+        """Dismiss devices whose ticket has lapsed, and catch up with moves made elsewhere."""
+        seated = [(table, device) for table in tables for device in table.devices]
+        if not seated:
+            return
+        with suppress(Refusal):
+            players, standings, heads = await CHORES.run(
+                _look_again,
+                {device.ticket.session_key for _, device in seated} - {""},
+                {table.id: table.head.version for table in tables},
+            )
+            for table, device in seated:
+                standing = standings.get(table.id)
+                if not standing or not upkeep.honours(device.ticket, standing, players):
+                    await device.dismiss()
+            for table in tables:
+                if standing := standings.get(table.id):
+                    table.hints = max(table.hints, standing.hints)
+                    table.clock.merge(standing.active_ms, now_ms())
+                if (head := heads.get(table.id)) and await table.learn(head):
+                    self._relay.post("open", table.id)  # The other process may not know of us.
+
+    async def _hear(self, message: Json) -> None:
+        if message["type"] == "recheck":
+            tables = [t for t in self._tables.values() if t.player_id == message["player"]]
+            self.spawn(self._recheck(tables))
+        for notice in message.get("notices", ()):
+            if table := self._tables.get(notice[1]):
+                await self._heed(table, notice)
+
+    async def _heed(self, table: Table, notice: Notice) -> None:
+        match notice:
+            case ["open", _]:
+                table.shared = True
+                self._relay.post("here", table.id, list(table.head), table.active_ms())
+            case ["here", _, entry, active_ms]:
+                table.shared = True
+                table.clock.merge(active_ms, now_ms())
+                await table.learn(Entry._make(entry))
+            case ["turn", _, entry, frame]:
+                table.shared = True
+                await table.learn(Entry._make(entry), frame)
+            case ["recheck", _]:
+                self.spawn(self._recheck([table]))
+
+
+def _summary(table: Table) -> upkeep.Summary:
+    return upkeep.Summary(table.id, table.active_ms(), table.top_score, table.head.at_ms)
+
+
+def _look_again(
+    session_keys: set[str], versions: dict[int, int]
+) -> tuple[dict[str, int], dict[int, upkeep.Standing], dict[int, Entry]]:
+    standings = upkeep.standings(list(versions))
+    moved = [key for key, standing in standings.items() if standing.version > versions[key]]
+    heads = {entry.round_id: entry for entry in log.latest(moved) if entry}
+    return players_of(session_keys), standings, heads
+
+
+hall = Hall()

@@ -1,0 +1,81 @@
+"""Asking a game's coach, away from the event loop, and counting the hint for good."""
+
+import asyncio
+import os
+from concurrent.futures.process import BrokenProcessPool
+from functools import lru_cache
+
+from django.db.models import F
+
+from games.models import Round
+from games.rounds import limits, log
+from games.rounds.database import CHORES
+from games.rounds.entry import Entry
+from games.rounds.refusal import Refusal
+from games.rounds.table import Table
+from games.rules.engine import Json
+from games.solver.advice import Advice, Question
+from games.solver.pool import Busy, Pool
+
+_WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))
+_pool = Pool(_WORKERS, backlog=8 * _WORKERS)
+_thinking_for: set[int] = set()
+
+
+@lru_cache(maxsize=10_000)
+def _allowance(player_id: int) -> limits.Allowance:
+    """Kept by player, so that reconnecting does not refill it."""
+    return limits.hints()
+
+
+async def give_hint(table: Table, version: int) -> Json:
+    """The `hint` frame for the position of `version`. Raises Refusal."""
+    head = table.head
+    if not table.hints_allowed:
+        raise Refusal("illegal", "Hints are off in this round.")
+    if version != head.version:
+        raise Refusal("stale", "The round has moved on. Ask again.")
+    if head.over:
+        raise Refusal("illegal", "The round is over.")
+    if table.id in _thinking_for or not _allowance(table.player_id).take():
+        raise Refusal("too_fast", "One hint at a time, please.")
+
+    _thinking_for.add(table.id)
+    try:
+        question = await CHORES.run(_question, head)
+        advice = await asyncio.wrap_future(_pool.submit(table.referee.game.coach, question))
+    except (Busy, BrokenProcessPool):
+        raise Refusal("too_fast", "The coach is busy. Try again in a moment.") from None
+    finally:
+        _thinking_for.discard(table.id)
+    if table.head is not head:
+        raise Refusal("stale", "The round has moved on. Ask again.")
+
+    table.hints = await CHORES.run(_count, table.id, advice)
+    return {
+        "type": "hint",
+        "version": version,
+        "verdict": advice.verdict,
+        "message": advice.message,
+        "move": advice.move,
+        "undos": advice.undos,
+        "hints": table.hints,
+    }
+
+
+def _question(head: Entry) -> Question:
+    round = Round.objects.select_related("revision").filter(pk=head.round_id).first()
+    [opening] = log.read([(head.round_id, 0)])
+    if not round or not opening:
+        raise Refusal("illegal", "This round is gone.")
+    solution = round.revision.solution if round.revision else ()
+    return Question(
+        head.position, log.undo_history(head), round.coach_memo, opening.position, solution
+    )
+
+
+def _count(round_id: int, advice: Advice) -> int:
+    """Committed before the hint is shown, so that no later result can miss it."""
+    round = Round.objects.filter(pk=round_id)
+    round.update(hints=F("hints") + 1, coach_memo=advice.memo)
+    return round.values_list("hints", flat=True).first() or 0

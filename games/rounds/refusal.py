@@ -1,0 +1,11 @@
+from typing import Literal
+
+Code = Literal["malformed", "illegal", "stale", "too_fast", "unavailable"]
+
+
+class Refusal(Exception):
+    """A request that changed nothing. The message is for the player."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code

@@ -1,0 +1,36 @@
+"""A finish, recorded as a result."""
+
+from collections.abc import Sequence
+
+from games.catalogue import Tally
+from games.models import Result, Round
+from games.rounds.entry import END, Entry, from_ms
+from games.rounds.turns import Referee
+
+
+def tally(entry: Entry, hints: int) -> Tally:
+    return Tally(entry.progress, entry.score, entry.moves, entry.undos, entry.spent, hints)
+
+
+def result_of(round: Round, entry: Entry) -> Result:
+    """How the round stands at `entry`, unsaved."""
+    game, counters = round.kind, tally(entry, round.hints)
+    return Result(
+        round=round,
+        version=entry.version,
+        player_id=round.player_id,
+        ended_early=entry.text == END,
+        merit=game.merit(counters),
+        medals=game.medals(Referee.of(round).position(entry), counters),
+        active_ms=entry.active_ms,
+        finished_at=from_ms(entry.at_ms),
+        **counters._asdict(),
+    )
+
+
+def record(finishes: Sequence[Entry]) -> None:
+    """Call it in the transaction that stores the entries."""
+    rounds = Round.objects.in_bulk([entry.round_id for entry in finishes])
+    Result.objects.bulk_create(
+        result_of(rounds[entry.round_id], entry) for entry in finishes if entry.round_id in rounds
+    )

@@ -1,0 +1,130 @@
+"""From one entry of a round's log to the next: a move, an undo or an early end. No I/O."""
+
+from typing import Any, NamedTuple
+
+from games.catalogue import GAMES, Game
+from games.models import Round
+from games.rounds import limits
+from games.rounds.entry import END, START, UNDO, Entry, now_ms, to_ms
+from games.rounds.refusal import Refusal
+from games.rules.engine import IllegalMove, Json, MalformedMove
+
+
+class Request(NamedTuple):
+    """A move as it arrives."""
+
+    text: str
+    client_id: str
+    at_ms: int
+    active_ms: int
+
+
+class Referee(NamedTuple):
+    """All that is fixed about one round: its game, its seed and its terms."""
+
+    game: Game
+    seed: str
+    undo_allowed: bool
+    deadline_ms: int | None
+
+    @classmethod
+    def of(cls, round: Round) -> "Referee":
+        deadline = to_ms(round.deadline) if round.deadline else None
+        return cls(GAMES[round.game], round.seed, round.undo_allowed, deadline)
+
+    def position(self, entry: Entry) -> Any:
+        return self.game.engine.load(entry.position, self.seed)
+
+    def is_late(self, at_ms: int) -> bool:
+        return self.deadline_ms is not None and at_ms > self.deadline_ms
+
+    def opening(self, round_id: int, setup: str) -> Entry:
+        engine = self.game.engine
+        position = engine.start(setup, self.seed)
+        return Entry(
+            round_id=round_id,
+            version=0,
+            text=START,
+            client_id="",
+            position=engine.dump(position),
+            reached_by="",
+            undo_to=0,
+            undo_depth=0,
+            over=engine.over(position),
+            progress=engine.progress(position),
+            score=0,
+            moves=0,
+            undos=0,
+            spent=0,
+            active_ms=0,
+            at_ms=now_ms(),
+        )
+
+    def follow(
+        self, head: Entry, request: Request, earlier: Entry | None = None
+    ) -> tuple[Entry, list[Json]]:
+        """The next entry and its events. An undo needs `earlier`, the entry at `head.undo_to`."""
+        if self.is_late(request.at_ms):
+            raise Refusal("illegal", "Time is up.")
+        if request.text == UNDO:
+            entry, events = self._undo(head, earlier)
+        elif head.over:
+            raise Refusal("illegal", "The round is over.")
+        elif request.text == END:
+            entry, events = head._replace(over=True), [{"kind": "ended"}]
+        else:
+            entry, events = self._move(head, request.text)
+        if head.version + 1 >= limits.MOVES_PER_ROUND:
+            entry = entry._replace(over=True, undo_depth=0)
+        text, client_id, at_ms, active_ms = request
+        stamped = (head.round_id, head.version + 1, text, client_id, *entry[4:-2], active_ms, at_ms)
+        return Entry._make(stamped), events
+
+    def _move(self, head: Entry, move: str) -> tuple[Entry, list[Json]]:
+        engine = self.game.engine
+        try:
+            turn = engine.play(self.position(head), move)
+        except MalformedMove as error:
+            raise Refusal("malformed", str(error)) from None
+        except IllegalMove as error:
+            raise Refusal("illegal", str(error)) from None
+        entry = head._replace(
+            position=engine.dump(turn.position),
+            reached_by=move,
+            undo_to=head.version,
+            undo_depth=min(head.undo_depth + 1, limits.UNDO_DEPTH) if self.undo_allowed else 0,
+            over=engine.over(turn.position),
+            progress=engine.progress(turn.position),
+            score=head.score + turn.points,
+            moves=head.moves + 1,
+            spent=head.spent + turn.spent,
+        )
+        return entry, turn.events
+
+    def _undo(self, head: Entry, earlier: Entry | None) -> tuple[Entry, list[Json]]:
+        if not self.undo_allowed:
+            raise Refusal("illegal", "Undo is off in this round.")
+        if not head.undo_depth or earlier is None:
+            raise Refusal("illegal", "There is no move to take back.")
+        entry = earlier._replace(
+            undo_depth=head.undo_depth - 1, undos=head.undos + 1, spent=head.spent
+        )
+        taken_back = self.game.engine.play(self.position(earlier), head.reached_by)
+        return entry, [{"kind": "undone", "events": taken_back.events}]
+
+    def state(self, entry: Entry, hints: int, active_ms: int, at_ms: int) -> Json:
+        """What a player may see of the round at `entry`. Every page and frame goes through here."""
+        late = self.is_late(at_ms)
+        state = self.game.engine.view(self.position(entry))
+        state["score"] = entry.score
+        state["moves"] = entry.moves
+        state["undos"] = entry.undos
+        state["undo_depth"] = 0 if late else entry.undo_depth
+        state["hints"] = hints
+        state["active_ms"] = active_ms
+        state["over"] = entry.over or late
+        if state["over"]:
+            state["legal"] = []
+        if self.game.spent_key:
+            state[self.game.spent_key] = entry.spent
+        return state

@@ -1,0 +1,191 @@
+"""The fixtures of the whole suite.
+
+`db` and the cast (`owner`, `stranger`, `staff`) are for Django's test client. `site` and `new_site`
+are real servers, with the ORM pointed at their database. The two kinds do not mix in one test.
+"""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+from django.conf import settings as django_settings
+from django.db import connections
+from games.levels.shipped import load_missing_levels
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.clients import Visitor
+from tests.support.rounds import new_player
+from tests.support.services import Missing, Postgres, Redis, find_program
+from tests.support.sites import Site
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+expect.set_options(timeout=20_000)
+django_settings.DATABASES["default"].get("OPTIONS", {}).pop("pool", None)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program, or skips the test with what to install. CI skips nothing."""
+
+    def find(name):
+        try:
+            return find_program(name)
+        except Missing as missing:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        load_missing_levels()
+
+
+@pytest.fixture(autouse=True)
+def _quick_pages(request, settings):
+    """The test client needs no collected static files, and no slow password hash."""
+    settings.STORAGES = {
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+    }
+    settings.STATIC_ROOT = None
+    if "use_site" not in request.fixturenames:
+        settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture
+def owner(db):
+    return new_player("owner")
+
+
+@pytest.fixture
+def stranger(db):
+    return new_player("stranger")
+
+
+@pytest.fixture
+def staff(db):
+    return new_player("staff", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def use_site(django_db_blocker):
+    """Points the ORM at a site's database until the end of the test."""
+    database = django_settings.DATABASES["default"]
+    name = database["NAME"]
+    original = connections["default"]
+
+    def use(site):
+        if site.cluster == os.environ.get("DATABASE_URL", ""):
+            if connections["default"] is not original:
+                connections["default"].close()
+            database["NAME"] = site.database
+            connections["default"] = connections.create_connection("default")
+        return site
+
+    with django_db_blocker.unblock():
+        yield use
+        if connections["default"] is not original:
+            connections["default"].close()
+    database["NAME"], connections["default"] = name, original
+
+
+@pytest.fixture(scope="session")
+def template_site(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("template"))
+    yield site
+    site.close()
+
+
+@pytest.fixture(scope="session")
+def shared_site(template_site, tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("site"), template_site)
+    site.serve()
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def site(shared_site, use_site):
+    """A running site that tests share. Add players and rounds to it, and change nothing else."""
+    [server] = shared_site.servers
+    before = len(server.log)
+    yield use_site(shared_site)
+    assert "Traceback" not in server.log[before:], server.log[before:]
+
+
+@pytest.fixture
+def new_site(template_site, tmp_path_factory, use_site):
+    """Makes sites of the test's own, with any environment variables. Call `serve()` on one."""
+    with ExitStack() as sites:
+
+        def make(**variables):
+            site = Site(tmp_path_factory.mktemp("site"), template_site, **variables)
+            sites.callback(site.close)
+            return use_site(site)
+
+        yield make
+
+
+@pytest.fixture
+def visitor(site):
+    return Visitor(site.url)
+
+
+@pytest.fixture
+def postgres(program):
+    """A server of the test's own, to stop and start."""
+    program("initdb")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis(program):
+    """A server of the test's own, to stop and start."""
+    program("redis-server")
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def chromium(program):
+    """For one module at a time: Playwright's event loop gets in the way of Django's test client."""
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Opens pages, each in a browser of its own, with Playwright's context options.
+
+    An uncaught error or a breach of the content security policy on any of them fails the test.
+    """
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(**options):
+        contexts.append(context := chromium.new_context(**options))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", note)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,12 @@
+"""Loaded by pytest before Django, so that the tests never touch a real site's data or settings."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("THREEFALL_") or name == "EMAIL_URL"]:
+    del os.environ[name]
+
+os.environ["THREEFALL_DATA_DIR"] = tempfile.mkdtemp(prefix="threefall-tests-")
+atexit.register(shutil.rmtree, os.environ["THREEFALL_DATA_DIR"], ignore_errors=True)

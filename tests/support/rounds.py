@@ -1,0 +1,45 @@
+"""Rounds made straight in the database, by the code that the server uses."""
+
+from accounts.models import Player
+from games.catalogue import BLOCKS, MARBLES
+from games.rounds import log
+from games.rounds.entry import UNDO, now_ms
+from games.rounds.start import ORDINARY, Opening, opening_for, start_round
+from games.rounds.turns import Referee, Request
+from tests.support.clients import PASSWORD, new_name
+
+
+def new_player(name=None, **fields):
+    return Player.objects.create_user(name or new_name(), password=PASSWORD, **fields)
+
+
+def marbles_round(player, level=1, board=None, terms=ORDINARY):
+    """On a published level, or on any `board`."""
+    opening = Opening(MARBLES, board, "Practice") if board else opening_for(MARBLES, str(level))
+    return start_round(player, opening, terms)
+
+
+def blocks_round(player, colours=5, seed="", terms=ORDINARY, **position):
+    """`position` replaces keys of the opening position's view, such as `field`."""
+    round = start_round(player, opening_for(BLOCKS, str(colours)), terms, seed)
+    if position:
+        engine = BLOCKS.engine
+        changed = engine.read(state_of(round) | position)
+        round.log.update(position=engine.dump(changed), progress=engine.progress(changed))
+    return round
+
+
+def state_of(round):
+    head = log.head(round)
+    return Referee.of(round).state(head, round.hints, head.active_ms, now_ms())
+
+
+def play(round, *moves, at_ms=None):
+    """The last entry. The moves may include "undo" and "end"."""
+    head, referee = log.head(round), Referee.of(round)
+    for move in moves:
+        [earlier] = log.read([(round.pk, head.undo_to)]) if move == UNDO else [None]
+        request = Request(move, "", at_ms or now_ms(), head.active_ms + 1000)
+        head, _ = referee.follow(head, request, earlier)
+        assert log.append([head]) == [True]
+    return head

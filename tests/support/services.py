@@ -1,0 +1,115 @@
+"""Throwaway PostgreSQL and Redis servers on loopback.
+
+`python -m tests.support.services COMMAND...` runs a command with DATABASE_URL and REDIS_URL set.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+PACKAGES = {"initdb": "postgresql"}
+
+
+class Missing(Exception):
+    pass
+
+
+def find_program(name):
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    if path := str(debian[-1]) if debian else shutil.which(name):
+        return path
+    raise Missing(f"needs {name}: install the package {PACKAGES.get(name, name)}")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=30, interval=0.05):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting after {seconds} s"
+        time.sleep(interval)
+    return value
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Service:
+    """Starts on entering a `with` block. `stop` and `start` keep its port and its data."""
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+class Postgres(Service):
+    def __init__(self):
+        self.bin = Path(find_program("initdb")).resolve().parent
+        self.port = free_port()
+        self.url = f"postgres://threefall@127.0.0.1:{self.port}/postgres"
+        self.folder = Path(tempfile.mkdtemp(prefix="threefall-postgres-"))
+        self.user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self._run("initdb", "-U", "threefall", "-A", "trust", "-E", "UTF8", "--no-sync")
+
+    def _run(self, program, *arguments, check=True):
+        command = [self.bin / program, "-D", self.folder, *arguments]
+        subprocess.run(command, user=self.user, cwd="/", check=check, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -N 200"
+        self._run("pg_ctl", "-o", options, "-l", self.folder / "log", "-w", "start")
+
+    def stop(self, mode="fast"):
+        if (self.folder / "postmaster.pid").exists():
+            self._run("pg_ctl", "-m", mode, "-w", "stop", check=False)
+
+    def __exit__(self, *error):
+        self.stop("immediate")
+        shutil.rmtree(self.folder)
+
+
+class Redis(Service):
+    def __init__(self):
+        self.program = find_program("redis-server")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        command = [self.program, "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        wait_until(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def main():
+    try:
+        with Redis() as redis, Postgres() as postgres:
+            urls = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
+            return subprocess.call(sys.argv[1:], env=os.environ | urls)
+    except Missing as missing:
+        print(f"Skipped on PostgreSQL and Redis, which {missing}")
+        return 1 if os.environ.get("CI") else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
