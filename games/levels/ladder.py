@@ -44,7 +44,7 @@ QUICK = Care(playouts=12, tolerance=1, tries=3, widest_beam=36)
 
 def make_level(number: int, seed: str = SEED, care: Care = THOROUGH) -> Json:
     title, preparation, effort = LADDER[number - 1]
-    board = generator.tuned(
+    _, board = generator.tuned(
         preparation,
         effort,
         Random(f"{seed} {number}"),

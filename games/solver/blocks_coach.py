@@ -1,18 +1,24 @@
 """Blocks hints: the first shot of the best short plan that can be made from what is on show."""
 
+import re
 from heapq import nlargest
 from operator import itemgetter
 
 from games.rules.blocks import Position, blocks
-from games.rules.blocks.field import DEPTH, EMPTY, NAMES, STRIDE
+from games.rules.blocks.field import DEPTH, EMPTY, STEPS, STRIDE
 from games.solver.advice import Advice, Question
 
 SHOTS_AHEAD = DEPTH + 1
 """The first colour that the player cannot see yet could be fired no sooner than one shot later."""
 WIDTH = 20
 
-_PER_BLOCK = 10
-_PER_PAIR = 7
+_BLOCK = re.compile(rb"\d")
+_MARGIN = b"/" * STRIDE
+
+_PER_ANCHOR = 40
+_PER_PARTNER = 15
+_PER_FREE_SIDE = 3
+_PER_ARROWED = 3
 _PER_OPEN_LANE = 0.3
 _GAME_OVER = -10_000
 
@@ -50,14 +56,20 @@ def _best_plan(start: Position) -> tuple[str, ...]:
 
 
 def _promise(position: Position) -> float:
-    """Few blocks, many of them beside their own colour, and room to fire."""
+    """What counts is the anchors, the blocks without arrows: the rest slide off once they go."""
     if not (lanes := len(blocks.legal(position))):
         return _GAME_OVER
-    field = position.field
-    taken = [cell for cell in NAMES if field[cell] != EMPTY]
-    padded = field + b"/" * STRIDE
-    pairs = sum(field[cell] in (padded[cell + 1], padded[cell + STRIDE]) for cell in taken)
-    return _PER_PAIR * pairs + _PER_OPEN_LANE * lanes - _PER_BLOCK * len(taken)
+    field, arrows = position.field + _MARGIN, position.arrows
+    promise = _PER_OPEN_LANE * lanes
+    for block in _BLOCK.finditer(field):
+        cell = block.start()
+        if arrows[cell] != EMPTY:
+            promise -= _PER_ARROWED
+            continue
+        around = [field[cell + step] for step in STEPS.values()]
+        promise += _PER_PARTNER * (field[cell] in around) + _PER_FREE_SIDE * around.count(EMPTY)
+        promise -= _PER_ANCHOR
+    return promise
 
 
 def _purpose(position: Position, plan: tuple[str, ...]) -> str:

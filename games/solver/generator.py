@@ -1,9 +1,9 @@
 """Makes Marbles layouts of a chosen difficulty. The same seed gives the same layout."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from math import exp, sqrt
+from math import exp, inf, sqrt
 from random import Random
 from statistics import fmean, stdev
 
@@ -29,24 +29,16 @@ def layouts(preparation: int, chance: Random) -> Iterator[Board]:
 
 
 def tuned(
-    preparation: int,
-    effort: float,
-    chance: Random,
-    *,
-    playouts: int,
-    tolerance: float,
-    tries: int,
-    report: Callable[[int], None] = lambda tried: None,
-) -> Board:
-    """The first layout whose effort is within `tolerance` of the aim, or else the nearest one."""
-    best, nearest = b"", float("inf")
-    for tried, board in enumerate(islice(layouts(preparation, chance), tries), 1):
+    preparation: int, effort: float, chance: Random, *, playouts: int, tolerance: float, tries: int
+) -> tuple[float, Board]:
+    """The first layout within `tolerance` of this effort, or else the nearest, after its miss."""
+    nearest, best = inf, b""
+    for board in islice(layouts(preparation, chance), tries):
         if (miss := _miss(board, effort, playouts, nearest, chance)) < nearest:
-            best, nearest = board, miss
+            nearest, best = miss, board
         if nearest <= tolerance:
             break
-        report(tried)
-    return best
+    return nearest, best
 
 
 def _miss(board: Board, aim: float, playouts: int, to_beat: float, chance: Random) -> float:

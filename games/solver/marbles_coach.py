@@ -39,7 +39,8 @@ def advise(question: Question) -> Advice:
     else:
         advice = Advice("not_found", "No way to clear the board was found, though one may exist.")
     if not (found := _look_back([marbles.load(text) for text in question.past], known)):
-        return replace(advice, memo=question.memo)
+        message = f"{advice.message} Undo reaches no position that is known to be clearable."
+        return replace(advice, message=message, memo=question.memo)
     undos, earlier, line = found
     return replace(advice, undos=undos, memo=_show(earlier, line).memo)
 

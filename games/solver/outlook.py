@@ -17,9 +17,11 @@ _PER_CHANCE = 3
 """A chance is a line of two whose missing marble lies beside the third cell."""
 _STRANDED = 20
 
-# Where colours of two, and of one, wait for a rainbow on the centre and one to its right.
-_ARMS = [(CENTRE + step, CENTRE + 2 * step) for step in (-STRIDE, STRIDE, -1, 1)]
-_ENDS = [(CENTRE - 1,), (CENTRE + 2,)]
+# Where colours of two, and of one, wait for a rainbow on the centre and one to its left.
+_ARMS: list[tuple[int, ...]] = [
+    (CENTRE + way, CENTRE + 2 * way) for way in (-STRIDE, STRIDE, 1, -1)
+]
+_ENDS: list[tuple[int, ...]] = [(CENTRE - 2,), (CENTRE + 1,)]
 
 
 def stranded(board: Board, in_hand: int) -> dict[str, int]:
@@ -106,9 +108,9 @@ def _rescue_cost(few: tuple[int, ...], wild: int, in_hand: int) -> float:
     elif len(few) == 1:
         steps = _steps_into_line(few[0] | wild)
     else:
-        hubs = (CENTRE, CENTRE + 1) if singles else (CENTRE,)
-        arms = _ARMS[:2] if singles else _ARMS
-        steps = _steps_into_places(pairs, arms) + _steps_into_places(singles, _ENDS)
+        hubs = (CENTRE - 1, CENTRE) if singles else (CENTRE,)
+        steps = _steps_into_places(pairs, _ARMS[: len(_ARMS) - len(singles)])
+        steps += _steps_into_places(singles, _ENDS[: len(singles)])
         steps += _steps_to(wild, hubs) if wild else 0
     return _PER_MARBLE * sum(counts) + _STRANDED * len(few) + _PER_STEP * steps
 

@@ -1,0 +1,58 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+
+from games.levels import ladder, transfer
+from games.levels.shipped import load_missing_levels
+from games.models import Level
+from games.rules.engine import Json
+
+
+class Command(BaseCommand):
+    help = "Exports, imports or generates Marbles levels."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        actions.add_parser("export", help="Print the published levels as JSON.")
+        load = actions.add_parser("import", help="Publish the levels of a file: all or none.")
+        load.add_argument("file", type=Path, metavar="FILE")
+        make = actions.add_parser("generate", help="Print ten new levels of rising difficulty.")
+        make.add_argument("--seed", default=ladder.SEED, help="The default gives the shipped ten.")
+        make.add_argument("--quick", action="store_true", help="Take seconds, and tune roughly.")
+
+    def handle(self, *args: Any, action: str, **options: Any) -> None:
+        if action == "generate":
+            self._generate(options["seed"], ladder.QUICK if options["quick"] else ladder.THOROUGH)
+            return
+        if Level._meta.db_table not in connection.introspection.table_names():
+            call_command("migrate", verbosity=0)  # The site has never been served.
+        if action == "import":
+            self._import(options["file"])
+            return
+        if not Level.objects.exists():
+            load_missing_levels()
+        self._print(transfer.export_levels())
+
+    def _generate(self, seed: str, care: ladder.Care) -> None:
+        levels = []
+        for number in range(1, len(ladder.LADDER) + 1):
+            levels.append(level := ladder.make_level(number, seed, care))
+            self.stderr.write(f"Level {number}: effort {level['effort']}", style_func=str)
+        self._print(levels)
+
+    def _import(self, path: Path) -> None:
+        try:
+            with path.open("rb") as file:
+                changed = transfer.import_levels(file.read(transfer.LIMIT + 1))
+        except (transfer.BadImport, OSError) as error:
+            cause = f"{error.strerror}." if isinstance(error, OSError) else error
+            raise CommandError(f"{path}: {cause} Nothing was imported.") from None
+        self.stdout.write(f"Levels added or changed: {changed}.")
+
+    def _print(self, levels: list[Json]) -> None:
+        self.stdout.write(json.dumps(levels, indent=2))
