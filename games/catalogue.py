@@ -29,7 +29,7 @@ class Game:
     engine: Engine[Any]
     coach: Coach
     option: str
-    """The form field that picks a variant: "level" for the published levels, or one of `choices`."""
+    """The form field that picks a variant: one of `choices`, or a published level if none."""
     merit: Callable[[Tally], int]
     """One number by which a better result sorts higher."""
     choices: Sequence[int] = ()

@@ -1,0 +1,47 @@
+import pytest
+
+from games.models import Result, Round
+from tests.support.clients import Visitor
+
+
+@pytest.mark.parametrize("level", range(1, 11))
+def test_hints_alone_clear_a_level_and_mark_the_result(visitor, level):
+    round_id = visitor.start(level=level)
+    with visitor.connect(round_id) as socket:
+        socket.play(socket.state["legal"][level])  # Leave the level's stored solution.
+        while not socket.state["over"]:
+            hint = socket.hint()
+            socket.play(*[hint["move"]] if hint["move"] else ["undo"] * hint["undos"])
+
+    result = Result.objects.get(round=round_id)
+    assert result.progress == 48
+    assert result.hints == socket.state["hints"] > 0
+    assert result.medals < 3
+
+
+@pytest.mark.parametrize("game", ["marbles", "blocks"])
+def test_a_hint_is_legal_and_counted_for_good(visitor, game):
+    round_id = visitor.start(game)
+    with visitor.connect(round_id) as socket:
+        socket.play(socket.hint()["move"], "undo")
+
+    with visitor.connect(round_id) as socket:
+        assert (socket.state["hints"], socket.state["undos"]) == (1, 1)
+
+
+def test_a_move_does_not_wait_for_a_hint(new_site):
+    visitor = Visitor(new_site().serve().url)  # A new process has its coach still to start.
+    with visitor.connect(visitor.start()) as socket:
+        socket.send(type="hint", version=0)
+        socket.play("d3-down")
+
+        refusal = socket.receive()
+    assert (refusal["code"], refusal["request"], refusal["state"]["hints"]) == ("stale", "hint", 0)
+
+
+def test_terms_can_forbid_hints(visitor):
+    round_id = visitor.start()
+    Round.objects.filter(pk=round_id).update(hints_allowed=False)
+
+    with visitor.connect(round_id) as socket:
+        assert socket.hint()["code"] == "illegal"
