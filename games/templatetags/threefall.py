@@ -1,0 +1,68 @@
+"""Tags and filters for every page."""
+
+import posixpath
+import re
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.contrib.staticfiles import finders
+from django.templatetags.static import static
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from games.catalogue import Game
+
+register = template.Library()
+
+_IMPORT = re.compile(r'^import\b[^;"]*"(\.[^"]+)";', re.MULTILINE)
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """A symbol of img/icons.svg. It is decoration: whatever holds it needs words of its own."""
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
+        static("img/icons.svg"),
+        name,
+    )
+
+
+@cache
+def _with_imports(path: str) -> tuple[str, ...]:
+    source = Path(str(finders.find(path))).read_text(encoding="utf-8")
+    imported = (posixpath.normpath(f"{path}/../{target}") for target in _IMPORT.findall(source))
+    return (path, *(module for target in imported for module in _with_imports(target)))
+
+
+@register.simple_tag
+def preload(path: str) -> SafeString:
+    """Fetch a module and all that it imports at once, instead of one round trip for each level."""
+    modules = dict.fromkeys(_with_imports(path))
+    return format_html_join(
+        "", '<link rel="modulepreload" href="{}">', ((static(module),) for module in modules)
+    )
+
+
+@register.simple_tag
+def module(path: str) -> SafeString:
+    return format_html('{}<script type="module" src="{}"></script>', preload(path), static(path))
+
+
+@register.filter
+def part(game: Game, name: str) -> str:
+    """The name of a game's own template, for `{% include game|part:"board" %}`."""
+    return f"{game.name}/{name}.html"
+
+
+@register.filter
+def renderer(game: Game) -> str:
+    return f"js/{game.name}/renderer.js"
+
+
+@register.filter
+def clock(ms: int) -> str:
+    """Such as 4:07 or 1:02:03."""
+    minutes, seconds = divmod(ms // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
