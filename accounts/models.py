@@ -1,9 +1,85 @@
-from django.contrib.auth.models import AbstractUser
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.contrib.sessions.base_session import AbstractBaseSession
+from django.core.exceptions import ValidationError
 from django.db import models
+
+from accounts import names
+from accounts.notices import recheck_sockets
+
+
+class NameKeyField(models.TextField):  # type: ignore[type-arg]
+    """Follows the name on every insert and save. No database folds case in all scripts itself."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        key = model_instance.name_key = names.key_of(model_instance.username)
+        return key
+
+
+class PlayerManager(UserManager["Player"]):
+    def named(self, name: str) -> "models.QuerySet[Player]":
+        return self.filter(name_key=names.key_of(name), is_guest=False)
+
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.named(username or "").get()
 
 
 class Player(AbstractUser):
     """Whoever owns rounds: a person with an account, or a guest known only by a cookie."""
 
-    is_guest = models.BooleanField(default=False)
-    preferences = models.JSONField(default=dict, blank=True)
+    first_name = last_name = None  # type: ignore[assignment]
+    username = models.CharField(
+        "name",
+        max_length=names.LONGEST,
+        unique=True,
+        validators=[names.validate_name],
+        error_messages={"unique": names.TAKEN},
+    )
+    name_key = NameKeyField(unique=True, editable=False)
+    is_guest = models.BooleanField("guest", default=False, editable=False)
+    preferences = models.JSONField(
+        default=dict, editable=False, help_text="Only what the player has chosen."
+    )
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    class Meta:
+        verbose_name = "player"
+
+    def __str__(self) -> str:
+        return "Guest" if self.is_guest else self.username
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        # Commands, the admin and allauth each change a password their own way. All end here.
+        fields = options.get("update_fields")
+        may_sign_out = self.pk and (fields is None or {"password", "is_active"} & set(fields))
+        super().save(**options)
+        if may_sign_out:
+            recheck_sockets(self.pk)
+
+    def clean(self) -> None:
+        super().clean()
+        if Player.objects.named(self.username).exclude(pk=self.pk).exists():
+            raise ValidationError({"username": names.TAKEN})
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> str:
+        return names.tidy(username)
+
+    def get_full_name(self) -> str:
+        return str(self)
+
+    get_short_name = get_full_name
+
+
+class Device(AbstractBaseSession):
+    """A session, with its player in columns, so that it can be found and checked undecoded."""
+
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="devices")
+    auth_hash = models.CharField(
+        max_length=64, blank=True, help_text="Stands for the password that it signed in with."
+    )
+
+    def __str__(self) -> str:
+        return f"Device of player {self.player_id}"

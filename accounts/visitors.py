@@ -1,13 +1,16 @@
 """Who is behind a request: an account, a guest, or nobody yet."""
 
 import secrets
+from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest
 
+from accounts import devices, preferences
+from accounts.holdings import hand_over
 from accounts.models import Player
-
-GUEST_KEY = "guest"
+from accounts.sessions import GUEST_KEY
 
 
 class SignInRequired(Exception):
@@ -15,11 +18,16 @@ class SignInRequired(Exception):
 
 
 def current_player(request: HttpRequest) -> Player | None:
+    if not hasattr(request, "user"):  # The error page of a request that middleware refused.
+        return None
     if isinstance(request.user, Player):
         return request.user
-    if guest := request.session.get(GUEST_KEY):
-        return Player.objects.filter(pk=guest, is_guest=True, is_active=True).first()
-    return None
+    if not settings.GUESTS or not (guest_id := request.session.get(GUEST_KEY)):
+        return None
+    known: dict[int, Player | None] = vars(request).setdefault("_guests", {})
+    if guest_id not in known:
+        known[guest_id] = Player.objects.filter(pk=guest_id, is_guest=True, is_active=True).first()
+    return known[guest_id]
 
 
 def player_or_new_guest(request: HttpRequest) -> Player:
@@ -27,6 +35,32 @@ def player_or_new_guest(request: HttpRequest) -> Player:
         return player
     if not settings.GUESTS:
         raise SignInRequired
-    guest = Player.objects.create_user(f"guest-{secrets.token_hex(12)}", is_guest=True)
-    request.session[GUEST_KEY] = guest.pk
+    # One transaction, or housekeeping could find the guest without a session.
+    with transaction.atomic():
+        guest = Player.objects.create_user(
+            f"guest:{secrets.token_hex(12)}",  # No real name may hold a colon.
+            is_guest=True,
+            preferences=preferences.in_cookie(request),
+        )
+        request.session.flush()  # It may still name an account that was deactivated.
+        request.session[GUEST_KEY] = guest.pk
+        devices.note_visit(request)
+        request.session.save()
+    vars(request)["_guests"] = {guest.pk: guest}
     return guest
+
+
+@transaction.atomic
+def welcome(request: HttpRequest, user: Player, **signal: Any) -> None:
+    """On any sign-in, the account takes over what the visitor had. Its own preferences stand."""
+    # A move that is being saved meanwhile waits for this lock and is then refused, so no result
+    # can reach the guest between the handover and the deletion.
+    guests = Player.objects.select_for_update().filter(is_guest=True)
+    guest = guests.filter(pk=request.session.pop(GUEST_KEY, None)).first()
+    devices.note_visit(request)
+    if brought := preferences.in_cookie(request) | (guest.preferences if guest else {}):
+        preferences.save(user, brought, overrule=False)
+    if guest:
+        request.session.save()  # Its row is the guest's until now, and would be deleted too.
+        hand_over(guest, user)
+        guest.delete()

@@ -18,6 +18,7 @@ COMPETITIONS: bool = env.bool("THREEFALL_COMPETITIONS", False)
 RATE_LIMITS: bool = env.bool("THREEFALL_RATE_LIMITS", True)
 GUESTS: bool = env.bool("THREEFALL_GUESTS", True)
 SIGN_UP: bool = env.bool("THREEFALL_SIGN_UP", True)
+MAIL = bool(env.str("EMAIL_URL", ""))
 
 DEBUG = False
 SECRET_KEY = kept_secret(DATA_DIR / "secret-key")
@@ -34,7 +35,6 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
-    "django.contrib.sessions",
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.remember_players",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -121,12 +122,45 @@ CACHES = {
 }
 
 AUTH_USER_MODEL = "accounts.Player"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+PASSWORD_HASHERS = ["accounts.passwords.Argon2"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
 LOGIN_REDIRECT_URL = "/"
-SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+SESSION_ENGINE = "accounts.sessions"
+SESSION_COOKIE_AGE = 366 * 24 * 60 * 60  # A year, and the day that may pass between renewals.
+
+ACCOUNT_ADAPTER = "accounts.adapter.Adapter"
+ACCOUNT_FORMS = {"reset_password": "accounts.forms.ResetPasswordForm"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = MAIL  # Whoever sets the address can reset the password.
+ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "/accounts/"
+# Limits by address leave room for a class behind one router. With no trusted proxy count, allauth
+# takes the address from REMOTE_ADDR alone.
+ALLAUTH_TRUSTED_PROXY_COUNT = 0
+ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
+    "signup": "200/10m/ip",
+    "login": "300/m/ip",
+    "login_failed": "5/5m/key,150/5m/ip",
+    "confirm_email": "3/10m/key",
+    "reset_password": "60/10m/ip,3/10m/key",
+    "download": "5/10m/user",
+}
+
+if MAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = (
+    env.str("THREEFALL_MAIL_FROM", "")
+    or f"Threefall <threefall@{urlsplit(PUBLIC_URL).hostname or 'localhost'}>"
+)
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -1,8 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from accounts.entrance import one_at_a_time
+
 urlpatterns = [
     path("", include("games.urls")),
     path("accounts/", include("accounts.urls")),
+    path("admin/login/", one_at_a_time(admin.site.login)),
     path("admin/", admin.site.urls),
 ]

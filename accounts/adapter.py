@@ -1,0 +1,64 @@
+"""Where Threefall departs from allauth's defaults."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from accounts import names
+from accounts.models import Player
+
+logger = logging.getLogger(__name__)
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "enter_current_password": "That is not your current password.",
+        "incorrect_password": "That is not your password.",
+        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
+        "username_password_mismatch": "That name and password do not match an account.",
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.SIGN_UP
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        names.validate_name(username)
+        if Player.objects.named(username).exists():
+            raise ValidationError(names.TAKEN)
+        return names.tidy(username)
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Every spelling of a name draws on one allowance of failures."""
+        super().pre_authenticate(request, username=names.key_of(credentials["username"]))
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return self._on_own_address(super().get_reset_password_from_key_url(key))
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return self._on_own_address(super().get_email_confirmation_url(request, emailconfirmation))
+
+    def _on_own_address(self, url: str) -> str:
+        """Never the Host header: whoever asks for a reset could have its link lead to them."""
+        host, port = self.request.META["SERVER_NAME"], self.request.META["SERVER_PORT"]
+        listening = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        return (settings.PUBLIC_URL or listening) + urlsplit(url).path
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("A mail could not be sent through EMAIL_URL: %r", error)
+            messages.error(self.request, "The mail could not be sent. Try again later.")
+            raise ImmediateHttpResponse(redirect(self.request.path)) from error

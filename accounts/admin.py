@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts import devices, names
+from accounts.forms import AdminSignInForm
+from accounts.models import Player
+from accounts.removal import delete_player
+
+admin.site.login_form = AdminSignInForm
+
+
+@admin.register(Player)
+class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
+    list_display = ["name", "is_active", "is_staff", "date_joined", "last_login"]
+    list_filter = ["is_guest", "is_active", "is_staff"]
+    search_fields = ["name_key", "email"]
+    ordering = ["is_guest", "name_key"]
+    actions = ["sign_out"]
+    readonly_fields = ["email", "date_joined", "last_login"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email", "date_joined", "last_login"]}),
+        (
+            "Permissions",
+            {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},
+        ),
+    ]
+
+    @admin.display(ordering="name_key")
+    def name(self, player: Player) -> str:
+        return str(player)
+
+    @admin.action(description="Sign selected players out everywhere", permissions=["change"])
+    def sign_out(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        for player in players.filter(is_guest=False):  # A guest could never come back.
+            devices.sign_out(player)
+        self.message_user(request, "Their accounts are signed out everywhere.")
+
+    def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        if obj and obj.is_guest:
+            return [(None, {"fields": ["is_active", "date_joined"]})]
+        return super().get_fieldsets(request, obj)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
+    ) -> tuple[QuerySet[Player], bool]:
+        return super().get_search_results(request, queryset, names.key_of(search_term))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every move, and refuse because rounds are read-only in the admin."""
+        players = [f"{player}, with every round and result" for player in objs]
+        return players, {"players": len(players)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Player) -> None:
+        delete_player(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> None:
+        for player in queryset:
+            delete_player(player)

@@ -1,0 +1,44 @@
+"""What a player may be called, and when two names are the same."""
+
+import re
+import unicodedata
+
+from django.core.exceptions import ValidationError
+
+LONGEST = 60
+TAKEN = "That name is taken. Choose another."
+
+_SIGNS = " .-_'@+"
+# Unicode counts these fillers and selectors as letters or marks, but they draw nothing.
+_BLANKS = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U00016fe4\U000e0100-\U000e01ef]"
+)
+
+
+def tidy(name: str) -> str:
+    """The name as it is stored and shown."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def key_of(name: str) -> str:
+    """Names with the same key are the same name. Folding can undo NFKC, hence the second pass."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return tidy(unicodedata.normalize("NFKC", folded))
+
+
+def validate_name(name: str) -> None:
+    name = unicodedata.normalize("NFKC", name).strip()
+    for character in name:
+        kind = unicodedata.category(character)[0]
+        if character in _SIGNS or (kind == "P" and not character.isascii()):
+            continue
+        if kind in "CZ" or _BLANKS.match(character):
+            raise ValidationError(
+                f"The name holds an invisible character (U+{ord(character):04X}). Type it afresh."
+            )
+        if kind not in "LMN":
+            raise ValidationError(
+                f"A name cannot hold “{character}”. Use letters, digits, spaces and . - _ ' @ +"
+            )
+    if not any(character.isalnum() for character in name):
+        raise ValidationError("A name needs at least one letter or digit.")

@@ -1,0 +1,65 @@
+"""A player's settings. A visitor who is no player yet keeps them in a cookie."""
+
+from collections.abc import Mapping
+from urllib.parse import parse_qsl, urlencode
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import Player
+
+Preferences = dict[str, str | bool]
+
+COOKIE = "preferences"
+DEFAULTS: Preferences = {
+    "theme": "system",
+    "speed": "normal",
+    "sound": True,
+    "haptics": True,
+    "strong_marks": False,
+    "intro_marbles_seen": False,
+    "intro_blocks_seen": False,
+}
+_CHOICES = {"theme": ("system", "light", "dark"), "speed": ("normal", "fast", "instant")}
+_SWITCH = {"true": True, "false": False}
+
+
+class BadPreference(ValueError):
+    """The message says what can be chosen."""
+
+
+def read(fields: Mapping[str, str]) -> Preferences:
+    for name, text in fields.items():
+        if name not in DEFAULTS:
+            raise BadPreference(f"The preferences are: {', '.join(DEFAULTS)}.")
+        if text not in (allowed := _CHOICES.get(name, _SWITCH)):
+            raise BadPreference(f"{name} must be one of: {', '.join(allowed)}.")
+    return {name: _SWITCH.get(text, text) for name, text in fields.items()}
+
+
+def in_cookie(request: HttpRequest) -> Preferences:
+    try:
+        return read(dict(parse_qsl(request.COOKIES.get(COOKIE, ""))))
+    except BadPreference:
+        return {}
+
+
+def keep_in_cookie(response: HttpResponse, chosen: Preferences) -> None:
+    response.set_cookie(
+        COOKIE,
+        urlencode(chosen).lower(),
+        max_age=settings.SESSION_COOKIE_AGE,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+@transaction.atomic
+def save(player: Player, chosen: Preferences, *, overrule: bool = True) -> None:
+    """Under a lock, since a page posts each switch by itself and two posts may overlap."""
+    row = Player.objects.filter(pk=player.pk)
+    for stored in row.select_for_update(no_key=True).values_list("preferences", flat=True):
+        player.preferences = stored | chosen if overrule else chosen | stored
+        row.update(preferences=player.preferences)

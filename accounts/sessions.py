@@ -1,0 +1,31 @@
+"""The session engine: Django's database sessions, kept in `Device` rows."""
+
+from typing import Any
+
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.backends import db
+
+from accounts.models import Device
+from accounts.notices import recheck_sockets
+
+GUEST_KEY = "guest"
+
+
+class SessionStore(db.SessionStore):
+    @classmethod
+    def get_model_class(cls) -> type[Device]:
+        return Device
+
+    def create_model_instance(self, data: dict[str, Any]) -> Device:
+        device = super().create_model_instance(data)
+        assert isinstance(device, Device)
+        device.player_id = data.get(SESSION_KEY) or data.get(GUEST_KEY)
+        device.auth_hash = data.get(HASH_SESSION_KEY, "")
+        return device
+
+    def delete(self, session_key: str | None = None) -> None:
+        """Signing out ends here, and so does the change of key on signing in."""
+        for device in Device.objects.filter(pk=session_key or self.session_key):
+            device.delete()
+            if device.player_id:
+                recheck_sockets(device.player_id)

@@ -1,0 +1,86 @@
+"""The account page and what can be done from it. Guests have one too."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from allauth.account.forms import ReauthenticateForm
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from accounts import devices, preferences
+from accounts.export import Download
+from accounts.models import Player
+from accounts.removal import delete_player
+from accounts.visitors import current_player
+
+
+def for_players(
+    view: Callable[[HttpRequest, Player], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponseBase:
+        player = current_player(request)
+        return view(request, player) if player else redirect_to_login(reverse("account"))
+
+    return guarded
+
+
+@for_players
+def account(request: HttpRequest, player: Player) -> HttpResponse:
+    visits = devices.visits_of(player)
+    context = {
+        "this_device": visits.pop(request.session.session_key or "", None),
+        "other_devices": list(visits.values()),
+        "address": EmailAddress.objects.get_verified(player),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+@for_players
+def sign_out_elsewhere(request: HttpRequest, player: Player) -> HttpResponse:
+    devices.sign_out(player, but=request.session.session_key)
+    messages.success(request, "You are signed out everywhere else.")
+    return redirect("account")
+
+
+@require_POST
+@for_players
+def download(request: HttpRequest, player: Player) -> HttpResponseBase:
+    refusal = ratelimit.consume_or_429(request, action="download", user=player)
+    return refusal or Download(player)
+
+
+@for_players
+def delete(request: HttpRequest, player: Player) -> HttpResponse:
+    posted = request.POST if request.method == "POST" else None
+    form = forms.Form(posted) if player.is_guest else ReauthenticateForm(posted, user=player)
+    if not form.is_valid():
+        return render(request, "accounts/delete.html", {"form": form})
+    delete_player(player)
+    auth.logout(request)
+    messages.success(request, "Everything of yours has been deleted.")
+    return redirect("/")
+
+
+@require_POST
+def set_preferences(request: HttpRequest) -> HttpResponse:
+    fields = {name: str(request.POST[name]) for name in request.POST}
+    fields.pop("csrfmiddlewaretoken", None)
+    try:
+        chosen = preferences.read(fields)
+    except preferences.BadPreference as error:
+        return HttpResponseBadRequest(str(error), content_type="text/plain")
+    response = HttpResponse(status=204)
+    if player := current_player(request):
+        preferences.save(player, chosen)
+    else:
+        preferences.keep_in_cookie(response, preferences.in_cookie(request) | chosen)
+    return response

@@ -1,0 +1,22 @@
+from typing import TYPE_CHECKING
+
+from django.apps import AppConfig
+
+if TYPE_CHECKING:
+    from accounts.holdings import Tables
+    from accounts.models import Player
+
+
+class GamesConfig(AppConfig):
+    """Its methods answer `accounts.holdings`."""
+
+    name = "games"
+
+    def export(self, player: "Player") -> "Tables":
+        from games.export import tables_of
+
+        return tables_of(player)
+
+    def hand_over(self, guest: "Player", account: "Player") -> None:
+        guest.rounds.update(player=account)
+        guest.results.update(player=account)
