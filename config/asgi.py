@@ -13,9 +13,12 @@ pages = get_asgi_application()
 from django.urls import re_path  # noqa: E402
 
 from config.sockets import own_origin_only, refuse  # noqa: E402
-from games import routing  # noqa: E402
+from games import routing as rounds  # noqa: E402
+from leaderboards.competitions import routing as competitions  # noqa: E402
 
-sockets = URLRouter([*routing.websocket_urlpatterns, re_path("", refuse)])
+sockets = URLRouter(
+    [*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, re_path("", refuse)]
+)
 application = ProtocolTypeRouter(
     {"http": pages, "websocket": own_origin_only(CookieMiddleware(sockets))}
 )

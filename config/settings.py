@@ -30,6 +30,8 @@ INSTALLED_APPS = [
     "config",
     "accounts",
     "games",
+    "leaderboards.rankings",
+    "leaderboards.competitions",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
