@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from games.levels.proof import Proof
 from games.models import Level, Revision
@@ -41,3 +42,7 @@ def publish(level: Level, proof: Proof, measures: Measures | None = None) -> Rev
 def record_measures(layout: str, measures: Measures) -> None:
     """Complete the revisions that were published before their layout had been measured."""
     Revision.objects.filter(layout=layout, effort=None).update(**measures._asdict())
+
+
+def retire(levels: QuerySet[Level]) -> int:
+    return levels.filter(retired=False).update(retired=True, edition=F("edition") + 1)

@@ -1,0 +1,56 @@
+/** Steps through a solution. Each board shows an arrow on the marble that is shifted next. */
+
+import { drawMarbles, find } from "./dom.js";
+
+const STEP_MS = 1100;
+
+/** @type {Record<string, string>} */
+const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
+
+/**
+ * @param {import("./server.js").Frame[]} frames
+ * @param {AbortSignal} signal Stops it for good.
+ */
+export function startReplay(frames, signal) {
+  const wells = [...document.querySelectorAll("#replay .well")];
+  const slider = find("#replay input", HTMLInputElement);
+  const button = find("#replay button", HTMLButtonElement);
+  const last = frames.length - 1;
+  let timer = 0;
+
+  /** @param {number} step */
+  function show(step) {
+    const { layout, move } = frames[step];
+    const [cell, way] = move?.split("-") ?? [];
+    slider.valueAsNumber = step;
+    drawMarbles(wells, layout);
+    wells.forEach((well, index) => {
+      const name = "abcdefg"[index % 7] + (Math.floor(index / 7) + 1);
+      well.setAttribute("data-arrow", name === cell ? ARROWS[way] : "");
+    });
+    find("#replay output", HTMLOutputElement).value = move
+      ? `Move ${step + 1} of ${last}: shift ${cell} ${way}`
+      : "Cleared";
+    if (!move) pause();
+  }
+
+  function pause() {
+    clearInterval(timer);
+    timer = 0;
+    button.textContent = "Play";
+  }
+
+  function play() {
+    if (slider.valueAsNumber === last) show(0);
+    timer = setInterval(() => show(slider.valueAsNumber + 1), STEP_MS);
+    button.textContent = "Pause";
+  }
+
+  button.addEventListener("click", () => (timer ? pause() : play()));
+  slider.addEventListener("input", () => {
+    pause();
+    show(slider.valueAsNumber);
+  });
+  signal.addEventListener("abort", pause);
+  show(0);
+}

@@ -1,0 +1,108 @@
+"""What the level editor's script asks the server. None of these views changes a level."""
+
+from typing import cast
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_POST
+
+from accounts.models import Player
+from games.levels import jobs, workshop
+from games.levels.faults import Fault, faults
+from games.levels.ladder import LADDER
+from games.levels.proof import Proof
+from games.levels.reader import BadLayout, read_layout
+from games.models import Level
+from games.rules.engine import Json
+from games.rules.marbles import marbles
+from games.rules.marbles.board import COLOURS
+
+DIFFICULTIES = {
+    "0": ("Easier than level 1", 1, 6.0),
+    **{
+        str(number): (f"Like level {number}", rung.preparation, rung.effort)
+        for number, rung in enumerate(LADDER, 1)
+    },
+}
+"""The choices for Generate: a label, a preparation and an effort."""
+
+
+def signed_in(request: HttpRequest) -> Player:
+    """The admin site lets nobody else reach its views."""
+    return cast(Player, request.user)
+
+
+def inspection(typed: str) -> Json:
+    """The clean layout, if the text can be read, with its counts and all that is wrong with it."""
+    try:
+        layout = read_layout(typed)
+    except BadLayout as error:
+        return {"layout": None, "counts": {}, "faults": [Fault(str(error))._asdict()]}
+    return {
+        "layout": layout,
+        "counts": {letter: layout.count(letter) for letter in COLOURS},
+        "faults": [fault._asdict() for fault in faults(layout)],
+    }
+
+
+@require_POST
+def inspect(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(inspection(request.POST.get("layout", "")))
+
+
+@require_POST
+def check(request: HttpRequest) -> HttpResponse:
+    found = inspection(request.POST.get("layout", ""))
+    if found["faults"]:
+        return _report("", jobs.Progress("Mend the layout first.", failed=True))
+    name = jobs.start(workshop.check(found["layout"], signed_in(request)))
+    return _report(name, jobs.progress(name))
+
+
+@require_POST
+def generate(request: HttpRequest) -> HttpResponse:
+    if not (chosen := DIFFICULTIES.get(request.POST.get("difficulty", ""))):
+        return HttpResponseBadRequest("Choose a difficulty.")
+    name = jobs.start(workshop.generate(*chosen[1:]))
+    return _report(name, jobs.progress(name))
+
+
+@require_GET
+def job(request: HttpRequest, name: str) -> HttpResponse:
+    return _report(name, jobs.progress(name))
+
+
+def _report(name: str, progress: jobs.Progress) -> HttpResponse:
+    report: Json = {
+        "stage": progress.stage,
+        "percent": progress.percent,
+        "layout": progress.layout,
+        "poll": None if progress.done else reverse("admin:games_level_job", args=[name]),
+        "replay": _replay(progress.proof) if progress.proof else [],
+        "findings": "",
+    }
+    if progress.measures:
+        context = {"check": progress, "ladder": _ladder(progress.layout, progress.measures.effort)}
+        report["findings"] = render_to_string("admin/games/level/findings.html", context)
+    return JsonResponse(report)
+
+
+def _replay(proof: Proof) -> list[Json]:
+    """Each board of the solution, with the move to make on it."""
+    position, frames = marbles.start(proof.layout), []
+    for move in [*proof.solution, None]:
+        frames.append({"layout": marbles.view(position)["board"], "move": move})
+        position = marbles.play(position, move).position if move else position
+    return frames
+
+
+def _ladder(layout: str, effort: float) -> list[Json]:
+    """The published levels by effort, with this layout among them."""
+    rungs: list[Json] = [
+        {"name": str(level), "effort": level.current.effort}
+        for level in Level.objects.published()
+        if level.current and level.current.effort and level.current.layout != layout
+    ]
+    rungs.append({"name": "This layout", "effort": effort, "is_this": True})
+    return sorted(rungs, key=lambda rung: rung["effort"])

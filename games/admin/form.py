@@ -1,0 +1,78 @@
+"""The level editor's form."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from games.levels.faults import faults
+from games.levels.proof import Proof
+from games.levels.reader import BadLayout, read_layout
+from games.levels.workshop import found_proof
+from games.models import Level
+
+PUBLISH, TEST_PLAY = "_publish", "_test_play"
+"""The names of the submit buttons."""
+
+EMPTY_BOARD = "/".join(["......."] * 7)
+
+
+class LayoutField(forms.CharField):
+    def to_python(self, value: str | None) -> str:
+        try:
+            return read_layout(value or "")
+        except BadLayout as error:
+            raise ValidationError(str(error)) from None
+
+    def prepare_value(self, value: str | None) -> str | None:
+        """A row to a line, unless the text is as someone typed it, perhaps below a title."""
+        return value if value is None or "\n" in value else value.replace("/", "\n")
+
+
+class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
+    layout = LayoutField(
+        widget=forms.Textarea({"rows": 8, "cols": 16, "spellcheck": "false", "wrap": "off"}),
+    )
+    edition = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    class Meta:
+        model = Level
+        fields = ["number", "title", "retired"]
+
+    def __init__(self, *args: Any, instance: Level | None = None, **kwargs: Any) -> None:
+        if args and instance:
+            # Locked from here to the commit, so that of two saves the second sees the first.
+            instance.refresh_from_db(from_queryset=Level.objects.select_for_update())
+        super().__init__(*args, instance=instance, **kwargs)
+        self.proof: Proof | None = None
+        self.conflicting_layout = ""
+        self.initial["layout"] = self.instance.working_layout or EMPTY_BOARD
+        self.initial["edition"] = self.instance.edition
+
+    def changes_the_level(self) -> bool:
+        return any(name != "edition" for name in self.changed_data)
+
+    def clean_layout(self) -> str:
+        """A draft may break the rules. To be played or published it may not."""
+        layout: str = self.cleaned_data["layout"]
+        if self.data.keys() & {PUBLISH, TEST_PLAY} and (found := faults(layout)):
+            raise ValidationError([fault.message for fault in found])
+        if PUBLISH in self.data:
+            proof = found_proof(layout)
+            if isinstance(proof, str):
+                raise ValidationError(proof)
+            self.proof = proof
+        return layout
+
+    def clean(self) -> None:
+        super().clean()
+        level = self.instance
+        if level.pk and "edition" in self.changed_data and self.changes_the_level():
+            # Having been told, the admin may save again to replace the other version.
+            self.data = dict(self.data.items(), edition=level.edition)
+            self.conflicting_layout = level.working_layout
+            raise ValidationError(
+                f"This level was saved by someone else while you were editing, as “{level}”"
+                f"{', retired' if level.retired else ''}. Your changes are still below, unsaved."
+                " Save again to replace their version, or reopen the level to keep it."
+            )

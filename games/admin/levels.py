@@ -1,0 +1,151 @@
+"""A level's page: saving a draft, test play, publishing and restoring."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
+from django.views.decorators.http import require_POST
+
+from games.admin import editor
+from games.admin.editor import signed_in
+from games.admin.form import PUBLISH, TEST_PLAY, LevelForm
+from games.admin.level_list import LevelList
+from games.catalogue import MARBLES
+from games.levels import publishing, workshop
+from games.levels.faults import faults
+from games.levels.figures import figures_by_revision
+from games.levels.proof import Proof
+from games.models import Level, Purpose, Revision, Round
+from games.rounds.start import Opening, Terms, start_round
+from games.rules.marbles.board import COLOUR_NAMES, NAMES
+
+View = Callable[..., HttpResponse]
+
+
+class LevelAdmin(LevelList):
+    form = LevelForm
+    fields = [("number", "title"), "retired"]
+
+    def get_urls(self) -> list[URLPattern]:
+        routes: dict[str, tuple[str, View]] = {
+            "inspect": ("inspect/", editor.inspect),
+            "check": ("check/", editor.check),
+            "generate": ("generate/", editor.generate),
+            "job": ("jobs/<slug:name>/", editor.job),
+            "test_play": ("<int:level_id>/test-play/", self.test_play_view),
+            "restore": ("<int:level_id>/restore/<int:revision_id>/", self.restore_view),
+        }
+        own = [
+            path(route, self._guarded(view), name=f"games_level_{name}")
+            for name, (route, view) in routes.items()
+        ]
+        return own + super().get_urls()
+
+    def _guarded(self, view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not (self.has_view_permission(request) or self.has_add_permission(request)):
+                raise PermissionDenied
+            return view(request, **kwargs)
+
+        return self.admin_site.admin_view(guarded)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Level | None = None) -> bool:
+        """A played level holds players' history. A shipped one would return at the next start."""
+        if obj and (obj.shipped_as or Round.objects.filter(revision__level=obj).exists()):
+            return False
+        return super().has_delete_permission(request, obj)
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"number": (Level.objects.aggregate(last=Max("number"))["last"] or 0) + 1}
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # Django saves in a transaction. On SQLite, waiting for the solver there would stall moves.
+        may_save = self.has_change_permission(request) or self.has_add_permission(request)
+        if PUBLISH in request.POST and may_save:
+            found = editor.inspection(request.POST.get("layout", ""))
+            if not found["faults"]:
+                workshop.seek_proof(found["layout"], signed_in(request))
+        return super().changeform_view(request, *args, **kwargs)
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        level = context["original"]
+        revisions = list(level.revisions.order_by("-pk")) if level else []
+        figures = figures_by_revision(revisions)
+        context |= {
+            "status": self.status(level) if level else "New",
+            "editable": not level or self.has_change_permission(request, level),
+            "cells": NAMES.values(),
+            "colours": COLOUR_NAMES,
+            "difficulties": editor.DIFFICULTIES,
+            "revisions": [(revision, figures[revision.pk]) for revision in revisions],
+        }
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Level, form: LevelForm, change: bool) -> None:
+        if form.changes_the_level():
+            publishing.save_draft(obj, form.cleaned_data["layout"])
+        if form.proof:
+            self._publish(request, obj, form.proof)
+
+    def response_add(self, request: HttpRequest, obj: Level, *args: Any, **kwargs: Any) -> Any:
+        return self.response_change(request, obj)
+
+    def response_change(self, request: HttpRequest, obj: Level) -> HttpResponse:
+        if TEST_PLAY in request.POST:
+            return self._test_play(request, obj)
+        if PUBLISH not in request.POST:
+            note = " Players do not get this layout until you publish it." if obj.draft else ""
+            self.message_user(request, f"Saved “{obj}”.{note}", messages.SUCCESS)
+        return redirect(_page_of(obj))
+
+    @method_decorator(require_POST)
+    def test_play_view(self, request: HttpRequest, level_id: int) -> HttpResponse:
+        """For staff who may look at a draft but not save it."""
+        return self._test_play(request, get_object_or_404(Level, pk=level_id))
+
+    @method_decorator([require_POST, transaction.atomic])
+    def restore_view(self, request: HttpRequest, level_id: int, revision_id: int) -> HttpResponse:
+        level = get_object_or_404(Level.objects.select_for_update(), pk=level_id)
+        revision = get_object_or_404(Revision, pk=revision_id, level=level)
+        if not self.has_change_permission(request, level):
+            raise PermissionDenied
+        if request.POST.get("edition") == str(level.edition):
+            self._publish(request, level, Proof(revision.layout, revision.solution))
+        else:
+            warning = "Someone else has just saved this level, so nothing was restored."
+            self.message_user(request, f"{warning} Here is their version.", messages.ERROR)
+        return redirect(_page_of(level))
+
+    def _publish(self, request: HttpRequest, level: Level, proof: Proof) -> None:
+        revision = publishing.publish(level, proof)
+        transaction.on_commit(partial(workshop.complete_measures, revision, signed_in(request)))
+        self.log_change(request, level, f"Published the layout {proof.layout}.")
+        effect = (
+            "It stays hidden from players while it is retired."
+            if level.retired
+            else "New rounds start on this layout, and rounds under way keep their own."
+        )
+        self.message_user(request, f"Published “{level}”. {effect}", messages.SUCCESS)
+
+    def _test_play(self, request: HttpRequest, level: Level) -> HttpResponse:
+        if not level.working_layout or faults(level.working_layout):
+            self.message_user(request, "This draft breaks the rules of a level.", messages.ERROR)
+            return redirect(_page_of(level))
+        opening = Opening(MARBLES, level.working_layout, f"Test play of {level}")
+        terms = Terms(Purpose.TEST, origin_url=_page_of(level))
+        return redirect(start_round(signed_in(request), opening, terms))
+
+
+def _page_of(level: Level) -> str:
+    return reverse("admin:games_level_change", args=[level.pk])

@@ -1,0 +1,53 @@
+"""How levels fare with players. Counted from rounds and results, so no log of moves is read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from django.db.models import Count, Exists, OuterRef
+
+from games.models import Purpose, Result, Revision, Round
+from games.rules.marbles import MARBLES
+
+
+@dataclass
+class Figures:
+    plays: int = 0
+    clears: Counter[int] = field(default_factory=Counter)
+    """How many rounds were first cleared in each number of moves."""
+
+    def __add__(self, other: "Figures") -> "Figures":
+        return Figures(self.plays + other.plays, self.clears + other.clears)
+
+    @property
+    def clear_rate(self) -> str | None:
+        return f"{self.clears.total() / self.plays:.0%}" if self.plays else None
+
+    @property
+    def median_moves(self) -> str | None:
+        return f"{median(self.clears.elements()):g}" if self.clears else None
+
+
+def figures_by_revision(revisions: Sequence[Revision]) -> dict[int, Figures]:
+    figures = {revision.pk: Figures() for revision in revisions}
+    rounds = Round.objects.filter(revision__in=figures, purpose=Purpose.PLAY)
+    for revision, plays in rounds.values_list("revision").annotate(Count("pk")):
+        figures[revision].plays = plays
+
+    clears = Result.objects.filter(progress=MARBLES)
+    earlier = clears.filter(round=OuterRef("round"), version__lt=OuterRef("version"))
+    firsts = clears.filter(~Exists(earlier), round__in=rounds)
+    for revision, moves, count in firsts.values_list("round__revision", "moves").annotate(
+        Count("pk")
+    ):
+        figures[revision].clears[moves] = count
+    return figures
+
+
+def figures_by_level(level_ids: Sequence[int]) -> defaultdict[int, Figures]:
+    revisions = list(Revision.objects.filter(level__in=level_ids).only("level"))
+    by_revision, by_level = figures_by_revision(revisions), defaultdict[int, Figures](Figures)
+    for revision in revisions:
+        by_level[revision.level_id] += by_revision[revision.pk]
+    return by_level

@@ -1,0 +1,127 @@
+"""The level editor as an admin uses it, against a real server."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.levels.proof import prove
+from games.models import Level, Purpose, Round
+from tests.support.clients import PASSWORD, Visitor
+from tests.support.positions import LAYOUT
+from tests.support.rounds import new_player
+
+ROWS = LAYOUT.split("/")
+
+
+@pytest.fixture
+def site(new_site):
+    site = new_site()
+    site.serve()
+    return site
+
+
+@pytest.fixture
+def admin(site):
+    player = new_player(is_staff=True, is_superuser=True)
+    return Visitor(site.url).sign_in(player.username, PASSWORD)
+
+
+@pytest.fixture
+def page(site, admin, new_page):
+    page = new_page(viewport={"width": 1280, "height": 1000})
+    cookies = [{"name": c.name, "value": c.value, "url": site.url} for c in admin.http.cookies]
+    page.context.add_cookies(cookies)
+    return page
+
+
+def cell(page, name):
+    return page.locator(f"[data-cell={name}]")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_an_admin_mends_checks_plays_and_publishes_while_a_player_carries_on(site, admin, page):
+    level = Level.objects.get(number=1)
+    old = level.current
+    player = Visitor(site.url)
+    with player.connect(player.start(level=1)) as under_way:
+        under_way.play(*old.solution[:3])
+
+        page.goto(f"{site.url}/admin/games/level/{level.pk}/change/")
+        page.get_by_label("As text").fill("\n".join(ROWS).lower())
+        expect(cell(page, "b1")).to_have_accessible_name("b1, green")
+        cell(page, "b1").drag_to(cell(page, "c1"))
+        expect(page.locator("#faults")).to_contain_text("a1, b1 and c1: three reds stand in a row")
+        expect(page.locator("[data-fault]")).to_have_count(3)
+        expect(page.locator("#count-R")).to_have_text("12")
+        press(page, "Publish")
+        expect(page.locator("#editor .errorlist")).to_contain_text("three reds")
+        assert level.revisions.count() == 1
+
+        expect(page.locator("[data-fault]")).to_have_count(3)
+        cell(page, "b1").focus()
+        page.keyboard.type("gb")
+        expect(page.locator("#faults")).to_have_text("This layout obeys the rules of a level.")
+        press(page, "Check")
+        expect(page.locator("#progress")).to_be_visible()
+        expect(page.locator("#findings")).to_contain_text("can be cleared in", timeout=60_000)
+        expect(page.locator(".ladder tr")).to_have_count(11)
+        expect(page.locator("#replay .marble")).to_have_count(48)
+        page.get_by_label("Move", exact=True).press("End")
+        expect(page.locator("#replay .marble")).to_have_count(0)
+
+        press(page, "Save and test play")
+        page.wait_for_url(re.compile(r"/rounds/\d+/"))
+        test_play = Round.objects.get(purpose=Purpose.TEST)
+        first, *rest = prove(LAYOUT).solution
+        name, way = first.split("-")
+        expect(page.locator("[data-version]")).to_have_attribute("data-version", "0")
+        cell(page, name).click()
+        page.keyboard.press(f"Arrow{way.title()}")
+        expect(page.locator("[data-version]")).to_have_attribute("data-version", "1")
+        with admin.connect(test_play.pk) as socket:
+            assert socket.play(*rest)["state"]["cleared"] == 48
+        with player.connect(player.start(level=1)) as another:
+            assert another.state["board"] == old.layout
+
+        page.goto(site.url + test_play.origin_url)
+        press(page, "Publish")
+        expect(page.locator(".messagelist")).to_contain_text("Published")
+        expect(page.locator("#revisions tbody tr")).to_have_count(2)
+
+        assert under_way.play(*old.solution[3:])["state"]["cleared"] == 48
+    with player.connect(player.start(level=1)) as fresh:
+        assert fresh.state["board"] == LAYOUT
+    assert Level.objects.get(number=1).current.effort
+    assert "Traceback" not in site.servers[0].log
+
+
+def test_a_new_level_is_generated_reshaped_and_pasted_over(site, page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{site.url}/admin/games/level/add/")
+    text = page.get_by_label("As text")
+    page.get_by_label("Difficulty to generate").select_option(label="Like level 1")
+    press(page, "Generate")
+    expect(page.locator("#findings")).to_contain_text("Preparation 2", timeout=90_000)
+
+    sheet = "Mine\t\t\r\n" + "\r\n".join("\t".join(row) for row in ROWS).replace(".", "")
+    page.evaluate("text => navigator.clipboard.writeText(text)", sheet)
+    cell(page, "a1").press("ControlOrMeta+v")
+    expect(page.locator("#findings")).to_be_empty()
+    expect(page.locator("#canvas [data-colour]")).to_have_count(48)
+    expect(page.locator("#count-P")).to_have_text("8")
+
+    page.get_by_label("Swap").check()
+    cell(page, "a1").drag_to(cell(page, "b1"))
+    cell(page, "c1").press("Enter")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
+    expect(text).to_have_value(re.compile("^GRYBPRG\n"))
+    page.keyboard.press("ControlOrMeta+z")
+    expect(text).to_have_value(re.compile("^GRBYPRG\n"))
+
+    text.fill(LAYOUT.replace("G", "X", 1))
+    expect(page.locator("#faults")).to_contain_text("Row 1, cell b1: “X” is not a colour")
