@@ -39,11 +39,11 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Level
         fields = ["number", "title", "retired"]
 
-    def __init__(self, *args: Any, instance: Level | None = None, **kwargs: Any) -> None:
-        if args and instance:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if args and (instance := kwargs.get("instance")):
             # Locked from here to the commit, so that of two saves the second sees the first.
             instance.refresh_from_db(from_queryset=Level.objects.select_for_update())
-        super().__init__(*args, instance=instance, **kwargs)
+        super().__init__(*args, **kwargs)
         self.proof: Proof | None = None
         self.conflicting_layout = ""
         self.initial["layout"] = self.instance.working_layout or EMPTY_BOARD

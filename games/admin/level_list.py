@@ -28,7 +28,6 @@ class LevelList(PageAdmin):
     ]
     list_display_links = ["number", "title"]
     list_select_related = ["current"]
-    list_filter = ["retired"]
     search_fields = ["title"]
     actions = ["retire"]
 

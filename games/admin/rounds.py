@@ -15,6 +15,7 @@ from games.rounds.entry import from_ms
 from games.templatetags.threefall import clock
 
 MOVES_PER_PAGE = 100
+TERMS = ["player", "game", "title", "revision", "purpose", "deadline"]
 COUNTERS = ["progress", "score", "moves", "undos", "rainbows_used", "hints", "active_time", "over"]
 
 
@@ -31,7 +32,7 @@ class GameFilter(admin.SimpleListFilter):
 
 
 class RoundAdmin(PageAdmin):
-    list_display = ["id", "player", "game", "title", *COUNTERS, "played_at"]
+    list_display = ["id", "player", "title", *COUNTERS, "played_at"]
     list_display_links = ["id", "title"]
     list_select_related = ["player"]
     list_filter = [GameFilter, "purpose"]
@@ -40,13 +41,7 @@ class RoundAdmin(PageAdmin):
     ordering = ["-id"]
     sortable_by = ["id", "played_at"]
     actions = None
-    fields = [
-        ("player", "game", "title"),
-        ("purpose", "revision", "deadline"),
-        ("started_at", "played_at"),
-        tuple(COUNTERS[:4]),
-        tuple(COUNTERS[4:]),
-    ]
+    fields = [*TERMS, "started_at", "played_at", *COUNTERS]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

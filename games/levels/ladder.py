@@ -28,15 +28,15 @@ class Care(NamedTuple):
 
 LADDER = (
     Rung("First Light", 2, 7.8),
-    Rung("Pebble Brook", 2, 8.55),
+    Rung("Pebble Brook", 2, 8.5),
     Rung("Sea Glass", 3, 9.3),
-    Rung("Crosswinds", 3, 10.05),
-    Rung("The Orchard", 3, 10.8),
-    Rung("Slow Tide", 4, 11.55),
-    Rung("Clockwork", 4, 12.3),
-    Rung("Deep Water", 4, 13.05),
-    Rung("The Labyrinth", 5, 13.8),
-    Rung("Last Star", 5, 14.55),
+    Rung("Crosswinds", 3, 9.9),
+    Rung("The Orchard", 3, 10.65),
+    Rung("Slow Tide", 4, 11.35),
+    Rung("Clockwork", 4, 12.05),
+    Rung("Deep Water", 4, 12.75),
+    Rung("The Labyrinth", 5, 13.45),
+    Rung("Last Star", 5, 14.55),  # Out of reach, so that the hardest layout tried wins.
 )
 THOROUGH = Care(playouts=1500, tolerance=0.1, tries=600, widest_beam=12_000)
 QUICK = Care(playouts=12, tolerance=1, tries=3, widest_beam=36)

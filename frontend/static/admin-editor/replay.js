@@ -5,7 +5,7 @@ import { drawMarbles, find } from "./dom.js";
 const STEP_MS = 1100;
 
 /** @type {Record<string, string>} */
-const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
+const ARROWS = { up: "▲", down: "▼", left: "◀\ufe0e", right: "▶\ufe0e" };
 
 /**
  * @param {import("./server.js").Frame[]} frames

@@ -36,7 +36,10 @@ async function ask(url, options) {
  * @param {AbortSignal} signal
  */
 function post(action, fields, signal) {
-  const csrfmiddlewaretoken = find("#level_form [name=csrfmiddlewaretoken]", HTMLInputElement).value;
+  const csrfmiddlewaretoken = find(
+    "#level_form [name=csrfmiddlewaretoken]",
+    HTMLInputElement,
+  ).value;
   const body = new URLSearchParams({ ...fields, csrfmiddlewaretoken });
   return ask(find("#editor", HTMLElement).dataset[action] ?? "", { method: "POST", body, signal });
 }

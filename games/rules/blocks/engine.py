@@ -55,7 +55,9 @@ class Blocks:
         arrows[cell] = lane.arrow
         walls[stack] = [*behind, position.next]
         following = chance.refill(seed, colours, shots + 1)
-        events = [{"kind": "fired", "lane": move, "cell": NAMES[cell], "next": chr(following)}]
+        events: list[Json] = [
+            {"kind": "fired", "lane": move, "cell": NAMES[cell], "next": chr(following)}
+        ]
 
         points = cascade(field, arrows, walls, events)
         if field == BLANK:
