@@ -1,19 +1,23 @@
 """Where Threefall departs from allauth's defaults."""
 
 import logging
+import time
 from typing import Any
 from urllib.parse import urlsplit
 
+from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts import names
+from accounts.devices import SIGNED_IN_KEY
 from accounts.models import Player
 
 logger = logging.getLogger(__name__)
@@ -39,6 +43,20 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
         """Every spelling of a name draws on one allowance of failures."""
         super().pre_authenticate(request, username=names.key_of(credentials["username"]))
+
+    def login(self, request: HttpRequest, user: Player) -> None:
+        """Signing in replaces the session. Should the handover fail, the guest needs it back."""
+        with transaction.atomic():
+            super().login(request, user)
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """Not of someone who has only just signed in."""
+        since = time.time() - self.request.session.get(SIGNED_IN_KEY, 0)
+        return bool(since > app_settings.REAUTHENTICATION_TIMEOUT)
+
+    def get_reauthentication_methods(self, user: Player) -> list[dict[str, str]]:
+        url = reverse("account_reauthenticate")
+        return [{"id": "reauthenticate", "description": "Use your password", "url": url}]
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

@@ -12,6 +12,7 @@ from accounts.notices import recheck_sockets
 from accounts.sessions import SessionStore
 
 VISIT_KEY = "visit"
+SIGNED_IN_KEY = "signed_in_at"
 RENEWAL_SECONDS = 24 * 60 * 60
 
 # The first match wins: Edge also calls itself Chrome, Chrome Safari, and Android Linux.

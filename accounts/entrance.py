@@ -6,7 +6,8 @@ from functools import wraps
 from typing import Any
 
 from allauth.account import views
-from django.db import IntegrityError
+from django.contrib import admin
+from django.db import IntegrityError, transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 
@@ -46,3 +47,4 @@ class SignUp(views.SignupView):  # type: ignore[misc]
 
 sign_up = one_at_a_time(SignUp.as_view())
 sign_in = one_at_a_time(views.login)
+admin_sign_in = one_at_a_time(transaction.atomic(admin.site.login))  # See `Adapter.login`.

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from functools import partial
+from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -11,20 +12,29 @@ from django.db import transaction
 SIGN_INS_GROUP = "sign-ins"
 """Every process hears {"type": "recheck", "player": id} here when a sign-in may be over."""
 
-PATIENCE_SECONDS = 0.5
+REQUEST_WAITS_SECONDS = 0.5
+GIVE_UP_SECONDS = 4
 
 logger = logging.getLogger(__name__)
+_sending: set[asyncio.Task[None]] = set()
 
 
 def recheck_sockets(player_id: int) -> None:
     """Sent after the commit, or the listeners would still find the sign-in good."""
-    transaction.on_commit(partial(async_to_sync(_announce), player_id))
-
-
-async def _announce(player_id: int) -> None:
     message = {"type": "recheck", "player": player_id}
+    transaction.on_commit(partial(async_to_sync(_announce), get_channel_layer(), message))
+
+
+async def _announce(layer: Any, message: dict[str, object]) -> None:
+    """A slow notice is left to finish on the server's event loop, and the request goes on."""
+    _sending.add(task := asyncio.create_task(_send(layer, message)))
+    task.add_done_callback(_sending.discard)
+    await asyncio.wait([task], timeout=REQUEST_WAITS_SECONDS)
+
+
+async def _send(layer: Any, message: dict[str, object]) -> None:
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            await get_channel_layer().group_send(SIGN_INS_GROUP, message)
+        async with asyncio.timeout(GIVE_UP_SECONDS):
+            await layer.group_send(SIGN_INS_GROUP, message)
     except Exception as error:
         logger.warning("Redis is out of reach, so sockets end at their next check: %r", error)

@@ -1,7 +1,9 @@
 """allauth's pages keep their addresses and names. Those that the site has no use for are absent."""
 
 from allauth.account import views as allauth
+from allauth.account.decorators import reauthentication_required
 from django.conf import settings
+from django.contrib.auth.decorators import login_required
 from django.urls import path, re_path
 
 from accounts import entrance, views
@@ -21,7 +23,10 @@ urlpatterns = [
 
 if settings.MAIL:
     urlpatterns += [
-        path("email/", allauth.email, name="account_email"),
+        # The password is asked for on the way in, so that a typed address is not lost to it.
+        path(
+            "email/", login_required(reauthentication_required(allauth.email)), name="account_email"
+        ),
         path("reauthenticate/", allauth.reauthenticate, name="account_reauthenticate"),
         re_path(
             r"^confirm-email/(?P<key>[-:\w]+)/$",
@@ -31,11 +36,6 @@ if settings.MAIL:
         path("password/reset/", allauth.password_reset, name="account_reset_password"),
         path(
             "password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"
-        ),
-        path(
-            "password/reset/key/done/",
-            allauth.password_reset_from_key_done,
-            name="account_reset_password_from_key_done",
         ),
         re_path(
             r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",

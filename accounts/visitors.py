@@ -1,6 +1,7 @@
 """Who is behind a request: an account, a guest, or nobody yet."""
 
 import secrets
+import time
 from typing import Any
 
 from django.conf import settings
@@ -57,6 +58,7 @@ def welcome(request: HttpRequest, user: Player, **signal: Any) -> None:
     # can reach the guest between the handover and the deletion.
     guests = Player.objects.select_for_update().filter(is_guest=True)
     guest = guests.filter(pk=request.session.pop(GUEST_KEY, None)).first()
+    request.session[devices.SIGNED_IN_KEY] = time.time()
     devices.note_visit(request)
     if brought := preferences.in_cookie(request) | (guest.preferences if guest else {}):
         preferences.save(user, brought, overrule=False)
