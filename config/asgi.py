@@ -12,6 +12,7 @@ pages = get_asgi_application()
 # These need the apps that the line above has loaded.
 from django.urls import re_path  # noqa: E402
 
+from config.forwarding import behind_trusted_proxies  # noqa: E402
 from config.sockets import own_origin_only, refuse  # noqa: E402
 from games import routing as rounds  # noqa: E402
 from leaderboards.competitions import routing as competitions  # noqa: E402
@@ -19,6 +20,6 @@ from leaderboards.competitions import routing as competitions  # noqa: E402
 sockets = URLRouter(
     [*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, re_path("", refuse)]
 )
-application = ProtocolTypeRouter(
-    {"http": pages, "websocket": own_origin_only(CookieMiddleware(sockets))}
+application = behind_trusted_proxies(
+    ProtocolTypeRouter({"http": pages, "websocket": own_origin_only(CookieMiddleware(sockets))})
 )

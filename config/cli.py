@@ -1,11 +1,86 @@
-"""The `threefall` command: Django's management commands on Threefall's settings."""
+"""The `threefall` command: Django's management commands on Threefall's settings.
+
+Django is imported late, because search workers import this module too and have no use for it.
+"""
 
 import os
+import sys
+from importlib import import_module, metadata
+from pathlib import Path
+
+USAGE = """\
+usage: threefall COMMAND [OPTIONS]
+
+Hosting
+  serve            Migrate, load missing levels and serve the site
+  prepare          Do all of that but the serving
+  createsuperuser  Make an admin
+  changepassword   Set a player's password
+  backup           Write the database and the secret key to one file
+  restore          Read such a file back, into SQLite or PostgreSQL
+  housekeeping     Remove expired sessions, and guests who cannot come back
+
+Games
+  step             Play one move for each JSON line on standard input
+  solve            Find a way to clear Marbles layouts
+  levels           Export, import or generate levels
+
+`threefall COMMAND --help` gives the options. `threefall help --commands` lists Django's as well.
+"""
+WITHOUT_A_SITE = ("step", "solve")
 
 
 def main() -> None:
-    # Imported here because search workers import this module too, and have no use for Django.
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["help"] and arguments[1:2] and not arguments[1].startswith("-"):
+        arguments = [arguments[1], "--help"]
+    try:
+        if arguments in ([], ["help"], ["--help"], ["-h"]):
+            print(USAGE, end="")
+        elif arguments in (["version"], ["--version"]):
+            print("Threefall", version())
+        elif arguments[0] in WITHOUT_A_SITE:
+            os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+            command = import_module(f"games.management.commands.{arguments[0]}").Command()
+            command.run_from_argv(["threefall", *arguments])
+        else:
+            _run_on_the_site(arguments)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # The reader has gone, so Python's last flush would fail as well.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+
+
+def version() -> str:
+    try:
+        return metadata.version("threefall")
+    except metadata.PackageNotFoundError:  # A checkout.
+        import tomllib
+
+        project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())
+        return str(project["project"]["version"])
+
+
+def _run_on_the_site(arguments: list[str]) -> None:
+    import django.db
     from django.core.management import execute_from_command_line
 
+    from config.environment import BadSetting
+    from config.logs import first_line
+
+    os.umask(0o077)  # The database and the backups are nobody else's business.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    execute_from_command_line()
+    try:
+        settings = import_module("config.settings")
+    except BadSetting as error:
+        sys.exit(str(error))
+    try:
+        execute_from_command_line(["threefall", *arguments])
+    except (django.db.OperationalError, django.db.ProgrammingError) as error:
+        if "--traceback" in arguments:
+            raise
+        cause = first_line(error)
+        if cause.startswith(("no such table", "relation ")):
+            sys.exit("The database is not ready. Run `threefall prepare` first.")
+        sys.exit(f"The database that {settings.DATABASE_VARIABLE} leads to failed: {cause}")

@@ -1,19 +1,95 @@
-from collections.abc import Callable
+"""What every page request passes through. The asynchronous ones cost no thread."""
 
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from itertools import chain
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.decorators import async_only_middleware
+
+from config.errors import unavailable
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+READS_AT_ONCE = 8
+WRITES_AT_ONCE = 6
+PATIENCE_SECONDS = 20
 
 View = Callable[[HttpRequest], HttpResponse]
+AsyncView = Callable[[HttpRequest], Awaitable[HttpResponse]]
+
+logger = logging.getLogger("threefall.access")
 
 
-def content_security_policy(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
+@async_only_middleware
+def content_security_policy(get_response: AsyncView) -> AsyncView:
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        response = await get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
         return response
+
+    return middleware
+
+
+@async_only_middleware
+def access_log(get_response: AsyncView) -> AsyncView:
+    if not settings.ACCESS_LOG:
+        raise MiddlewareNotUsed
+
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.monotonic()
+        response = await get_response(request)
+        asked = request.META.get("REMOTE_ADDR"), request.method, request.path
+        took = 1000 * (time.monotonic() - started)
+        logger.info("%s %s %s %d %.0f ms", *asked, response.status_code, took)
+        return response
+
+    return middleware
+
+
+@async_only_middleware
+def take_turns(get_response: AsyncView) -> AsyncView:
+    """Django runs every request at once, so a burst would drain the pool and starve the moves.
+
+    Posts have their own queue: a class that is signing in holds up nobody's pages.
+    """
+    reads, writes = asyncio.Semaphore(READS_AT_ONCE), asyncio.Semaphore(WRITES_AT_ONCE)
+
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        places = writes if request.method == "POST" else reads
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await places.acquire()
+        except TimeoutError:
+            return await sync_to_async(unavailable)("The server is too busy just now.")
+        try:
+            return await get_response(request)
+        finally:
+            places.release()
+
+    return middleware
+
+
+def plain_text_only(get_response: View) -> View:
+    """No database stores a NUL or a lone surrogate. Only another charset can spell the latter."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if (request.encoding or "utf-8").lower() not in ("utf-8", "utf8"):
+            request.encoding = None
+            return render(request, "400.html", {"reason": "Send text as UTF-8."}, status=400)
+        fields = chain(request.GET.lists(), request.POST.lists())
+        texts = chain.from_iterable([name, *values] for name, values in fields)
+        if any("\0" in text for text in chain([request.path], request.COOKIES.values(), texts)):
+            reason = "The request holds a NUL character."
+            return render(request, "400.html", {"reason": reason}, status=400)
+        return get_response(request)
 
     return middleware

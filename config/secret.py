@@ -1,10 +1,16 @@
-"""Secrets that are generated on first use and then kept in a file."""
+"""Secrets that are generated on first use and then kept in a file.
+
+`python -m config.secret FILE` makes one, for the database password of the compose file.
+"""
 
 import os
 import secrets
+import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 
 def kept_secret(path: Path) -> str:
@@ -18,3 +24,20 @@ def kept_secret(path: Path) -> str:
             with suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text().strip()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A private file that takes the place of `path` only once all of it is on the disk."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+if __name__ == "__main__":
+    kept_secret(Path(sys.argv[1]))

@@ -1,29 +1,54 @@
 """Threefall's only settings module. Operators configure it through the environment."""
 
 import hashlib
-from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
-import environ
-import platformdirs
+from django.http.request import split_domain_port
 
+from config.environment import BadSetting, Environment
 from config.secret import kept_secret
 
-env = environ.Env()
+env = Environment()
 
-DATA_DIR = Path(env.str("THREEFALL_DATA_DIR", "") or platformdirs.user_data_dir("threefall"))
-PUBLIC_URL: str = env.str("THREEFALL_URL", "").rstrip("/")
-RANKINGS: bool = env.bool("THREEFALL_RANKINGS", False)
-COMPETITIONS: bool = env.bool("THREEFALL_COMPETITIONS", False)
-RATE_LIMITS: bool = env.bool("THREEFALL_RATE_LIMITS", True)
-GUESTS: bool = env.bool("THREEFALL_GUESTS", True)
-SIGN_UP: bool = env.bool("THREEFALL_SIGN_UP", True)
-MAIL = bool(env.str("EMAIL_URL", ""))
+PUBLIC_URL = env.origin()
+DATA_DIR = env.data_dir()
+TRUSTED_PROXIES = env.trusted_proxies()
+RANKINGS = env.switch("THREEFALL_RANKINGS", False)
+COMPETITIONS = env.switch("THREEFALL_COMPETITIONS", False)
+GUESTS = env.switch("THREEFALL_GUESTS", True)
+SIGN_UP = env.switch("THREEFALL_SIGN_UP", True)
+RATE_LIMITS = env.switch("THREEFALL_RATE_LIMITS", True)
+ACCESS_LOG = env.switch("THREEFALL_ACCESS_LOG", False)
+METRICS_TOKEN = env.metrics_token()
+REDIS_URL = env.redis_url()
+MAIL = bool(env.mail())
 
 DEBUG = False
-SECRET_KEY = kept_secret(DATA_DIR / "secret-key")
-ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname] if PUBLIC_URL else ["*"]
+SECRET_KEY_FILE = DATA_DIR / "secret-key"
+try:
+    SECRET_KEY = kept_secret(SECRET_KEY_FILE)
+except (OSError, UnicodeError) as error:
+    raise BadSetting(f"THREEFALL_DATA_DIR cannot hold the secret key: {error}") from None
+if len(SECRET_KEY) < 50:
+    raise BadSetting(f"THREEFALL_DATA_DIR has a damaged key. Restore or delete {SECRET_KEY_FILE}.")
+
+# With no public address, any name will do, so that a phone on the home network can play.
+public = urlsplit(PUBLIC_URL)
+ALLOWED_HOSTS = [split_domain_port(public.netloc)[0] or "*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = public.scheme == "https"
+SECURE_SSL_HOST = public.netloc
+SECURE_REDIRECT_EXEMPT = ["^(healthz|metrics)/?$"]
+# Browsers complain of this header on a page that is not secure.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SECURE_SSL_REDIRECT else None
+# The operator's subdomains may not be ready for HSTS. Nor may the host's other ports, which it
+# binds as well: a site on an unusual port is likely to share its name with other services.
+SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if SECURE_SSL_REDIRECT and not public.port else 0
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+if SECURE_SSL_REDIRECT and public.port:
+    SILENCED_SYSTEM_CHECKS = ["security.W004"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 
 INSTALLED_APPS = [
     "frontend",  # First, so that its templates replace those of allauth and the admin.
@@ -44,10 +69,14 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.middleware.content_security_policy",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "config.middleware.content_security_policy",
+    "config.middleware.access_log",
+    "config.middleware.take_turns",
+    "config.probes.answer_probes",
     "django.middleware.gzip.GZipMiddleware",
+    "config.middleware.plain_text_only",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -78,28 +107,36 @@ TEMPLATES = [
 ]
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-        "min_size": 2,
-        "max_size": 16,
-        "timeout": 3,
+database = env.database()
+DATABASE_VARIABLE = "DATABASE_URL" if database else "THREEFALL_DATA_DIR"
+database = database or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "threefall.sqlite3",
+}
+options: dict[str, Any]
+if database["ENGINE"].endswith("sqlite3"):
+    options = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
     }
 else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "threefall.sqlite3",
-            "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
-            },
-        }
+    database["ENGINE"] = "config.postgres"
+    options = {
+        # Room for the pages that run at once, the two threads behind the sockets, and downloads.
+        # Giving up on reconnecting stops the pauses from growing: the next request tries afresh.
+        "pool": {"min_size": 4, "max_size": 20, "timeout": 3, "reconnect_timeout": 2},
+        # A host that has vanished closes no connection.
+        "connect_timeout": 3,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 10_000,
     }
+DATABASES = {"default": database | {"OPTIONS": options | database.get("OPTIONS", {})}}
 
 CHANNEL_LAYERS: dict[str, dict[str, object]]
-if REDIS_URL := env.str("REDIS_URL", ""):
+if REDIS_URL:
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
@@ -112,7 +149,12 @@ if REDIS_URL := env.str("REDIS_URL", ""):
         }
     }
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels.layers.InMemoryChannelLayer",
+            "CONFIG": {"group_expiry": float("inf")},  # A process joins its groups only once.
+        }
+    }
 
 # Throttles live in the cache. In the database, all processes share them and Redis may be down.
 CACHES = {
@@ -145,7 +187,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "/accounts/"
 # Limits by address leave room for a class behind one router. With no trusted proxy count, allauth
-# takes the address from REMOTE_ADDR alone.
+# takes the address from REMOTE_ADDR alone, which config.forwarding has made true.
 ALLAUTH_TRUSTED_PROXY_COUNT = 0
 ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "signup": "200/10m/ip",
@@ -154,15 +196,13 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "confirm_email": "3/10m/key",
     "reset_password": "60/10m/ip,3/10m/key",
     "download": "5/10m/user",
+    "new_guest": "300/10m/ip",
+    "new_round": "1200/10m/ip",
 }
 
-if MAIL:
-    globals().update(env.email_url("EMAIL_URL"))
+globals().update(env.mail())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = (
-    env.str("THREEFALL_MAIL_FROM", "")
-    or f"Threefall <threefall@{urlsplit(PUBLIC_URL).hostname or 'localhost'}>"
-)
+DEFAULT_FROM_EMAIL = env.mail_from() or f"Threefall <threefall@{public.hostname or 'localhost'}>"
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
@@ -174,7 +214,11 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"line": {"class": "config.logs.Formatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "threefall.access": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},  # Django's own would draft a mail of each.
+    },
 }

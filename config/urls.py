@@ -1,13 +1,19 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
-from accounts.entrance import one_at_a_time
+from accounts.entrance import admin_sign_in
 
 urlpatterns = [
     path("", include("games.urls")),
     path("accounts/", include("accounts.urls")),
     path("rankings/", include("leaderboards.rankings.urls")),
     path("competitions/", include("leaderboards.competitions.urls")),
-    path("admin/login/", one_at_a_time(admin.site.login)),
+    path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
+    path(
+        ".well-known/change-password", RedirectView.as_view(pattern_name="account_change_password")
+    ),
 ]
+
+handler500 = "config.errors.server_error"

@@ -1,14 +1,14 @@
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
-from games.levels.shipped import load_missing_levels
+from django.core.management import BaseCommand
+
+from config.preparation import exclusively, prepare
 
 
 class Command(BaseCommand):
     help = "Migrate the database, load missing levels and collect the static files."
+    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        call_command("migrate", verbosity=0)
-        call_command("createcachetable", verbosity=0)
-        load_missing_levels()
-        call_command("collectstatic", interactive=False, verbosity=0)
+        with exclusively():
+            prepare()

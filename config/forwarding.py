@@ -1,0 +1,82 @@
+"""Who is really asking, and at which address, when a proxy stands in between."""
+
+import logging
+from collections.abc import Awaitable
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from config.sockets import Application, Message, Receive, Send
+
+logger = logging.getLogger(__name__)
+
+
+def behind_trusted_proxies(inner: Application) -> Application:
+    def application(scope: Message, receive: Receive, send: Send) -> Awaitable[None]:
+        # Daphne takes the root path from a header, whoever sends it.
+        return inner(scope | {"root_path": ""} | _forwarded(scope), receive, send)
+
+    return application
+
+
+def _forwarded(scope: Message) -> Message:
+    """The keys of the scope that a proxy has hidden."""
+    peer = _address(scope["client"][0]) if scope.get("client") else None
+    hops = _values(scope, b"x-forwarded-for")
+    if not peer or not _is_trusted(peer):
+        if hops:
+            _warn_once(peer)
+        return {}
+
+    # Each proxy adds its peer on the right. Left of the first stranger, anything may be made up.
+    client = peer
+    while hops and _is_trusted(client) and (earlier := _address(hops.pop())):
+        client = earlier
+
+    public = urlsplit(settings.PUBLIC_URL)
+    schemes = _values(scope, b"x-forwarded-proto") or [public.scheme]
+    plain = "http" if scope["type"] == "http" else "ws"
+    headers = scope["headers"]
+    hosts = _values(scope, b"x-forwarded-host") or _values(scope, b"host") or [""]
+    host = public.netloc if public.netloc and _stands_for(hosts[-1], public.netloc) else hosts[-1]
+    return {
+        "client": [str(client), scope["client"][1]],
+        "scheme": plain + "s" if schemes[-1].lower() in ("https", "wss") else plain,
+        "headers": [(b"host", host.encode("latin-1")), *(h for h in headers if h[0] != b"host")],
+    }
+
+
+def _stands_for(host: str, public: str) -> bool:
+    """Proxies drop the port, or name their upstream instead. Another domain is still refused."""
+    name = _without_port(host).lower()
+    return name == _without_port(public) or "." not in name or bool(_address(name))
+
+
+def _values(scope: Message, header: bytes) -> list[str]:
+    lines = (value.decode("latin-1") for name, value in scope["headers"] if name == header)
+    return [item.strip() for line in lines for item in line.split(",")]
+
+
+def _without_port(host: str) -> str:
+    if host.startswith("["):
+        return host[1:].partition("]")[0]
+    return host.partition(":")[0] if host.count(":") == 1 else host
+
+
+def _address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(_without_port(text).partition("%")[0])
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def _is_trusted(address: IPv4Address | IPv6Address) -> bool:
+    return any(address in network for network in settings.TRUSTED_PROXIES)
+
+
+@lru_cache(maxsize=1000)
+def _warn_once(peer: object) -> None:
+    logger.warning("Ignoring forwarding headers from %s, not in THREEFALL_TRUSTED_PROXIES.", peer)

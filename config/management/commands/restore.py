@@ -1,0 +1,57 @@
+import gzip
+import json
+import sys
+import zlib
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+
+from accounts.models import Player
+from config import archive
+from config.preparation import exclusively, prepare
+from config.secret import replacing
+
+
+class Command(BaseCommand):
+    help = "Replace the database and the secret key by those of a backup. Stop the site first."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="- is standard input.")
+        parser.add_argument(
+            "--replace", action="store_true", help="Go ahead even if the site has players."
+        )
+
+    def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
+        with exclusively():
+            if not replace and _has_players():
+                raise CommandError("This site has players. --replace discards them.")
+            key, rows = _read(file)
+            with replacing(settings.SECRET_KEY_FILE) as key_file:
+                key_file.write(key.encode())
+            settings.SECRET_KEY = key
+            prepare()
+        self.stdout.write(f"Restored {rows:,} rows.")
+
+
+def _has_players() -> bool:
+    made = Player._meta.db_table in connection.introspection.table_names()
+    return made and Player.objects.exists()
+
+
+def _read(file: str) -> tuple[str, int]:
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            return archive.read(stream)
+    except (gzip.BadGzipFile, EOFError, zlib.error, json.JSONDecodeError, KeyError, TypeError):
+        cause = "It is damaged, cut short or not a Threefall backup."
+    except OSError as error:
+        cause = f"{error.strerror}."
+    except archive.BadArchive as error:
+        cause = str(error)
+    raise CommandError(f"{file}: {cause} Nothing was changed.")

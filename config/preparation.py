@@ -1,0 +1,57 @@
+"""Bringing a site's database and static files up to this version of the code."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.files import locks
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from games.levels.shipped import load_missing_levels
+
+ADVISORY_LOCK = int.from_bytes(b"3fall")
+
+
+@contextmanager
+def exclusively() -> Iterator[None]:
+    """Waits for any other process that is preparing this site. A crash frees both locks."""
+    with ExitStack() as held:
+        try:
+            file = held.enter_context((settings.DATA_DIR / "prepare.lock").open("w"))
+        except OSError as error:
+            raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None
+        locks.lock(file, locks.LOCK_EX)
+        if connection.vendor == "postgresql":  # Other machines have other data folders.
+            import psycopg
+
+            # Not from the pool, which would report a wrong password as a time-out.
+            with connection.wrap_database_errors:
+                own = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+                held.enter_context(own).execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        yield
+
+
+def prepare() -> None:
+    loader = MigrationLoader(connection)
+    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        raise CommandError("The database is from a newer Threefall. Upgrade, or restore a backup.")
+    call_command("migrate", verbosity=0, skip_checks=True)
+    call_command("createcachetable", verbosity=0)
+    load_missing_levels()
+    _collect_static_files()
+
+
+def _collect_static_files() -> None:
+    digest = hashlib.sha256()
+    sources = (source for finder in get_finders() for source in finder.list([]))
+    for name, path in sorted((name, storage.path(name)) for name, storage in sources):
+        digest.update(name.encode() + hashlib.sha256(Path(path).read_bytes()).digest())
+    stamp = Path(settings.STATIC_ROOT, f"collected-{digest.hexdigest()[:16]}")
+    if not stamp.exists():
+        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+        stamp.touch()
