@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -58,6 +59,12 @@ def part(game: Game, name: str) -> str:
 @register.filter
 def renderer(game: Game) -> str:
     return f"js/{game.name}/renderer.js"
+
+
+@register.filter
+def has_met(preferences: Mapping[str, object], game: Game) -> bool:
+    """Whether the game's lesson has been offered already."""
+    return bool(preferences.get(f"intro_{game.name}_seen"))
 
 
 @register.filter

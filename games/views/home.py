@@ -1,8 +1,62 @@
-from django.http import HttpRequest, HttpResponse
+"""The pages that belong to no round."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import reverse
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from accounts.visitors import current_player
+from games.catalogue import GAMES
+from games.rounds import progress
+from games.views.picker import picker_for
 
 
+@require_safe
+@never_cache
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html")
+    player = current_player(request)
+    latest, *others = progress.last_played(player) or [None]
+    context = {
+        "latest": latest,
+        "next_level": latest and latest.state["over"] and progress.level_after(latest.round),
+        "unfinished": [other for other in others if other and not other.state["over"]],
+        "pickers": [picker_for(player, game) for game in GAMES.values()],
+    }
+    return render(request, "home.html", context)
+
+
+@require_safe
+def how_to_play(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in GAMES:
+        raise Http404
+    return render(request, "round/help.html", {"game": GAMES[game]})
+
+
+@require_safe
+@cache_control(max_age=3600)
+def manifest(request: HttpRequest) -> HttpResponse:
+    """A view, since the icons' names carry their hashes."""
+    icons = [
+        {
+            "src": static(f"img/icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": purpose,
+        }
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    description = {
+        "name": "Threefall",
+        "description": "Puzzles in which three of a colour make things fall into place.",
+        "start_url": reverse("home"),
+        "display": "standalone",
+        "background_color": "#14292e",
+        "theme_color": "#f8f0e3",
+        "icons": icons,
+    }
+    return JsonResponse(description, content_type="application/manifest+json")

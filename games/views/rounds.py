@@ -1,24 +1,30 @@
-"""Starting a round, and its page."""
+"""Starting a round, its page, and the fragments that fill the page's dialogs."""
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import SignInRequired, current_player, player_or_new_guest
-from games.models import Round
+from games.models import Purpose, Round
+from games.rounds import progress
+from games.rounds.entry import now_ms, to_ms
+from games.rounds.results import result_of
 from games.rounds.start import NoSuchOpening, game_named, opening_for, start_round
+from games.views.picker import picker_for
+from games.views.throttle import throttled
 
 
 def own_round(request: HttpRequest, round_id: int) -> Round:
     """To anyone but its owner, a round does not exist."""
     if not (player := current_player(request)):
         raise Http404
-    return get_object_or_404(Round, pk=round_id, player=player)
+    return get_object_or_404(player.rounds, pk=round_id)
 
 
 @require_POST
+@throttled
 def new_round(request: HttpRequest) -> HttpResponse:
     try:
         game = game_named(request.POST.get("game", ""))
@@ -32,6 +38,51 @@ def new_round(request: HttpRequest) -> HttpResponse:
     return redirect(start_round(player, opening))
 
 
+@require_safe
 @never_cache
 def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
-    return render(request, "round.html", {"round": own_round(request, round_id)})
+    round, head, state = progress.standing(own_round(request, round_id))
+    context = {
+        "state": state,
+        "version": head.version,
+        "left_ms": round.deadline and to_ms(round.deadline) - now_ms(),
+    }
+    return render(request, "round.html", _about(round) | _record(round) | context)
+
+
+@require_safe
+@never_cache
+def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
+    round, _, state = progress.standing(own_round(request, round_id))
+    context = {"state": state, "picker": picker_for(round.player, round.kind)}
+    return render(request, "round/settings.html", _about(round) | context)
+
+
+@require_safe
+@never_cache
+def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
+    round, head, state = progress.standing(own_round(request, round_id))
+    # A round that ran out of time has no stored result.
+    result = round.results.filter(version=head.version).first() or result_of(round, head)
+    context = {
+        "state": state,
+        "result": result,
+        "new_best": progress.is_new_best(result),
+        "next_level": progress.level_after(round),
+    }
+    return render(request, "round/result.html", _about(round) | _record(round) | context)
+
+
+def _about(round: Round) -> dict[str, object]:
+    """`again` is the value of the game's form field that starts the same thing afresh."""
+    game, ordinary = round.kind, round.purpose == Purpose.PLAY
+    level = progress.level_of(round)
+    again = level.number if level else round.variant if ordinary and game.choices else None
+    return {"round": round, "game": game, "ordinary": ordinary, "level": level, "again": again}
+
+
+def _record(round: Round) -> dict[str, object]:
+    if round.purpose != Purpose.PLAY:
+        return {"record": None, "best": None}
+    record = progress.bests(round.player, round.kind, variant=round.variant).get(round.variant)
+    return {"record": record, "best": record.score if record else 0}

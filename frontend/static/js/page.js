@@ -29,6 +29,15 @@ export function enable(button, enabled) {
 }
 
 /**
+ * Whether a key is meant for the game, and not for a field, a dialog or the browser's own menus.
+ * @param {KeyboardEvent} event
+ */
+export function isShortcut({ target, altKey }) {
+  const field = "input:not([type=checkbox]), textarea, select, [contenteditable]";
+  return !altKey && !find("dialog[open]") && !(target instanceof Element && target.closest(field));
+}
+
+/**
  * @param {string} question
  * @param {string} action The words on the button that agrees.
  * @returns {Promise<boolean>}

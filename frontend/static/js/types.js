@@ -49,8 +49,8 @@
 /**
  * @typedef {object} Renderer
  * @property {(state: State) => void} draw Shows any state at once. It also follows every `play`.
- * @property {(events: GameEvent[], pace: Pace) => Promise<void>} play Animates a turn, starting
- *   from the state last drawn. Kinds that it does not animate, such as "undone", it passes over.
+ * @property {(events: GameEvent[], pace: Pace, state: State) => Promise<void>} play Animates a
+ *   turn, from the state last drawn towards `state`. It may pass over any kind, such as "ended".
  * @property {(events: GameEvent[]) => boolean} queuesInput Whether input during these events is
  *   kept for afterwards. If not, input waits: it is ignored until the turn has been shown.
  * @property {(events: GameEvent[], state: State) => string} describe The turn in words. The shell

@@ -1,0 +1,142 @@
+/** Keeps a stage in step with a round on the server. docs/protocol.md describes the frames. */
+
+/** @import { Stage } from "./stage.js" */
+import { Socket } from "./socket.js";
+
+const RESEND_MS = 700;
+const OVERTAKEN = "Another device moved first. This board has caught up.";
+
+/**
+ * For watchers.
+ * @param {Stage} stage
+ * @param {string} path
+ */
+export const follow = (stage, path) => new Connection(stage, path, false);
+
+export class Connection {
+  #stage;
+  #socket;
+  #owner;
+  /** The latest that the server has told. The stage may still be on its way there. */
+  #version;
+  #over;
+  /** @type {{version: number, move: string, id: string, done(stands: boolean): void} | null} */
+  #move = null;
+  /** @type {((frame: any) => void) | null} */
+  #onHint = null;
+  #wasLost = false;
+
+  /**
+   * @param {Stage} stage
+   * @param {string} path
+   * @param {boolean} [owner] The clock runs while an owner's page is visible.
+   */
+  constructor(stage, path, owner = true) {
+    this.#stage = stage;
+    this.#owner = owner;
+    this.#version = stage.version;
+    this.#over = stage.state.over;
+    this.#socket = new Socket(path, {
+      onFrame: (frame, first) => this.#receive(frame, first),
+      onLoss: () => {
+        this.#wasLost = true;
+        stage.readout.stopClock();
+        this.#answerHint({ message: "No hint came, as the connection was lost." });
+      },
+    });
+  }
+
+  /**
+   * Sends a move until the server has answered it, across any number of lost connections.
+   * @param {string} move
+   * @returns {Promise<boolean>} Whether it stands.
+   */
+  play(move) {
+    // crypto.randomUUID is missing on plain HTTP.
+    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    return new Promise((done) => {
+      this.#move = { version: this.#version, move, id, done };
+      this.#sendMove();
+    });
+  }
+
+  /** @returns {Promise<any>} The `hint` frame, or just a `message` that says why there is none. */
+  hint() {
+    return new Promise((resolve) => {
+      this.#onHint = resolve;
+      this.#sendHint();
+    });
+  }
+
+  #sendMove() {
+    if (!this.#move) return;
+    const { version, move, id } = this.#move;
+    this.#socket.send({ type: "move", version, move, id });
+  }
+
+  #sendHint() {
+    if (this.#onHint) this.#socket.send({ type: "hint", version: this.#version });
+  }
+
+  /** @param {object} frame */
+  #answerHint(frame) {
+    this.#onHint?.(frame);
+    this.#onHint = null;
+  }
+
+  /**
+   * @param {any} frame
+   * @param {boolean} first Of this socket.
+   */
+  #receive(frame, first) {
+    if (frame.state) this.#catchUp(frame);
+    this.#count(frame.state ?? frame);
+    if (frame.type === "hint" || frame.request === "hint") this.#answerHint(frame);
+    else if (frame.type === "refused") this.#refused(frame);
+    if (first) {
+      // Whatever was tried on a board that did not answer was the same move over again.
+      if (this.#wasLost) this.#stage.dropInput();
+      this.#sendMove();
+      this.#sendHint();
+    }
+  }
+
+  /** @param {any} frame */
+  #catchUp(frame) {
+    const { type, version, state, id } = frame;
+    if (version === this.#version && state.over === this.#over) return;
+    if (type === "turn" && version === this.#version + 1) this.#stage.show(frame);
+    else this.#stage.draw(state, version);
+    this.#version = version;
+    this.#over = state.over;
+    if (this.#move && this.#move.version !== version) {
+      this.#settle(id === this.#move.id ? "" : OVERTAKEN);
+    }
+  }
+
+  /** @param {{code: string, message: string}} refusal */
+  #refused({ code, message }) {
+    // A stale move was settled by the newer version that came with its refusal, or before it.
+    if (!this.#move || code === "stale") return;
+    if (code === "illegal" || code === "malformed") return this.#settle(message);
+    this.#stage.note("The server is busy. Your move will be sent again.");
+    setTimeout(() => this.#sendMove(), RESEND_MS);
+  }
+
+  /** @param {string} refusal Empty if the move stands. */
+  #settle(refusal) {
+    if (refusal) this.#stage.refuse(refusal);
+    this.#move?.done(!refusal);
+    this.#move = null;
+  }
+
+  /** @param {{active_ms?: number, hints?: number}} news */
+  #count({ active_ms, hints }) {
+    const { readout } = this.#stage;
+    if (hints !== undefined) readout.set({ hints });
+    if (active_ms === undefined) return;
+    readout.stopClock();
+    if (this.#owner && !this.#over && !document.hidden) readout.runClock(active_ms);
+    else readout.set({ active_ms });
+  }
+}

@@ -1,0 +1,45 @@
+/** The names of cells, directions and colours. */
+
+export const SIZE = 7;
+const COLUMNS = "abcdefg";
+
+/** @typedef {[x: number, y: number]} Point In cells, from a1. */
+
+/** @type {Record<string, Point>} */
+export const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
+
+/** @type {Record<string, string>} */
+export const COLOURS = {
+  R: "red",
+  G: "green",
+  B: "blue",
+  Y: "yellow",
+  P: "purple",
+  "*": "rainbow",
+};
+
+/**
+ * @param {string} cell
+ * @returns {Point}
+ */
+export const pointOf = (cell) => [COLUMNS.indexOf(cell[0]), Number(cell[1]) - 1];
+
+/**
+ * Off the board, this is a name that no cell has.
+ * @param {number} x
+ * @param {number} y
+ */
+export const cellAt = (x, y) => `${COLUMNS[x]}${y + 1}`;
+
+/**
+ * @param {string} board
+ * @returns {Map<string, string>} Each marble's colour, by its cell.
+ */
+export function marblesOn(board) {
+  const cells = board
+    .split("/")
+    .flatMap((row, y) =>
+      [...row].map((colour, x) => /** @type {const} */ ([cellAt(x, y), colour])),
+    );
+  return new Map(cells.filter(([, colour]) => colour !== "."));
+}

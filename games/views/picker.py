@@ -1,0 +1,30 @@
+"""What a player can start in a game, with their bests: for the home page and for Settings."""
+
+from typing import NamedTuple
+
+from accounts.models import Player
+from games.catalogue import Game
+from games.rounds import progress
+from games.rounds.progress import Best, LevelRecord
+
+
+class Picker(NamedTuple):
+    """A game has either levels or choices."""
+
+    game: Game
+    levels: list[LevelRecord]
+    choices: list[tuple[int, Best | None]]
+
+    @property
+    def suggestion(self) -> int | None:
+        """What "Play" starts: the first level that is not cleared yet, or the first choice."""
+        waiting = [record for record in self.levels if not (record.best and record.best.medals)]
+        numbers = [record.level.number for record in waiting or self.levels]
+        return next(iter(numbers or self.game.choices), None)
+
+
+def picker_for(player: Player | None, game: Game) -> Picker:
+    if not game.choices:
+        return Picker(game, progress.level_records(player, game), [])
+    bests = progress.bests(player, game)
+    return Picker(game, [], [(choice, bests.get(choice)) for choice in game.choices])
