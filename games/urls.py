@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from games.views import home, rounds
 
@@ -10,4 +10,5 @@ urlpatterns = [
     path("rounds/<int:round_id>/", rounds.round_page, name="round"),
     path("rounds/<int:round_id>/settings/", rounds.round_settings, name="round_settings"),
     path("rounds/<int:round_id>/result/", rounds.round_result, name="round_result"),
+    path("", include("games.urls_more")),
 ]

@@ -1,5 +1,6 @@
 /** The keyboard: the forty lanes are one tab stop, and the arrow keys go round the walls. */
 
+import { isShortcut } from "../page.js";
 import { LANES, SIZE, parseLane } from "./field.js";
 
 /** @import { View } from "./view.js" */
@@ -69,7 +70,7 @@ export function watchKeys({ arena, buttons }, aim, open) {
     if (arena.contains(target) && key === "Enter" && event.repeat) return event.preventDefault();
     let lane;
     if (arena.contains(target)) lane = destination(current, key, open());
-    else if (key in TOWARDS && !target.closest("dialog, input, select, textarea")) lane = current;
+    else if (key in TOWARDS && isShortcut(event)) lane = current;
     if (!lane) return;
     event.preventDefault();
     buttons[lane].focus();

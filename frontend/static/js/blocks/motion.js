@@ -1,5 +1,6 @@
 /** Plays a turn's scenes, forwards for a shot and backwards for an undo. */
 
+import { calm } from "../preferences.js";
 import { Effects } from "./effects.js";
 import { CELLS, cellsOf, parseLane } from "./field.js";
 import { EMPTY, GONE } from "./scenes.js";
@@ -161,7 +162,7 @@ export async function rewindScenes(view, scenes, pace) {
  * @param {string} lane
  */
 export function nudge(view, lane) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (calm()) return;
   const { upright, rising } = parseLane(lane);
   const frames = [0, 30, -10, 12, 0].map((percent) => ({
     transform: `translate${upright ? "Y" : "X"}(${rising ? percent : -percent}%)`,

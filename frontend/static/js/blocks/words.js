@@ -1,5 +1,6 @@
 /** The board and its turns in words. */
 
+import { counted } from "../readout.js";
 import { CELLS, locate, parseLane, shotOf } from "./field.js";
 import { EMPTY, layersOf } from "./scenes.js";
 
@@ -23,14 +24,6 @@ export const REFUSALS = {
 /** @param {string} block */
 function colourOf(block) {
   return COLOURS[Number(block[0])];
-}
-
-/**
- * @param {number} number
- * @param {string} noun
- */
-function count(number, noun) {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /**
@@ -71,7 +64,7 @@ export function laneLabel(state, picture, lane) {
  */
 export function fieldLines(state, picture) {
   const lines = [
-    `Next block: ${colourOf(picture.next)}. ${count(state.legal.length, "lane")} open.`,
+    `Next block: ${colourOf(picture.next)}. ${counted(state.legal.length, "lane")} open.`,
   ];
   for (const cell of CELLS.filter((cell) => picture[cell] !== EMPTY)) {
     const row = locate(cell).y + 1;
@@ -88,18 +81,15 @@ function sceneWords({ event, before, after, paths }) {
       return `Fired ${colourOf(after[event.cell])} to ${event.cell}.`;
     case "popped":
       return /** @type {string[][]} */ (event.groups)
-        .map((cells, n) => {
-          const group = `${cells.length} ${colourOf(before[cells[0]])}`;
-          return `${group} blew up for ${event.points[n]} points.`;
-        })
+        .map((cells) => `${cells.length} ${colourOf(before[cells[0]])} blew up.`)
         .join(" ");
     case "slid": {
       const ends = paths.filter(([slot]) => CELLS.includes(slot)).map((path) => path.at(-1) ?? "");
       const left = ends.filter((slot) => !CELLS.includes(slot)).length;
-      return `${count(ends.length, "block")} slid${left ? `, ${left} into a wall` : ""}.`;
+      return `${counted(ends.length, "block")} slid${left ? `, ${left} into a wall` : ""}.`;
     }
     case "cleared":
-      return `Level ${event.level} cleared for ${event.points} points.`;
+      return `Level ${event.level} cleared.`;
     case "dealt": {
       const blocks = CELLS.filter((cell) => after[cell] !== EMPTY);
       return `Level ${event.level} has ${blocks.length} blocks.`;
@@ -116,7 +106,7 @@ function sceneWords({ event, before, after, paths }) {
 export function turnWords(scenes, state) {
   const words = scenes.map(sceneWords).filter(Boolean);
   if (words.length && !state.over) {
-    words.push(`Next is ${colourOf(state.next)}. ${count(state.legal.length, "lane")} open.`);
+    words.push(`Next is ${colourOf(state.next)}. ${counted(state.legal.length, "lane")} open.`);
   }
   return words.join(" ");
 }

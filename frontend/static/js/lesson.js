@@ -1,0 +1,67 @@
+/** A game's introduction: one position after another, each with one move to find. */
+
+/** @import { State } from "./types.js" */
+import { find, findAll } from "./page.js";
+import { savePreference } from "./preferences.js";
+import { openStage } from "./stage.js";
+
+const SECOND_LOOK_MS = 900;
+
+/** @type {{state: State, move: string}[]} */
+const positions = JSON.parse(find("#positions").textContent ?? "");
+const cards = findAll(".lesson-step");
+const { game, url } = find("#lesson").dataset;
+const stage = await openStage({ onMove });
+let step = 0;
+/** @typedef {"asking" | "missed" | "solved"} Phase */
+/** @type {Phase} */
+let phase = "asking";
+
+/** @param {Phase} reached */
+function enter(reached) {
+  phase = reached;
+  const done = phase === "solved";
+  cards.forEach((card, number) => {
+    card.toggleAttribute("data-current", number === step);
+    card.toggleAttribute("data-solved", number < step + Number(done));
+  });
+  find("#continue").hidden = !done || step === cards.length - 1;
+  find("#begin").hidden = !done || step < cards.length - 1;
+}
+
+function pose() {
+  const { state, move } = positions[step];
+  enter("asking");
+  stage.draw(state, stage.version + 1);
+  stage.hint(move);
+}
+
+/** @param {string} move */
+async function onMove(move) {
+  if (phase === "missed") return stage.draw(stage.state, stage.version);
+  if (phase === "solved") return stage.refuse("This step is done. Go on when you are ready.");
+  const answer = await fetch(`${url}${step}/?${new URLSearchParams({ move })}`)
+    .then((response) => response.json())
+    .catch(() => ({ refusal: "That did not get through. Check your connection and try again." }));
+  if (answer.refusal) return stage.refuse(answer.refusal);
+
+  phase = "missed"; // Until the turn has been seen, a queued move has no position to apply to.
+  await stage.show({ ...answer, version: stage.version + 1 });
+  if (!answer.solved) {
+    stage.note("That is a legal move, but not the one. Try the marked one.");
+    return setTimeout(pose, SECOND_LOOK_MS);
+  }
+  enter("solved");
+  stage.readout.say(find(".lesson-moral", cards[step]).textContent ?? "");
+  find(step < cards.length - 1 ? "#continue" : "#begin button").focus();
+}
+
+find("#continue").addEventListener("click", () => {
+  step++;
+  stage.note("");
+  pose();
+  cards[step].focus();
+});
+
+stage.hint(positions[0].move);
+savePreference(`intro_${game}_seen`, true);

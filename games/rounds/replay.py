@@ -1,0 +1,55 @@
+"""A stored round, told again: as turns for a board, or as text."""
+
+import json
+from collections.abc import Iterator
+from itertools import pairwise
+
+from games.models import Round
+from games.rounds import log
+from games.rounds.entry import Entry
+from games.rounds.turns import Referee, Request
+from games.rules.engine import Json
+
+CHUNK = 50
+
+
+def state_at(round: Round, entry: Entry) -> Json:
+    return Referee.of(round).state(entry, round.hints, entry.active_ms, entry.at_ms)
+
+
+def turns(round: Round, chunk: int) -> list[Json]:
+    """Up to CHUNK turns as the socket sends them, from version `chunk` × CHUNK."""
+    first = chunk * CHUNK
+    entries = log.between(round.pk, first - 1, first + CHUNK - 1)
+    told = [_turn(round, entry, _events(round, head, entry)) for head, entry in pairwise(entries)]
+    return told if first else [_turn(round, entries[0], []), *told]
+
+
+def _turn(round: Round, entry: Entry, events: list[Json]) -> Json:
+    state = state_at(round, entry)
+    return {"version": entry.version, "move": entry.text, "events": events, "state": state}
+
+
+def _events(round: Round, head: Entry, entry: Entry) -> list[Json]:
+    if round.rules_version != round.kind.engine.version:
+        return []  # Today's rules may disagree with the stored positions, which still show.
+    request = Request(entry.text, "", entry.at_ms, entry.active_ms)
+    # An undo's own entry holds the position that it went back to.
+    return Referee.of(round).follow(head, request, earlier=entry)[1]
+
+
+def transcript(round: Round) -> Iterator[str]:
+    """Lines of text. The opening position is in the form that `threefall step` reads."""
+    [opening] = log.between(round.pk, 0, 0)
+    view = round.kind.engine.view(Referee.of(round).position(opening))
+    del view["legal"]
+    yield f"Threefall: {' '.join(str(round).split())}\n"
+    yield f"Started: {round.started_at:%Y-%m-%d %H:%M} UTC\n"
+    yield f"Hints: {round.hints}\n"
+    yield f"Opening: {json.dumps(view)}\n\n"
+    yield f"{'Turn':>6}  {'Move':<12}{'Score':>8}{'Seconds':>10}\n"
+    moves = round.log.filter(version__gt=0).order_by("version")
+    for version, text, score, ms in moves.values_list(
+        "version", "text", "score", "active_ms"
+    ).iterator():
+        yield f"{version:>6}  {text:<12}{score:>8}{ms / 1000:>10.1f}\n"

@@ -1,0 +1,46 @@
+"""All of a player's rounds."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from accounts.visitors import current_player
+from games.catalogue import GAMES
+from games.models import Round
+from games.rounds import log, progress, results
+from games.rounds.entry import Entry
+from games.rounds.history import chart_of
+
+ROUNDS_PER_PAGE = 12
+
+
+@never_cache
+def history(request: HttpRequest) -> HttpResponse:
+    player = current_player(request)
+    chosen = GAMES.get(request.GET.get("game", ""))
+    rounds = Round.objects.filter(player=player) if player else Round.objects.none()
+    if chosen:
+        rounds = rounds.filter(game=chosen.name)
+    rounds = rounds.order_by("-played_at", "-pk")
+    page = Paginator(rounds, ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
+    games = [chosen] if chosen else list(GAMES.values())
+    charted = games if player and page.number == 1 else []
+    context = {
+        "games": GAMES.values(),
+        "offered": games,
+        "chosen": chosen,
+        "page": page,
+        "rows": [_row(round, head) for round, head in log.heads(page)],
+        "charts": [chart for game in charted if player and (chart := chart_of(player, game))],
+    }
+    return render(request, "history/page.html", context)
+
+
+def _row(round: Round, head: Entry) -> dict[str, object]:
+    return {
+        "round": round,
+        "version": head.version,
+        "state": progress.standing(round, head).state,
+        "medals": results.result_of(round, head).medals,
+    }

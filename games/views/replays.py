@@ -1,0 +1,94 @@
+"""Looking at a round without playing it: for its owner, and for whoever holds its watch link."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.models import Round
+from games.rounds import limits, log, replay, sharing
+from games.rounds.progress import Standing, standing
+from games.views.rounds import own_round
+
+View = Callable[..., HttpResponse]
+
+
+def for_viewers(view: View) -> View:
+    """Hands the view the round that its address names: by the owner's id, or by a link's token."""
+
+    @never_cache
+    @require_safe
+    @wraps(view)
+    def guarded(
+        request: HttpRequest, round_id: int = 0, token: str = "", **more: Any
+    ) -> HttpResponse:
+        if not (round := sharing.watched_by(token) if token else own_round(request, round_id)):
+            raise Http404
+        response = view(request, round, token, **more)
+        if token:
+            response["Referrer-Policy"] = "no-referrer"
+            response["X-Robots-Tag"] = "noindex, nofollow"
+        return response
+
+    return guarded
+
+
+def _replay(request: HttpRequest, now: Standing, token: str) -> HttpResponse:
+    round = now.round
+    [opening] = log.between(round.pk, 0, 0)
+    context = {
+        **_stage(Standing(round, opening, replay.state_at(round, opening)), token),
+        "last": now.head.version,
+        "over": now.state["over"],
+        "chunk": replay.CHUNK,
+    }
+    return render(request, "replay.html", context)
+
+
+def _stage(shown: Standing, token: str) -> dict[str, object]:
+    round, entry, state = shown
+    return {
+        "round": round,
+        "token": token,
+        "game": round.kind,
+        "state": state,
+        "version": entry.version,
+    }
+
+
+@for_viewers
+def replay_page(request: HttpRequest, round: Round, token: str) -> HttpResponse:
+    return _replay(request, standing(round), token)
+
+
+@for_viewers
+def watch(request: HttpRequest, round: Round, token: str) -> HttpResponse:
+    if (now := standing(round)).state["over"]:
+        return _replay(request, now, token)
+    return render(request, "watch.html", _stage(now, token))
+
+
+@for_viewers
+def turns(request: HttpRequest, round: Round, token: str, chunk: int) -> HttpResponse:
+    within_limit = chunk * replay.CHUNK <= limits.MOVES_PER_ROUND
+    if not within_limit or not (told := replay.turns(round, chunk)):
+        raise Http404
+    return JsonResponse({"turns": told})
+
+
+@for_viewers
+def download(request: HttpRequest, round: Round, token: str) -> HttpResponse:
+    if round.sealed:
+        reason = "This round can be downloaded once its competition has closed."
+        return render(request, "403.html", {"reason": reason}, status=403)
+    name = f"threefall-{round.game}-{round.started_at:%Y-%m-%d-%H%M}.txt"
+    return HttpResponse(
+        "".join(replay.transcript(round)),
+        "text/plain; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )

@@ -1,0 +1,66 @@
+import pytest
+
+from accounts.models import Player
+from games.catalogue import GAMES
+from games.lessons import steps_of
+from games.models import Round
+
+
+def kinds(step):
+    return [event["kind"] for event in step.attempt(step.move)["events"]]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_marked_move_solves_its_step_and_nothing_is_stored(client, db, game):
+    assert client.get(f"/learn/{game}/").status_code == 200
+    for number, step in enumerate(steps_of(game)):
+        turn = client.get(f"/learn/{game}/{number}/", {"move": step.move}).json()
+        assert turn["solved"]
+        assert not step.goal or step.goal in kinds(step)
+
+    assert not Player.objects.exists()
+    assert not Round.objects.exists()
+
+
+@pytest.mark.once
+def test_the_marbles_steps_show_what_they_say():
+    shift, three, cascade, rainbow, five = steps_of("marbles")
+
+    assert shift.attempt(shift.move)["state"]["board"] == three.state["board"]
+    assert "settled" in kinds(three)
+    assert kinds(cascade).count("popped") == 2
+    for step in (rainbow, five):
+        assert step.attempt(step.move)["state"]["cleared"] == 48
+
+
+@pytest.mark.once
+def test_the_blocks_steps_show_how_a_game_is_won_and_lost():
+    fire, join, empty, miss, loss = steps_of("blocks")
+
+    fired = fire.attempt(fire.move)["state"]
+    assert all(fired[key] == join.state[key] for key in ("field", "arrows", "walls", "next"))
+    assert {"popped", "slid", "cleared"} <= set(kinds(empty))
+    assert miss.move not in miss.attempt(miss.move)["state"]["legal"]
+    assert (loss.state["level"], loss.state["legal"]) == (1, [loss.move])
+    assert loss.attempt(loss.move)["state"]["over"]
+
+
+def test_another_move_is_played_or_refused_by_the_engine(client, db):
+    other = client.get("/learn/blocks/1/?move=top-4").json()
+    assert (other["solved"], other["events"][0]["cell"]) == (False, "d6")
+
+    for move, words in [("top-1", "empty"), ("", "A move names"), ("undo", "Undo is off")]:
+        response = client.get("/learn/blocks/1/", {"move": move})
+        assert response.status_code == 400
+        assert words in response.json()["refusal"]
+
+
+@pytest.mark.parametrize("path", ["/learn/chess/", "/learn/chess/0/", "/learn/blocks/5/"])
+def test_other_lessons_do_not_exist(client, db, path):
+    assert client.get(path).status_code == 404
+
+
+def test_skip_leads_back_only_within_the_site(client, db):
+    assert 'href="/rounds/7/">Skip' in client.get("/learn/blocks/?next=/rounds/7/").text
+    for target in ("//elsewhere.example/", "javascript:alert(1)"):
+        assert 'href="/">Skip' in client.get("/learn/blocks/", {"next": target}).text
