@@ -8,7 +8,7 @@ run: .venv/.installed
 
 test: .venv/.installed-dev
 	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest -n 2 $(ARGS)
-	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 -m "not once" $(ARGS)
 
 # Needs Node.js, for the JavaScript.
 lint: export THREEFALL_DATA_DIR = .venv/data
@@ -19,6 +19,10 @@ lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 	npm run --silent lint
+
+# Needs Node.js, PostgreSQL, Redis and Chromium.
+bench: .venv/.installed-dev benchmarks/node/node_modules/.installed
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv.
 lock:
@@ -40,4 +44,8 @@ $(BIN)/python:
 
 node_modules/.installed: package-lock.json
 	npm ci --silent
+	touch $@
+
+benchmarks/node/node_modules/.installed: benchmarks/node/package-lock.json
+	cd benchmarks/node && npm ci --silent
 	touch $@

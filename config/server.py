@@ -3,17 +3,26 @@
 import asyncio
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 if sys.platform != "win32":
+    import resource
+
     import uvloop
 
+    # Each socket is a file, and the usual soft limit is 1,024.
+    with suppress(ValueError):
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, 2 * resource.getrlimit(resource.RLIMIT_NOFILE)[1:]
+        )
     # Daphne makes its event loop when it is imported.
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 
+from config.bodies import BoundedChannel
 from config.sockets import Application
 from games.rounds.limits import FRAME_BYTES
 
@@ -45,6 +54,7 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
     """Serve until stopped. False if the address could not be opened."""
 
     def on_ready() -> None:
+        server.http_factory.protocol = BoundedChannel
         server.ws_factory.protocol = BoundedSocket
         ready()
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Generic, ParamSpec, TypeVar
 
 import django.db
@@ -22,31 +23,41 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
-    """A thread that keeps one connection open, so that a job costs no checkout or health check."""
+    """A thread with a connection of its own, so that a job costs no checkout or health check."""
 
     def __init__(self, name: str) -> None:
-        self._thread = ThreadPoolExecutor(1, name)
+        self._thread = ThreadPoolExecutor(1, name, initializer=_leave_the_pool)
+        self._failing = False
 
     async def run(self, job: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
         """Raises an `unavailable` refusal if the database fails."""
+        work = partial(job, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._attempt, work)
 
-        def attempt() -> R:
-            try:
-                return job(*args, **kwargs)
-            except django.db.Error as error:
-                logger.warning("The database failed: %s", str(error).partition("\n")[0])
-                _drop_dead_connections()
-                raise Refusal("unavailable", "The server cannot save just now.") from error
+    def _attempt(self, work: Callable[[], R]) -> R:
+        reused = connection.connection is not None
+        try:
+            outcome = work()
+        except django.db.Error as error:
+            with suppress(django.db.Error):
+                connection.close()
+            # The connection may have died while idle. A move that did commit then finds its own
+            # version taken, so trying again cannot play it twice.
+            if reused:
+                return self._attempt(work)
+            if not self._failing:
+                logger.error("The database failed: %s", str(error).partition("\n")[0])
+            self._failing = True
+            raise Refusal("unavailable", "The server cannot save just now.") from error
+        self._failing = False
+        return outcome
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, attempt)
 
-
-def _drop_dead_connections() -> None:
-    with suppress(django.db.Error):
-        connection.close()
-    # After a restart the whole pool is dead, and checkouts would find that out slowly, one by one.
-    if pool := getattr(connection, "pool", None):
-        pool.check()
+def _leave_the_pool() -> None:
+    """The pool answers an outage with waiting and back-off. A worker fails and recovers at once."""
+    options = connection.settings_dict["OPTIONS"].copy()
+    options.pop("pool", None)
+    connection.settings_dict = connection.settings_dict | {"OPTIONS": options}
 
 
 class Batches(Generic[T, R]):

@@ -47,7 +47,7 @@ def is_listening(port):
 
 
 class Service:
-    """Starts on entering a `with` block. `stop` and `start` keep its port and its data."""
+    """Starts on entering a `with` block. `stop` is a crash, and `start` keeps port and data."""
 
     def __enter__(self):
         self.start()
@@ -76,12 +76,12 @@ class Postgres(Service):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -N 200"
         self._run("pg_ctl", "-o", options, "-l", self.folder / "log", "-w", "start")
 
-    def stop(self, mode="fast"):
+    def stop(self):
         if (self.folder / "postmaster.pid").exists():
-            self._run("pg_ctl", "-m", mode, "-w", "stop", check=False)
+            self._run("pg_ctl", "-m", "immediate", "-w", "stop", check=False)
 
     def __exit__(self, *error):
-        self.stop("immediate")
+        self.stop()
         shutil.rmtree(self.folder)
 
 

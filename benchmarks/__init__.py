@@ -1,0 +1,1 @@
+"""Benchmarks and the fault harness. Everything here stays on loopback and stops by itself."""

@@ -1,0 +1,97 @@
+"""A player's device that looks after itself, as docs/protocol.md says a client should."""
+
+import asyncio
+import json
+import random
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from itertools import count
+from typing import NamedTuple
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+
+from benchmarks.load import socket_url
+from games.rules.engine import Json
+
+PATIENCE_SECONDS = 10
+_ids = count()
+
+
+class Acknowledged(NamedTuple):
+    round_id: int
+    version: int
+    client_id: str
+    text: str
+
+
+class Client:
+    def __init__(self, cookie: str, round_id: int, urls: list[str], chance: random.Random) -> None:
+        self.cookie, self.round_id, self.urls, self.chance = cookie, round_id, urls, chance
+        self.acknowledged: list[Acknowledged] = []
+        self.seen: Counter[str] = Counter()
+        self.version = self.followed_version = 0
+        self.playing = True
+        self.pause_seconds = 0.05
+        self.cut_next_move = False
+        self.unanswered: Json | None = None
+
+    async def play(self) -> None:
+        await self._stay_connected(self._play)
+
+    async def follow(self) -> None:
+        """A second device, which only looks on."""
+        await self._stay_connected(self._follow)
+
+    async def _stay_connected(self, use: Callable[[ClientConnection], Awaitable[None]]) -> None:
+        while True:
+            url = socket_url(self.chance.choice(self.urls), self.round_id)
+            try:
+                async with connect(
+                    url, additional_headers={"Cookie": self.cookie}, proxy=None, close_timeout=0
+                ) as socket:
+                    await use(socket)
+            except (OSError, TimeoutError, WebSocketException):
+                await asyncio.sleep(self.chance.uniform(0.1, 0.5))
+
+    async def _follow(self, socket: ClientConnection) -> None:
+        async for text in socket:
+            self.followed_version = json.loads(text)["version"]
+
+    async def _play(self, socket: ClientConnection) -> None:
+        self.seen["connections"] += 1
+        frame = await self._hear(socket)
+        while True:
+            await asyncio.sleep(self.chance.uniform(0, 2 * self.pause_seconds))
+            if not self.unanswered and not self.playing:
+                continue
+            if self.unanswered:
+                self.seen["resent"] += 1
+            request = self.unanswered = self.unanswered or self._choose(frame)
+            await socket.send(json.dumps(request))
+            if self.cut_next_move:
+                self.cut_next_move = False
+                await asyncio.sleep(self.chance.uniform(0, 0.002))
+                socket.transport.abort()
+                return
+            while (frame := await self._hear(socket))["type"] == "state":
+                pass
+
+    def _choose(self, frame: Json) -> Json:
+        state = frame["state"]
+        undo = state["undo_depth"] and (state["over"] or self.chance.random() < 0.1)
+        move = "undo" if undo else self.chance.choice(state["legal"])
+        return {"type": "move", "version": frame["version"], "move": move, "id": str(next(_ids))}
+
+    async def _hear(self, socket: ClientConnection) -> Json:
+        frame: Json = json.loads(await asyncio.wait_for(socket.recv(), PATIENCE_SECONDS))
+        self.version = frame["version"]
+        if frame["type"] == "refused":
+            self.seen[f"refused as {frame['code']}"] += 1
+        if (sent := self.unanswered) and frame["id"] == sent["id"]:
+            self.acknowledged.append(
+                Acknowledged(self.round_id, self.version, sent["id"], sent["move"])
+            )
+            self.seen["saved though unanswered"] += frame["type"] != "turn"
+            self.unanswered = None
+        return frame

@@ -1,0 +1,52 @@
+"""Threefall against boardgame.io on the same PostgreSQL, in interleaved passes."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from benchmarks import figures
+from benchmarks.load import Report, drive, our_clients, peer, peer_clients
+from benchmarks.stage import Stage
+from games.catalogue import GAMES, Game
+from games.rules.engine import Json
+
+CLIENTS = 50
+PEER = "peer"
+
+
+def run(stage: Stage, passes: int) -> None:
+    assert stage.postgres
+    one, two = stage.site.serve().url, stage.site.serve().url
+
+    def interleave(
+        ours: Callable[[Game], list[Json]], theirs: Callable[[], list[Json]]
+    ) -> dict[str, list[Report]]:
+        reports = defaultdict(list)
+        for _ in range(passes + 1):
+            reports[PEER].append(drive(theirs()))
+            for game in GAMES.values():
+                reports[game.title].append(drive(ours(game)))
+        return {name: runs[1:] for name, runs in reports.items()}  # The first pass warms up.
+
+    figures.heading("Measure", "Threefall", "boardgame.io", "Ratio")
+    with peer(stage.postgres.url) as port:
+        busy = interleave(
+            lambda game: our_clients(game, CLIENTS, 400, one),
+            lambda: peer_clients(CLIENTS, 50, port),
+        )
+        _compare(f"Moves a second, {CLIENTS} clients", busy, "per_second")
+        alone = interleave(
+            lambda game: our_clients(game, 1, 1000, one), lambda: peer_clients(1, 500, port)
+        )
+        _compare("Round trip, median ms", alone, "median_ms")
+        _compare("Round trip, p99 ms", alone, "p99_ms")
+        followed = interleave(
+            lambda game: our_clients(game, CLIENTS, 200, one, two),
+            lambda: peer_clients(CLIENTS, 50, port, second_device=True),
+        )
+        _compare("Moves a second, with second devices", followed, "per_second")
+
+
+def _compare(measure: str, reports: dict[str, list[Report]], figure: str) -> None:
+    values = {name: [getattr(report, figure) for report in runs] for name, runs in reports.items()}
+    for game in GAMES.values():
+        figures.compare(f"{measure}, {game.title}", values[game.title], values[PEER])

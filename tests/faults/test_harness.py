@@ -1,0 +1,36 @@
+"""Short runs of the fault harness."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.sites import ROOT
+
+pytestmark = pytest.mark.once
+
+
+def run_harness(*arguments):
+    command = [sys.executable, "-m", "benchmarks.faults", "--moves", "1000", *arguments]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return json.loads(done.stdout)
+
+
+def test_no_move_comes_to_harm_on_two_processes(program):
+    program("initdb"), program("redis-server")
+
+    report = run_harness("--faults", "4")
+
+    assert len(report["faults"]) == 4
+    assert report["moves"] >= 1000
+    assert report["clients saw"]["refused as unavailable"]
+    assert not any(report["harm"].values())
+
+
+def test_no_move_comes_to_harm_on_sqlite():
+    report = run_harness("--faults", "2", "--sqlite")
+
+    assert report["faults"]["server killed"] == 1
+    assert not any(report["harm"].values())
