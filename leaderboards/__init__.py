@@ -1,0 +1,1 @@
+"""Rankings and competitions: two apps, each behind its own flag. Neither does work on a move."""

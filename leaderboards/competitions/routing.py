@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import re_path
 
-websocket_urlpatterns: list[URLPattern] = []
+from leaderboards.competitions.consumers import StandingsConsumer
+
+websocket_urlpatterns = [
+    re_path(r"^ws/competitions/(?P<key>[a-z0-9-]{1,50})/$", StandingsConsumer.as_asgi())
+]

@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from leaderboards.competitions import views
+from leaderboards.flags import behind
+
+app_name = "competitions"
+urlpatterns = behind(
+    "COMPETITIONS",
+    [
+        path("", views.index, name="index"),
+        path("races/", views.new_race, name="new_race"),
+        path("<slug:key>/", views.competition, name="competition"),
+        path("<slug:key>/play/", views.play, name="play"),
+        path("<slug:key>/join/", views.join, name="join"),
+        path("<slug:key>/start/", views.start, name="start"),
+        path("<slug:key>/leave/", views.leave, name="leave"),
+    ],
+)

@@ -1,0 +1,68 @@
+/** A competition's page: its phase, its countdown by the server's clock, and live standings. */
+
+/** @import { Frame } from "./standings.js" */
+import { find, findAll } from "../page.js";
+import { clock, counted } from "../readout.js";
+import { Socket } from "../socket.js";
+import { drawStandings } from "./standings.js";
+import "./times.js";
+
+const DAY_MS = 86_400_000;
+
+/** @type {Frame} */
+let latest = JSON.parse(find("#frame").textContent ?? "");
+/** The server's clock less this device's. It errs late, so that no start comes too early. */
+let offset = 0;
+let shownPhase = "";
+let ticker = 0;
+
+/** @param {Frame} frame */
+function onFrame(frame) {
+  // A socket's first frame can be a moment older than the page.
+  if (frame.type !== "standings" || frame.read_ms < latest.read_ms) return;
+  latest = frame;
+  offset = frame.now_ms - Date.now();
+  drawStandings(frame);
+  tick();
+}
+
+/** Starts and deadlines are met on time, without waiting for the next frame to tell of them. */
+function tick() {
+  const now = Date.now() + offset;
+  const { starts_ms: start, ends_ms: end } = latest;
+  let { phase } = latest;
+  if (start && end && phase !== "final") {
+    phase = now < start ? "upcoming" : now <= end ? "running" : "closing";
+  }
+  const left = ((phase === "upcoming" ? start : phase === "running" ? end : 0) || now) - now;
+  find("#countdown").textContent = !left
+    ? ""
+    : left > 2 * DAY_MS
+      ? counted(Math.floor(left / DAY_MS), "day")
+      : clock(left + 999);
+  clearTimeout(ticker);
+  if (phase === "upcoming" || phase === "running") ticker = setTimeout(tick, (left % 1000) + 5);
+  if (phase !== shownPhase) enter(phase);
+}
+
+/** @param {string} phase */
+function enter(phase) {
+  for (const part of findAll("[data-during]")) part.hidden = !part.dataset.during?.includes(phase);
+  // Not on a page that was opened during the race: that is someone looking at the standings.
+  if (phase === "running" && ["gathering", "upcoming"].includes(shownPhase)) {
+    /** @type {HTMLFormElement | null} */ (find("#play[data-at-the-start]"))?.submit();
+  }
+  shownPhase = phase;
+}
+
+/** The clipboard's own interface is missing over plain HTTP, as on a home network. */
+function copyLink() {
+  /** @type {HTMLInputElement} */ (find("#link")).select();
+  if (document.execCommand("copy")) find("#copy").textContent = "Copied";
+}
+
+find("#copy")?.addEventListener("click", copyLink);
+onFrame(latest);
+if (shownPhase !== "final") {
+  new Socket(find("#competition").dataset.socket ?? "", { onFrame, onLoss() {} });
+}

@@ -1,0 +1,63 @@
+"""Scheduling competitions. Seeds and races' links are never shown."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+
+from leaderboards.competitions.forms import ScheduleForm
+from leaderboards.competitions.models import Competition, Use
+from leaderboards.flags import FlaggedAdmin
+
+_TERMS = ["game", "starts_at", "ends_at", "attempts"]
+
+
+def _is_fixed(competition: Competition | None) -> bool:
+    """Rounds carry the terms that they began with, so those cannot change once any may have."""
+    return competition is not None and competition.phase != "upcoming"
+
+
+@admin.register(Competition)
+class CompetitionAdmin(FlaggedAdmin):
+    flag = "COMPETITIONS"
+    list_display = ["title", "use", *_TERMS]
+    list_filter = ["use"]
+    search_fields = ["title"]
+    ordering = ["-id"]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).exclude(use=Use.RACE)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        kwargs["form"] = forms.ModelForm if _is_fixed(obj) else ScheduleForm
+        return super().get_form(request, obj, *args, **kwargs)
+
+    def get_fields(self, request: HttpRequest, obj: Competition | None = None) -> Any:
+        if _is_fixed(obj) or (obj and not self.has_change_permission(request, obj)):
+            return ["title", *_TERMS]
+        return ["title", "game", "colours", "draft", "layout", *_TERMS[1:]]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Competition | None = None) -> Any:
+        return _TERMS if _is_fixed(obj) else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Competition | None = None) -> bool:
+        """Today's challenge would come back with a new layout, and new attempts for all."""
+        today = obj and obj.use == Use.DAILY and obj.phase == "running"
+        return not today and super().has_delete_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Competition, form: Any, change: bool) -> None:
+        """A new title must not write back a `final` or a layout that has changed meanwhile."""
+        obj.save(update_fields=None if isinstance(form, ScheduleForm) else ["title"])
+
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> HttpResponse:
+        """Without Django's transaction: on SQLite, moves would wait for the layout's proof."""
+        view = self._changeform_view  # type: ignore[attr-defined]
+        response: HttpResponse = view(request, object_id, form_url, extra_context)
+        return response

@@ -1,0 +1,46 @@
+"""Entering a competition and beginning attempts."""
+
+from django.db import transaction
+
+from accounts.models import Player
+from games.models import Purpose, Round
+from games.rounds.start import Terms, start_round
+from leaderboards.competitions.models import Attempt, Competition, Entrant
+from leaderboards.competitions.openings import NotNow, opening_of
+
+
+@transaction.atomic
+def enter(competition: Competition, player: Player) -> Entrant:
+    """Locks the competition, so that nothing begins while its standings are being frozen."""
+    locked = Competition.objects.select_for_update().get(pk=competition.pk)
+    if locked.phase in ("closing", "final"):
+        raise NotNow("This competition is over.")
+    return Entrant.objects.get_or_create(competition=locked, player=player)[0]
+
+
+def attempt(competition: Competition, player: Player, number: int) -> Round:
+    """The round of that attempt, begun now if it is the next one. Raises NotNow.
+
+    Because a page asks for an attempt by its number, a double click or a second device gets the
+    same round and spends nothing.
+    """
+    if competition.phase in ("gathering", "upcoming"):
+        raise NotNow("This competition has not started yet.")
+    if not 1 <= number <= competition.attempts:
+        raise NotNow("You have no attempts left.")
+    opening = opening_of(competition)
+    terms = Terms(
+        Purpose.COMPETITION,
+        deadline=competition.ends_at,
+        undo_allowed=competition.kind.undo_is_fair,
+        hints_allowed=False,
+        origin_url=competition.get_absolute_url(),
+    )
+    with transaction.atomic():
+        entrant = enter(competition, player)
+        made = list(entrant.attempts.select_related("round").order_by("number"))
+        if number <= len(made):
+            return made[number - 1].round
+        round = start_round(player, opening, terms, competition.seed)
+        Attempt.objects.create(round=round, entrant=entrant, number=len(made) + 1)
+    return round

@@ -1,0 +1,87 @@
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from games.catalogue import GAMES
+from games.levels.jobs import BUSY, in_worker
+from games.levels.proof import prove
+from games.levels.reader import BadLayout
+from games.models import Level, Revision
+from games.solver.pool import Busy
+from leaderboards.competitions import races
+from leaderboards.competitions.models import Competition
+from leaderboards.competitions.openings import NotNow, fresh_layout
+
+_GAMES = [(game.name, game.title) for game in GAMES.values()]
+_COLOURS = [(str(n), str(n)) for n in sorted({n for game in GAMES.values() for n in game.choices})]
+
+
+def _colours_field(**options: Any) -> forms.Field:
+    first = _COLOURS[0][0]
+    return forms.TypedChoiceField(
+        choices=_COLOURS, required=False, initial=first, empty_value=first, **options
+    )
+
+
+class RaceForm(forms.Form):
+    game = forms.ChoiceField(choices=_GAMES, initial=_GAMES[0][0])
+    colours = _colours_field()
+    minutes = forms.TypedChoiceField(
+        choices=[(count, count) for count in races.MINUTES], coerce=int, initial=5
+    )
+
+
+class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
+    """For staff, until the start."""
+
+    game = forms.ChoiceField(choices=_GAMES)
+    colours = _colours_field(help_text="For Blocks.")
+    draft = forms.ModelChoiceField(
+        Level.objects.exclude(draft=""),
+        required=False,
+        help_text="For Marbles: a level’s unpublished draft. It replaces the layout below.",
+    )
+    layout = forms.CharField(
+        required=False,
+        max_length=1000,
+        widget=forms.Textarea({"rows": 7, "cols": 20}),
+        help_text="For Marbles: seven rows of R, G, B, Y and P, with a dot in the centre. Leave it "
+        "empty to have one generated.",
+    )
+
+    class Meta:
+        model = Competition
+        fields = ["title", "game", "starts_at", "ends_at", "attempts"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if setup := self.instance.setup:
+            field = "colours" if self.instance.kind.choices else "layout"
+            self.initial[field] = setup.replace("/", "\n")
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        starts_at, ends_at = data.get("starts_at"), data.get("ends_at")
+        if starts_at and ends_at and ends_at <= starts_at:
+            self.add_error("ends_at", "The end must come after the start.")
+        elif ends_at and ends_at <= timezone.now():
+            self.add_error("ends_at", "That time has passed. Times are in UTC.")
+        if self.errors:
+            return
+        if GAMES[data["game"]].choices:
+            self.instance.setup = data["colours"]
+            return
+        try:
+            self.instance.setup = _secret_layout(
+                data["draft"].draft if data["draft"] else data["layout"]
+            )
+        except (BadLayout, NotNow, Busy) as error:
+            self.add_error("draft" if data["draft"] else "layout", str(error) or BUSY)
+
+
+def _secret_layout(typed: str) -> str:
+    layout = in_worker(prove, typed).layout if typed else fresh_layout()
+    if published := Revision.objects.filter(layout=layout).select_related("level").first():
+        raise BadLayout(f"Players may know this layout: it was published as {published.level}.")
+    return layout

@@ -1,0 +1,126 @@
+"""Live standings. Each process reads a watched competition once a second, for all its sockets.
+
+Moves set nothing off, so the number of frames depends on neither the entrants nor their speed, and
+processes need no word from each other.
+"""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from typing import NamedTuple, Protocol
+
+from games.rounds.database import Worker
+from games.rounds.entry import now_ms, to_ms
+from games.rounds.refusal import Refusal
+from games.rounds.table import encode
+from games.rules.engine import Json
+from leaderboards.competitions.models import Competition
+from leaderboards.competitions.standings import Line, standings
+
+TOP = 50
+POLL_SECONDS = 1
+REST_PER_SECOND_READ = 10
+"""A huge field is read less often, so that it takes about a tenth of a thread."""
+LONGEST_REST = 30
+
+READER = Worker("standings")
+logger = logging.getLogger(__name__)
+
+
+class Viewer(Protocol):
+    player: int | None
+
+    async def deliver(self, frame: str) -> None: ...
+
+    async def dismiss(self) -> None:
+        """The competition is gone."""
+
+
+class Snapshot(NamedTuple):
+    shared: Json
+    lines: dict[int, Line]
+    """By player, in order."""
+    read_ms: int
+
+    @classmethod
+    def of(cls, competition: Competition) -> "Snapshot":
+        read_ms, lines = now_ms(), standings(competition)
+        starts_at, ends_at = competition.starts_at, competition.ends_at
+        shared = {
+            "type": "standings",
+            "phase": competition.phase,
+            "starts_ms": starts_at and to_ms(starts_at),
+            "ends_ms": ends_at and to_ms(ends_at),
+            "entrants": len(lines),
+            "top": [_public(line) for line in lines[:TOP]],
+        }
+        return cls(shared, {line.player: line for line in lines}, read_ms)
+
+    def seen_by(self, player: int | None) -> Json:
+        own = self.lines.get(player or 0)
+        return self.shared | {
+            "own": own and _public(own),
+            "read_ms": self.read_ms,
+            "now_ms": now_ms(),
+        }
+
+
+def _public(line: Line) -> Json:
+    return dict(zip(Line._fields[1:], line[1:], strict=True))
+
+
+def _read(competition_id: int) -> tuple[Snapshot | None, float]:
+    started = time.perf_counter()
+    competition = Competition.objects.filter(pk=competition_id).first()
+    snapshot = Snapshot.of(competition) if competition else None
+    return snapshot, time.perf_counter() - started
+
+
+class Gallery:
+    """Those who watch one competition from this process."""
+
+    def __init__(self, competition_id: int) -> None:
+        self.viewers: set[Viewer] = set()
+        self._id = competition_id
+        self._shown: Snapshot | None = None
+        self._polling = asyncio.create_task(self._poll())
+
+    async def admit(self, viewer: Viewer) -> None:
+        self.viewers.add(viewer)
+        if self._shown:
+            await viewer.deliver(encode(self._shown.seen_by(viewer.player)))
+
+    async def _poll(self) -> None:
+        # It outlives its last viewer by one rest, so that reconnecting cannot force a read.
+        while self.viewers:
+            took = 0.0
+            try:
+                with suppress(Refusal):
+                    snapshot, took = await READER.run(_read, self._id)
+                    await self._show(snapshot)
+            except Exception:
+                logger.exception("Reading standings failed")
+            await asyncio.sleep(min(LONGEST_REST, max(POLL_SECONDS, took * REST_PER_SECOND_READ)))
+        del _galleries[self._id]
+
+    async def _show(self, snapshot: Snapshot | None) -> None:
+        before, self._shown = self._shown, snapshot
+        same = before and snapshot and before.shared == snapshot.shared
+        for viewer in tuple(self.viewers):
+            key = viewer.player or 0
+            if not snapshot:
+                await viewer.dismiss()
+            elif not (same and before and before.lines.get(key) == snapshot.lines.get(key)):
+                await viewer.deliver(encode(snapshot.seen_by(viewer.player)))
+                await asyncio.sleep(0)  # Moves go first.
+
+
+_galleries: dict[int, Gallery] = {}
+
+
+def gallery_of(competition_id: int) -> Gallery:
+    """Admit a viewer before the next `await`, or it closes."""
+    if competition_id not in _galleries:
+        _galleries[competition_id] = Gallery(competition_id)
+    return _galleries[competition_id]

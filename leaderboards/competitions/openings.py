@@ -1,0 +1,45 @@
+"""What every entrant starts from."""
+
+import threading
+from concurrent.futures.process import BrokenProcessPool
+
+from django.db import connection
+
+from games.levels.jobs import in_worker
+from games.levels.proof import proven_layout
+from games.levels.reader import BadLayout
+from games.rounds.start import Opening
+from games.solver.pool import Busy
+from leaderboards.competitions.models import Competition, new_secret
+
+_generating = threading.Lock()
+
+
+class NotNow(Exception):
+    """A request that changed nothing. The message is for the player."""
+
+
+def fresh_layout() -> str:
+    """Proven, and unguessable. It takes about a second, so never call it in a transaction."""
+    try:
+        return in_worker(proven_layout, new_secret()).layout
+    except (Busy, BrokenProcessPool, BadLayout):
+        raise NotNow("The layout is not ready yet. Try again in a moment.") from None
+
+
+def opening_of(competition: Competition) -> Opening:
+    """Generates the layout if this is its first use. Raises NotNow."""
+    if not competition.setup:
+        _generate(competition)
+    game, setup = competition.kind, competition.setup
+    return Opening(game, setup, competition.title, int(setup) if game.choices else 0)
+
+
+def _generate(competition: Competition) -> None:
+    if not connection.in_atomic_block:
+        connection.close()  # A crowd waiting here at midnight must not hold the whole pool.
+    with _generating:
+        # Of several processes, the first to store its layout decides for all.
+        if (lacking := Competition.objects.filter(pk=competition.pk, setup="")).exists():
+            lacking.update(setup=fresh_layout())
+    competition.refresh_from_db(fields=["setup"])

@@ -1,0 +1,59 @@
+"""Private races: made by a player, joined by link, started by the host."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Player
+from games.catalogue import Game
+from leaderboards.competitions.models import Competition, Use
+from leaderboards.competitions.openings import NotNow, opening_of
+
+COUNTDOWN = timedelta(seconds=5)
+MINUTES = (3, 5, 10, 20)
+RACES_PER_DAY = 50
+
+
+@transaction.atomic
+def create(host: Player, game: Game, choice: str, minutes: int) -> Competition:
+    """`choice` is one of the game's, if it has any."""
+    Player.objects.select_for_update(no_key=True).get(pk=host.pk)  # Or two could pass the count.
+    lately = host.races.filter(created_at__gt=timezone.now() - timedelta(days=1))
+    if settings.RATE_LIMITS and lately.count() >= RACES_PER_DAY:
+        raise NotNow(f"You can make {RACES_PER_DAY} races in 24 hours. Try again later.")
+    race = Competition.objects.create(
+        use=Use.RACE,
+        title=f"{game.title} race",
+        game=game.name,
+        setup=choice if game.choices else "",
+        host=host,
+        minutes=minutes,
+    )
+    race.entrants.create(player=host)
+    return race
+
+
+def may_start(race: Competition, player: Player) -> bool:
+    """The host may. If the host's account is gone, so may any entrant."""
+    if race.host and race.host.is_active:
+        return race.host == player
+    return race.use == Use.RACE and race.entrants.filter(player=player).exists()
+
+
+def start(race: Competition, player: Player) -> None:
+    """Begin the countdown. A second call changes nothing."""
+    if not may_start(race, player):
+        raise NotNow("Only the host can start the race.")
+    opening_of(race)  # Before the countdown, so that nobody's time goes on waiting for it.
+    starts_at = timezone.now() + COUNTDOWN
+    Competition.objects.filter(pk=race.pk, starts_at=None).update(
+        starts_at=starts_at, ends_at=starts_at + timedelta(minutes=race.minutes or 0)
+    )
+
+
+def leave(race: Competition, player: Player) -> None:
+    if race.phase != "gathering" or race.host == player:
+        raise NotNow("Only those invited can leave a race, and only before its countdown.")
+    race.entrants.filter(player=player, attempts=None).delete()

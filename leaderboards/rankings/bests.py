@@ -1,0 +1,86 @@
+"""Writing the table of bests, a set at a time, in SQL that SQLite and PostgreSQL share.
+
+Callers hold the lock on the bookmark.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import connection
+from django.db.models import DateField, Max, QuerySet, Sum
+from django.db.models.functions import Coalesce, TruncWeek
+
+from games.catalogue import MARBLES
+from games.models import Result
+from leaderboards.rankings.boards import FEWEST, boards_of, this_week
+from leaderboards.rankings.eligibility import ranked
+from leaderboards.rankings.models import ALL_TIME, Best, Listing
+
+_COUNTERS = ("progress", "score", "moves", "undos")
+_REPLACED = ("major", "result_id", "finished_at", *_COUNTERS)
+_TOTALS = boards_of(MARBLES, [])[0].key
+
+# A level is cleared if it has earned a medal.
+_ENTER = f"""
+WITH ranked (player, game, variant, week, merit, medals, {", ".join(_REPLACED[1:])}) AS (
+    {{source}}
+), on_boards AS (
+    SELECT game || '-' || variant AS board, -merit AS major, * FROM ranked
+    UNION ALL
+    SELECT game || '-' || variant || '-{FEWEST}', moves, * FROM ranked WHERE medals > 0
+), in_periods AS (
+    SELECT %s AS period, * FROM on_boards
+    UNION ALL
+    SELECT week, * FROM on_boards WHERE week >= %s
+), numbered AS (
+    SELECT *, row_number() OVER (PARTITION BY player, period, board ORDER BY major, finished_at) n
+    FROM in_periods
+)
+INSERT INTO rankings_best AS best (listing_id, week, board, minor, {", ".join(_REPLACED)})
+SELECT player, period, board, 0, {", ".join(_REPLACED)} FROM numbered WHERE n = 1
+ON CONFLICT (listing_id, week, board) DO UPDATE
+SET {", ".join(f"{column} = excluded.{column}" for column in _REPLACED)}
+WHERE (excluded.major, excluded.finished_at) < (best.major, best.finished_at)
+"""
+
+# M9 on the sums. They would overflow the one number that orders a single level, so they get two.
+_ADD_UP = f"""
+WITH sums (player, week, latest, {", ".join(_COUNTERS)}) AS ({{source}})
+INSERT INTO rankings_best
+    (listing_id, week, board, major, minor, finished_at, {", ".join(_COUNTERS)})
+SELECT player, week, %s, -(progress * {2**32} + score), moves * {2**32} + undos, latest,
+    {", ".join(_COUNTERS)}
+FROM sums
+"""
+
+
+def enter(results: QuerySet[Result]) -> None:
+    """Put each ranked result on its boards, unless its player has a better one there."""
+    source = ranked(results).values_list(
+        "player",
+        "round__game",
+        Coalesce("round__revision", "round__variant", output_field=Best._meta.get_field("major")),
+        TruncWeek("round__started_at", output_field=DateField()),
+        *("merit", "medals", "pk", "finished_at", *_COUNTERS),
+    )
+    _run(_ENTER, source, ALL_TIME, this_week())
+
+
+def add_up(listings: QuerySet[Listing], levels: Sequence[str]) -> None:
+    """Make these players' totals afresh, from their bests on the boards named in `levels`."""
+    theirs = Best.objects.filter(listing__in=listings)
+    theirs.filter(board=_TOTALS).delete()
+    if levels:
+        sums = theirs.filter(board__in=levels).values_list("listing", "week")
+        _run(_ADD_UP, sums.annotate(Max("finished_at"), *map(Sum, _COUNTERS)), _TOTALS)
+
+
+def drop_past_weeks(most: int) -> None:
+    past = Best.objects.filter(week__gt=ALL_TIME, week__lt=this_week())
+    Best.objects.filter(pk__in=past.order_by("week")[:most]).delete()
+
+
+def _run(sql: str, source: QuerySet[Any, Any], *values: object) -> None:
+    query, parameters = source.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(sql.format(source=query), [*parameters, *values])  # type: ignore[list-item]

@@ -1,0 +1,141 @@
+"""Keeping the bests in step with the results. Pages do that, a bounded step at a time."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Player
+from games.catalogue import MARBLES
+from games.models import Level, Result
+from games.rounds.entry import to_ms
+from leaderboards.rankings import bests
+from leaderboards.rankings.boards import boards_of
+from leaderboards.rankings.models import Best, Bookmark, Listing, Strike
+
+RESULTS_PER_STEP = 2000
+PLAYERS_PER_STEP = 2000
+LONGEST_COMMIT = timedelta(minutes=10)
+"""Processes commit ids out of order. One that is missing for this long will never come."""
+MOST_GAPS = 200
+
+
+def catch_up(levels: Sequence[Level]) -> bool:
+    """Take one step, given the published levels. True if the boards are then up to date."""
+    wanted = [board.key for board in boards_of(MARBLES, levels) if board.is_level]
+    mark = _bookmark()
+    # Looked at before any transaction, as on SQLite even an empty one makes moves wait.
+    if mark.levels == wanted and mark.retotal_after is None and not _unread(mark).exists():
+        return True
+    with transaction.atomic():
+        if not (locked := Bookmark.objects.select_for_update(skip_locked=True).first()):
+            return False
+        if locked.levels != wanted:
+            locked.levels, locked.retotal_after = wanted, 0
+        read_all = _read_results(locked)
+        if locked.retotal_after is not None:
+            _retotal(locked)
+        bests.drop_past_weeks(RESULTS_PER_STEP)
+        locked.save()
+    return read_all and locked.retotal_after is None
+
+
+@transaction.atomic
+def join(player: Player) -> None:
+    mark = _lock_bookmark()
+    Listing.objects.get_or_create(player=player)
+    _rebuild([player.pk], mark)
+
+
+@transaction.atomic
+def leave(player: Player) -> None:
+    _lock_bookmark()
+    Listing.objects.filter(player=player).delete()
+
+
+@transaction.atomic
+def recount(player: Player) -> None:
+    """For when old results have become this player's."""
+    if Listing.objects.filter(player=player).exists():
+        _rebuild([player.pk], _lock_bookmark())
+
+
+@transaction.atomic
+def set_struck(results: Sequence[Result], struck: bool) -> None:
+    mark = _lock_bookmark()
+    if struck:
+        strikes = [Strike(result_id=result.pk) for result in results]
+        Strike.objects.bulk_create(strikes, ignore_conflicts=True)
+    else:
+        Strike.objects.filter(pk__in=[result.pk for result in results]).delete()
+    _rebuild([result.player_id for result in results], mark)
+
+
+def _bookmark() -> Bookmark:
+    def last_settled() -> int:
+        """Nobody is listed yet, and joining reads a player's past, so the past can be skipped."""
+        settled = Result.objects.filter(finished_at__lt=timezone.now() - LONGEST_COMMIT)
+        return settled.order_by("pk").values_list("pk", flat=True).last() or 0
+
+    return Bookmark.objects.get_or_create(pk=1, defaults={"last_result": last_settled})[0]
+
+
+def _lock_bookmark() -> Bookmark:
+    return Bookmark.objects.select_for_update().get(pk=_bookmark().pk)
+
+
+def _lock_listings(players: Sequence[int]) -> QuerySet[Listing]:
+    """An account that is being deleted then waits for its new bests, or gets none."""
+    listings = Listing.objects.filter(pk__in=set(players))
+    list(listings.select_for_update().order_by("pk").values_list("pk"))
+    return listings
+
+
+def _rebuild(players: Sequence[int], mark: Bookmark) -> None:
+    listings = _lock_listings(players)
+    Best.objects.filter(listing__in=listings).delete()
+    bests.enter(Result.objects.filter(player__in=set(players)))
+    bests.add_up(listings, mark.levels)
+
+
+def _unread(mark: Bookmark) -> QuerySet[Result]:
+    unread = Q(pk__gt=mark.last_result)
+    for first, last, _ in mark.gaps:
+        unread |= Q(pk__range=(first, last))
+    return Result.objects.filter(unread)
+
+
+def _read_results(mark: Bookmark) -> bool:
+    """True if none is left."""
+    now = timezone.now()
+    unread = _unread(mark).order_by("pk").values_list("pk", "player", "finished_at")
+    if not (rows := list(unread[:RESULTS_PER_STEP])):
+        return True
+    listings = _lock_listings([player for _, player, _ in rows])
+    bests.enter(Result.objects.filter(pk__in=[pk for pk, _, _ in rows]))
+    bests.add_up(listings, mark.levels)
+    gaps = _gaps_after(mark, {pk: finished_at for pk, _, finished_at in rows})
+    mark.gaps = [gap for gap in gaps if gap[2] > to_ms(now)][-MOST_GAPS:]
+    mark.last_result = max(mark.last_result, rows[-1][0])
+    return len(rows) < RESULTS_PER_STEP
+
+
+def _gaps_after(mark: Bookmark, read: dict[int, datetime]) -> Iterator[tuple[int, int, int]]:
+    """The ranges of ids that are still missing, once those in `read` are taken out."""
+    for first, last, until in [*mark.gaps, (mark.last_result + 1, max(read), None)]:
+        for pk in (pk for pk in read if first <= pk <= last):
+            if first < pk:
+                yield first, pk - 1, until or to_ms(read[pk] + LONGEST_COMMIT)
+            first = pk + 1
+        if until and first <= last:
+            yield first, last, until
+
+
+def _retotal(mark: Bookmark) -> None:
+    later = Listing.objects.filter(pk__gt=mark.retotal_after).order_by("pk")
+    players = list(later.values_list("pk", flat=True)[:PLAYERS_PER_STEP])
+    if players:
+        bests.add_up(_lock_listings(players), mark.levels)
+    mark.retotal_after = players[-1] if len(players) == PLAYERS_PER_STEP else None

@@ -1,0 +1,105 @@
+"""The boards, joining and leaving them, and what the result dialog says of a round."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from accounts.models import Player
+from accounts.visitors import current_player
+from games.catalogue import GAMES, MARBLES
+from games.models import Level
+from games.views.rounds import own_round
+from leaderboards.rankings import upkeep
+from leaderboards.rankings.boards import board_of, boards_of, this_week
+from leaderboards.rankings.eligibility import can_be_ranked, why_unranked
+from leaderboards.rankings.models import ALL_TIME, Listing
+from leaderboards.rankings.places import Ranking
+
+LINES_PER_PAGE = 25
+
+
+def board(
+    request: HttpRequest, game: str = MARBLES.name, choice: int | None = None
+) -> HttpResponse:
+    levels = list(Level.objects.published())
+    boards = boards_of(GAMES[game], levels) if game in GAMES else []
+    if not (shown := next((each for each in boards if choice in (None, each.choice)), None)):
+        raise Http404
+    shown = replace(shown, fewest=shown.is_level and request.GET.get("order") == "moves")
+    weekly = request.GET.get("period") == "week"
+
+    up_to_date = upkeep.catch_up(levels)
+    player = current_player(request)
+    ranking = Ranking(shown, this_week() if weekly else ALL_TIME, player)
+    page = Paginator(range(1, ranking.size + 1), LINES_PER_PAGE).get_page(request.GET.get("page"))
+    places = range(page.start_index(), page.end_index() + 1)
+    elsewhere = ranking.own and ranking.own.place not in places
+    context = {
+        "games": [boards_of(each, [])[0] for each in GAMES.values()],
+        "boards": boards,
+        "board": shown,
+        "weekly": weekly,
+        "up_to_date": up_to_date,
+        "listed": bool(ranking.own) or _is_listed(player),
+        "ranking": ranking,
+        "reviews": shown.choice and request.user.has_perm("rankings.change_reviewedresult"),
+        "page": page,
+        "lines": ranking.lines(places) if ranking.size else [],
+        "neighbourhood": ranking.neighbourhood() if elsewhere else [],
+    }
+    return render(request, "rankings/board.html", context)
+
+
+def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
+    """A fragment. A POST to it is the dialog's one click to be listed."""
+    round = own_round(request, round_id)
+    if request.method == "POST" and not round.player.is_guest:
+        upkeep.join(round.player)
+    result = round.results.select_related("strike").order_by("version").last()
+    if not result or not can_be_ranked(round):
+        return HttpResponse()
+
+    levels = list(Level.objects.published())
+    shown = board_of(round, levels)
+    reason = why_unranked(round, result.hints, result.undos)
+    if hasattr(result, "strike"):
+        reason = "Staff have struck this result from the rankings."
+    elif not shown:
+        reason = "This level has changed since the round began, so it is not ranked."
+    context: dict[str, object] = {
+        "round": round,
+        "result": result,
+        "board": shown,
+        "reason": reason,
+    }
+    if shown and not reason and _is_listed(round.player):
+        context["up_to_date"] = upkeep.catch_up(levels)
+        context["ranking"] = Ranking(shown, ALL_TIME, round.player)
+    return render(request, "rankings/verdict.html", context)
+
+
+@require_POST
+def set_listed(request: HttpRequest, listed: bool) -> HttpResponse:
+    back = request.POST.get("next", "")
+    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
+        back = reverse("rankings:board")
+    if not isinstance(request.user, Player):
+        return redirect_to_login(back)
+    if listed:
+        upkeep.join(request.user)
+        messages.success(request, "You are listed. Your earlier results count too.")
+    else:
+        upkeep.leave(request.user)
+        messages.success(request, "You have left the lists. Your results stay in your history.")
+    return redirect(back)
+
+
+def _is_listed(player: Player | None) -> bool:
+    return player is not None and Listing.objects.filter(player=player).exists()

@@ -1,0 +1,21 @@
+import pytest
+
+from tests.leaderboards.support import BOTH_ON
+from tests.support.sites import Site
+
+
+@pytest.fixture(scope="session")
+def shared_arena(template_site, tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("arena"), template_site, **BOTH_ON)
+    site.serve(THREEFALL_RATE_LIMITS="on")
+    site.serve()
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def arena(shared_arena, use_site):
+    """A shared site with both flags on, and two processes. The first has its limits on."""
+    yield use_site(shared_arena)
+    for server in shared_arena.servers:
+        assert "Traceback" not in server.log, server.log

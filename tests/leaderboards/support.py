@@ -1,0 +1,78 @@
+"""Results and competitions made straight in the database, and boards read off their pages."""
+
+import re
+from datetime import timedelta
+from html import unescape
+
+from django.utils import timezone
+
+from games.models import Level
+from games.rounds.entry import to_ms
+from leaderboards.competitions.models import Competition
+from leaderboards.rankings import upkeep
+from tests.support.rounds import blocks_round, marbles_round, new_player, play, state_of
+
+BOTH_ON = {"THREEFALL_RANKINGS": "on", "THREEFALL_COMPETITIONS": "on"}
+
+
+def listed(name):
+    upkeep.join(player := new_player(name))
+    return player
+
+
+def solution(level=1):
+    return Level.objects.get(number=level).current.solution
+
+
+def clear(player, level=1, undos=0, at_ms=None):
+    """The result of a full clear."""
+    round, moves = marbles_round(player, level), solution(level)
+    play(round, *[moves[0], "undo"] * undos, *moves, at_ms=at_ms)
+    return round.results.get()
+
+
+def give_up(player, level=1, after=0):
+    """The result of a round that is ended early, `after` so many moves of the solution."""
+    round = marbles_round(player, level)
+    play(round, *solution(level)[:after], "end")
+    return round.results.get()
+
+
+def blocks_result(player, score, colours=5):
+    """Only the score is made up."""
+    round = blocks_round(player, colours)
+    round.log.update(score=score)
+    play(round, "end")
+    return round.results.get()
+
+
+def any_move(round):
+    return state_of(round)["legal"][0]
+
+
+def names(response):
+    """The players in a page's tables, from the top."""
+    assert response.status_code == 200
+    found = re.findall(r'<th scope="row">\s*<bdi[^>]*>([^<]+)</bdi>', response.text)
+    return [unescape(name) for name in found]
+
+
+def competition(game="marbles", starts_in=-60, ends_in=600, **fields):
+    """Times are in seconds from now. Marbles is on the layout of level 1, whose clear is known."""
+    now = timezone.now()
+    fields = {
+        "title": "Spring Cup",
+        "setup": "5" if game == "blocks" else Level.objects.get(number=1).current.layout,
+        "starts_at": now + timedelta(seconds=starts_in),
+        "ends_at": now + timedelta(seconds=ends_in),
+    } | fields
+    return Competition.objects.create(game=game, **fields)
+
+
+def move_deadline(competition, seconds):
+    """As if it had been set so from the start. Returns it in milliseconds."""
+    competition.ends_at = timezone.now().replace(microsecond=0) + timedelta(seconds=seconds)
+    competition.save(update_fields=["ends_at"])
+    for entrant in competition.entrants.all():
+        entrant.player.rounds.filter(attempt__entrant=entrant).update(deadline=competition.ends_at)
+    return to_ms(competition.ends_at)

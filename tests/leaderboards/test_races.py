@@ -1,0 +1,119 @@
+import pytest
+from django.utils import timezone
+
+from accounts.removal import delete_player
+from games.catalogue import BLOCKS, MARBLES
+from games.models import Level, Round
+from games.rounds.entry import now_ms
+from leaderboards.competitions import entries, races
+from leaderboards.competitions.models import Competition
+from leaderboards.competitions.standings import SECOND_THOUGHTS_MS, standings
+from tests.leaderboards.support import names, solution
+from tests.support.rounds import play
+
+FORM = {"game": "blocks", "colours": 7, "minutes": 3}
+
+
+@pytest.fixture(autouse=True)
+def _on(settings, db):
+    settings.COMPETITIONS = True
+
+
+def under_way(game, *players):
+    """A race past its countdown, and each player's round."""
+    race = races.create(players[0], game, "5", 3)
+    if not game.choices:
+        race.setup = Level.objects.get(number=1).current.layout
+    races.start(race, players[0])
+    Competition.objects.update(starts_at=timezone.now(), setup=race.setup)
+    race.refresh_from_db()
+    return race, *(entries.attempt(race, player, 1) for player in players)
+
+
+def test_a_race_is_known_only_to_those_with_its_link(client, owner, staff):
+    client.force_login(owner)
+    link = client.post("/competitions/races/", FORM).url
+    assert link in client.get("/competitions/").text
+    race = Competition.objects.get(host=owner)
+    assert (race.setup, race.minutes, len(race.key)) == ("7", 3, 24)
+
+    client.force_login(staff)
+    assert link not in client.get("/competitions/").text
+    assert "race" not in client.get("/admin/competitions/competition/").context[
+        "cl"
+    ].queryset.values_list("use", flat=True)
+    assert client.get(f"/competitions/{race.pk}/").status_code == 404
+    assert names(client.post(f"{link}join/", follow=True)) == ["owner", "staff"]
+    assert names(client.post(f"{link}leave/", follow=True)) == ["owner"]
+
+
+def test_only_the_host_starts_the_countdown_and_only_once(client, owner, stranger):
+    race = races.create(owner, BLOCKS, "5", 3)
+    link = race.get_absolute_url()
+    client.force_login(stranger)
+    client.post(f"{link}join/")
+    assert "Only the host" in client.post(f"{link}start/", follow=True).text
+
+    client.force_login(owner)
+    frames = [client.post(f"{link}start/", follow=True).context["frame"] for _ in range(2)]
+
+    assert frames[0]["starts_ms"] == frames[1]["starts_ms"] == frames[0]["ends_ms"] - 180_000
+    assert "has not started" in client.post(f"{link}play/", follow=True).text
+    assert not Round.objects.exists()
+
+
+def test_a_race_outlives_its_hosts_account(client, owner, stranger):
+    race = races.create(owner, BLOCKS, "5", 3)
+    entries.enter(race, stranger)
+    delete_player(owner)
+    client.force_login(stranger)
+
+    page = client.post(f"{race.get_absolute_url()}start/", follow=True)
+
+    assert (page.context["phase"], names(page)) == ("upcoming", ["stranger"])
+
+
+def test_a_race_ends_when_everyone_has_finished_and_further_play_changes_nothing(owner, stranger):
+    race, first, second = under_way(MARBLES, owner, stranger)
+    play(first, solution()[0], "end")
+    standings(race)
+    assert race.phase == "running"
+
+    play(second, *solution())
+    final = standings(race)
+    play(second, "undo")
+    play(first, "undo", *solution())
+
+    assert race.phase == "final"
+    assert [line.name for line in final] == ["stranger", "owner"]
+    assert standings(race) == final
+
+
+def test_a_race_leaves_its_last_player_time_to_undo_a_dead_end(owner):
+    race, round = under_way(MARBLES, owner)
+    play(round, solution()[0])
+    round.log.filter(version=1).update(over=True)
+    standings(race)
+    assert race.phase == "running"
+
+    round.log.update(at_ms=now_ms() - SECOND_THOUGHTS_MS - 1)
+    standings(race)
+    assert race.phase == "final"
+
+
+def test_a_player_can_make_only_so_many_races_a_day(client, owner, monkeypatch):
+    monkeypatch.setattr(races, "RACES_PER_DAY", 2)
+    client.force_login(owner)
+
+    answers = [client.post("/competitions/races/", FORM).status_code for _ in range(3)]
+
+    assert answers == [302, 302, 429]
+
+
+@pytest.mark.parametrize("bad", [{"game": "chess"}, {"colours": 4}, {"minutes": 10**9}])
+def test_a_race_that_is_not_on_offer_is_refused(client, owner, bad):
+    assert client.post("/competitions/races/", FORM).url.startswith("/accounts/login/")
+    client.force_login(owner)
+
+    assert client.post("/competitions/races/", FORM | bad).status_code == 400
+    assert not Competition.objects.exists()
