@@ -13,7 +13,7 @@ const cards = findAll(".lesson-step");
 const { game, url } = find("#lesson").dataset;
 const stage = await openStage({ onMove });
 let step = 0;
-/** @typedef {"asking" | "missed" | "solved"} Phase */
+/** @typedef {"asking" | "showing" | "solved"} Phase */
 /** @type {Phase} */
 let phase = "asking";
 
@@ -38,14 +38,15 @@ function pose() {
 
 /** @param {string} move */
 async function onMove(move) {
-  if (phase === "missed") return stage.draw(stage.state, stage.version);
+  // A move that was queued behind the last one has no position to apply to.
+  if (phase === "showing") return stage.draw(stage.state, stage.version);
   if (phase === "solved") return stage.refuse("This step is done. Go on when you are ready.");
   const answer = await fetch(`${url}${step}/?${new URLSearchParams({ move })}`)
     .then((response) => response.json())
     .catch(() => ({ refusal: "That did not get through. Check your connection and try again." }));
   if (answer.refusal) return stage.refuse(answer.refusal);
 
-  phase = "missed"; // Until the turn has been seen, a queued move has no position to apply to.
+  phase = "showing";
   await stage.show({ ...answer, version: stage.version + 1 });
   if (!answer.solved) {
     stage.note("That is a legal move, but not the one. Try the marked one.");

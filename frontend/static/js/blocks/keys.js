@@ -44,7 +44,6 @@ function destination(lane, key, open) {
  * @param {View} view
  * @param {(lane: string | null) => void} aim
  * @param {() => string[]} open The lanes that can fire.
- * @returns {(lane: string) => void} Makes a lane the tab stop.
  */
 export function watchKeys({ arena, buttons }, aim, open) {
   let current = `top-${SIZE / 2}`;
@@ -78,5 +77,4 @@ export function watchKeys({ arena, buttons }, aim, open) {
   });
 
   choose(current);
-  return choose;
 }

@@ -23,6 +23,7 @@ export function create(root, host) {
   /** @type {Record<"pointer" | "keys" | "hint", string | null>} */
   const aims = { pointer: null, keys: null, hint: null };
   const best = root.querySelector("[data-best]");
+  let record = Number(best?.getAttribute("data-best"));
 
   function showAim() {
     if (playing || !state) return;
@@ -45,13 +46,14 @@ export function create(root, host) {
     });
   }
 
-  /** @type {((lane: string) => void) | undefined} */
-  let setTabStop;
   if (host.interactive) {
-    watchPointer(view, (pointer) => aim({ pointer }), fire);
-    const aimByKeys = (/** @type {string | null} */ keys) =>
-      aim(keys ? { keys, pointer: null } : { keys });
-    setTabStop = watchKeys(view, aimByKeys, () => state.legal);
+    // Whichever of the two aimed last has the ghost.
+    watchPointer(view, (pointer) => aim(pointer ? { pointer, keys: null } : { pointer }), fire);
+    watchKeys(
+      view,
+      (keys) => aim(keys ? { keys, pointer: null } : { keys }),
+      () => state.legal,
+    );
   } else {
     for (const button of Object.values(view.buttons)) button.disabled = true;
   }
@@ -70,7 +72,8 @@ export function create(root, host) {
           Object.assign(document.createElement("li"), { textContent }),
         ),
       );
-      if (best && state.score > Number(best.textContent)) best.textContent = String(state.score);
+      record = Math.max(record, state.score);
+      if (best) best.textContent = record.toLocaleString("en");
     },
 
     async play(events, pace, after) {
@@ -88,8 +91,7 @@ export function create(root, host) {
 
     showHint(hint) {
       view.showHint(hint);
-      if (hint && view.arena.contains(document.activeElement)) view.buttons[hint].focus();
-      else if (hint) setTabStop?.(hint);
+      if (hint) view.buttons[hint].focus({ preventScroll: true });
       aim({ hint });
     },
   };
