@@ -1,11 +1,13 @@
-"""Everything held about a player, as one JSON document that is written while it is sent."""
+"""Everything held about a player, as one JSON document that is never whole in memory."""
 
 from collections.abc import AsyncIterator, Iterator
 from itertools import islice
+from tempfile import TemporaryFile
 
 import orjson
 from allauth.account.models import EmailAddress
 from asgiref.sync import sync_to_async
+from django.db import connection
 from django.http import StreamingHttpResponse
 
 from accounts import devices, preferences
@@ -13,6 +15,7 @@ from accounts.holdings import Tables, tables_of
 from accounts.models import Player
 
 ROWS_PER_CHUNK = 500
+BLOCK_BYTES = 256 * 1024
 
 
 class Download(StreamingHttpResponse):
@@ -21,10 +24,25 @@ class Download(StreamingHttpResponse):
         self["Content-Disposition"] = 'attachment; filename="threefall-data.json"'
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        """Under ASGI, Django would read the whole of a plain iterator before sending any of it."""
+        """Under ASGI, Django would read the whole of a plain iterator into memory.
+
+        It goes by way of a file, so that a slow reader keeps no database connection from the game.
+        """
         chunks = iter(self)
-        while (chunk := await sync_to_async(lambda: next(chunks, None))()) is not None:
-            yield chunk
+        with TemporaryFile() as spool:
+
+            def spool_one() -> bool:
+                if (chunk := next(chunks, None)) is None:
+                    connection.close()
+                    return False
+                spool.write(chunk)
+                return True
+
+            while await sync_to_async(spool_one)():
+                pass
+            spool.seek(0)
+            while block := await sync_to_async(spool.read)(BLOCK_BYTES):
+                yield block
 
 
 def _document(player: Player) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ Tables = dict[str, Iterable[Row]]
 @runtime_checkable
 class Exports(Protocol):
     def export(self, player: Player) -> Tables:
-        """The app's part of the player's download. Rows are read one by one as they are sent."""
+        """The app's part of the player's download. Each table is read once, row by row."""
 
 
 @runtime_checkable

@@ -50,7 +50,7 @@ class Player(AbstractUser):
     def __str__(self) -> str:
         return "Guest" if self.is_guest else self.username
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         # Commands, the admin and allauth each change a password their own way. All end here.
         fields = options.get("update_fields")
         may_sign_out = self.pk and (fields is None or {"password", "is_active"} & set(fields))
@@ -65,7 +65,7 @@ class Player(AbstractUser):
 
     @classmethod
     def normalize_username(cls, username: Any) -> str:
-        return names.tidy(username)
+        return names.tidy(username or "")  # The admin's form leaves None for a name it refused.
 
     def get_full_name(self) -> str:
         return str(self)

@@ -15,7 +15,7 @@ def delete_player(player: Player) -> None:
         # A move still on its way must wait and fail, rather than land in a round whose other
         # moves are gone and so fail the deletion.
         for relation in Player._meta.related_objects:
-            owned = relation.related_model._base_manager.filter(**{relation.field.name: player})
+            owned = relation.field.model._base_manager.filter(**{relation.field.name: player})
             list(owned.select_for_update().order_by("pk").values_list("pk"))
         player.delete()
 

@@ -88,17 +88,18 @@ def test_a_guest_keeps_every_round_on_signing_up_or_in(browser, other_browser, s
     assert not Player.objects.filter(is_guest=True).exists()
 
 
-def test_a_failed_handover_moves_nothing_and_keeps_the_guest(browser, owner, monkeypatch):
+@pytest.mark.parametrize("path", ["/accounts/login/", "/admin/login/"])
+def test_a_failed_handover_moves_nothing_and_keeps_the_guest(browser, staff, monkeypatch, path):
     def half(self, guest, account):
         guest.rounds.update(player=account)
-        raise OSError
+        raise OSError("disk full")
 
     page = finish_a_round(browser)
     monkeypatch.setattr(GamesConfig, "hand_over", half)
-    with pytest.raises(OSError):  # noqa: PT011
-        browser.sign_in()
+    with pytest.raises(OSError, match="disk full"):
+        browser.post(path, {"login": "staff", "username": "staff", "password": PASSWORD})
 
-    assert not owner.rounds.exists()
+    assert not staff.rounds.exists()
     assert browser.get(page).status_code == 200
 
 

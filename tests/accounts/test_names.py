@@ -1,10 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 
 from accounts.models import Player
 from accounts.names import TAKEN
-from tests.support.clients import PASSWORD
+from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 
 SAME = [
@@ -42,7 +44,7 @@ def test_another_spelling_signs_in_and_cannot_sign_up(browser, name, variant):
         ("A\tda", "U+0009"),
         ("\u3164", "invisible"),
         ("Ada\ufe0f", "U+FE0F"),
-        ("A\x00da", "Null characters"),
+        ("A\x07da", "U+0007"),
         ("<b>", "cannot hold “&lt;”"),
         ("...", "at least one letter"),
         ("   ", "required"),
@@ -59,6 +61,19 @@ def test_the_database_itself_refuses_a_second_spelling(db):
 
     with pytest.raises(IntegrityError):
         Player.objects.bulk_create([Player(username="ИГРОК")])
+
+
+def test_the_loser_of_a_race_for_a_name_is_told(new_site):
+    site = new_site()
+    rivals = [Visitor(site.serve().url) for _ in range(2)]
+
+    def sign_up(visitor):
+        return visitor.post("/accounts/signup/", {"username": "Ada", "password1": PASSWORD})
+
+    with ThreadPoolExecutor() as threads:
+        loser, winner = sorted(threads.map(sign_up, rivals), key=lambda r: r.status_code)
+
+    assert (TAKEN in loser.text, winner.status_code) == (True, 302)
 
 
 def test_createsuperuser_keeps_to_the_same_rules(db):
@@ -81,6 +96,7 @@ def test_the_admin_keeps_to_the_same_rules(browser, staff, owner):
     change = f"/admin/accounts/player/{owner.pk}/change/"
 
     assert TAKEN in browser.post("/admin/accounts/player/add/", new).text
+    assert TAKEN in browser.post("/admin/accounts/player/add/", new | {"username": "OWNER"}).text
     assert TAKEN in browser.post(change, {"username": "игрок"}).text
     browser.post(change, {"username": "Хозяин", "is_active": "on"})
     assert Player.objects.named("ХОЗЯИН").get() == owner
