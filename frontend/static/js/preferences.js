@@ -32,11 +32,17 @@ export function savePreference(name, value) {
 
 function ignore() {}
 
+/** Sets every switch to what holds on this page, which a save under way may not have told yet. */
+function reflect() {
+  for (const element of document.querySelectorAll("[data-preferences] input")) {
+    const input = /** @type {HTMLInputElement} */ (element);
+    input.checked = preference(input.name) === (input.type === "radio" ? input.value : "true");
+  }
+}
+
+document.addEventListener("htmx:afterSwap", reflect);
 document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || !target.closest("[data-preferences]")) return;
-  const { name, type, checked, value } = target;
-  savePreference(name, type === "checkbox" ? checked : value);
-  for (const twin of document.querySelectorAll(`[type=checkbox][name=${name}]`)) {
-    /** @type {HTMLInputElement} */ (twin).checked = checked;
-  }
+  savePreference(target.name, target.type === "radio" ? target.value : target.checked);
+  reflect();
 });

@@ -35,7 +35,10 @@ function onShown(state) {
   find("#see-result").hidden = !state.over;
   advice.close();
   if (!state.over) result.close();
-  else if (!wasOver) find("#see-result").click();
+  else if (!wasOver) {
+    find("#result-body").replaceChildren();
+    find("#see-result").click();
+  }
   wasOver = state.over;
 }
 
@@ -139,7 +142,7 @@ function countDown(countdown) {
 }
 
 find("#undo")?.addEventListener("click", undo);
-find("#hint")?.addEventListener("click", () => afterWarning("hint", hint));
+find("#hint")?.addEventListener("click", () => stage.state.over || afterWarning("hint", hint));
 find("#see-result").addEventListener("htmx:afterRequest", showResult);
 document.addEventListener("submit", askBeforeLeaving);
 document.addEventListener("click", ({ target }) => {
@@ -149,7 +152,7 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("keydown", (event) => {
   // Where the layout has Latin letters, Z is wherever it says; elsewhere it is where QWERTY has it.
-  const latin = /^[ -ɏ]$/.test(event.key);
+  const latin = /^[\p{Script=Latin}\p{P}]$/u.test(event.key);
   const z = latin ? event.key.toLowerCase() === "z" : event.code === "KeyZ";
   const redo = event.shiftKey && (event.ctrlKey || event.metaKey);
   if (!z || redo || event.repeat || !isShortcut(event)) return;

@@ -63,7 +63,7 @@ export class Stage {
 
   /** @param {() => void} action */
   whenReady(action) {
-    if ([...this.#coming.values()].includes(false)) return;
+    if (this.#inputWaits) return;
     this.#input.push(action);
     this.#takeInput();
   }
@@ -86,6 +86,7 @@ export class Stage {
     this.note("");
     return this.#enqueue(queues, async (pace) => {
       this.hint(null);
+      this.readout.set({ moves: turn.state.moves, undos: turn.state.undos });
       await this.#renderer.play(turn.events, pace, turn.state);
       if (this.#coming.size <= BACKLOG) this.readout.say(this.#words(turn));
       this.#paint(turn.state, turn.version);
@@ -149,16 +150,25 @@ export class Stage {
     if (document.hidden) pace.skip();
     this.#held = false;
     this.#coming.set(pace, queuesInput);
-    this.#board.setAttribute("aria-busy", "true");
+    this.#markBusy();
     this.#line = this.#line
       .then(() => step(pace))
       .catch(reportError) // A fault in one animation must not lock the board.
       .then(() => {
         this.#coming.delete(pace);
-        this.#board.setAttribute("aria-busy", String(this.#coming.size > 0));
+        this.#markBusy();
         this.#takeInput();
       });
     return this.#line;
+  }
+
+  get #inputWaits() {
+    return [...this.#coming.values()].includes(false);
+  }
+
+  #markBusy() {
+    this.#board.setAttribute("aria-busy", String(this.#coming.size > 0));
+    find("#stage").dataset.waiting = String(this.#inputWaits);
   }
 
   #takeInput() {

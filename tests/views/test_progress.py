@@ -1,0 +1,155 @@
+"""Bests, medals and Continue, as the home page and a round's dialogs show them."""
+
+from dataclasses import replace
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
+
+from games.catalogue import BLOCKS, MARBLES
+from games.models import Level, Purpose, Revision, Round
+from games.rounds import progress
+from games.rounds.start import ORDINARY
+from tests.support.rounds import blocks_round, marbles_round, play, state_of
+
+CONTEST = replace(ORDINARY, purpose=Purpose.COMPETITION, origin_url="/competitions/1/")
+SCORES_THREE = {
+    "field": "/".join(["." * 10] * 4 + ["....00...."] + ["." * 10] * 4 + [".1........"]),
+    "walls": dict.fromkeys(("top", "bottom", "left", "right"), "/".join(["012"] * 10)),
+}
+
+
+@pytest.fixture
+def words(client, owner):
+    client.force_login(owner)
+    return lambda path: " ".join(strip_tags(client.get(path).text).split())
+
+
+def cleared(player, level=1, *first, terms=ORDINARY):
+    round = marbles_round(player, level, terms=terms)
+    play(round, *first, *round.revision.solution)
+    return round
+
+
+def record(player, number=1):
+    return progress.level_records(player, MARBLES)[number - 1]
+
+
+def test_a_best_outlives_undoing_retrying_and_worse_results(owner):
+    round = cleared(owner)
+    score = state_of(round)["score"]
+
+    play(round, "undo", "end")
+    play(marbles_round(owner), "end")
+
+    best = record(owner).best
+    assert (best.medals, best.progress, best.score) == (3, 48, score)
+    assert best.fewest_moves == len(round.revision.solution)
+
+
+def test_each_medal_has_its_price(owner):
+    cleared(owner, 1, Level.objects.get(number=1).current.solution[0], "undo")
+    play(marbles_round(owner, 2), "end")
+
+    assert record(owner, 1).best.medals == 2
+    assert (record(owner, 2).best.medals, record(owner, 2).best.fewest_moves) == (0, None)
+    assert record(owner, 3).best is None
+
+
+def test_competitions_and_other_players_count_for_nothing(owner, stranger):
+    cleared(owner, terms=CONTEST)
+    play(blocks_round(owner, terms=CONTEST, **SCORES_THREE), "top-5")
+    cleared(stranger)
+
+    assert progress.bests(owner, MARBLES) == progress.bests(owner, BLOCKS) == {}
+
+
+def test_the_picker_notes_a_level_that_changed_since_the_best(owner, words):
+    old = cleared(owner).revision
+    assert "Changed since" not in words("/")
+
+    edited = Revision.objects.create(level=old.level, layout=old.layout, solution=old.solution)
+    Level.objects.filter(pk=old.level_id).update(current=edited)
+    assert words("/").count("Changed since your best") == 1
+    assert record(owner).best.medals == 3
+
+    cleared(owner)
+    assert "Changed since" not in words("/")
+
+
+def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):
+    earlier = blocks_round(owner, 6)
+    Round.objects.filter(pk=earlier.pk).update(top_score=1234)
+    play(blocks_round(owner, 5, **SCORES_THREE), "top-5")
+
+    assert "5 colours Best 3 6 colours Best 1,234 7 colours 8" in words("/")
+
+
+def test_home_leads_with_the_round_last_played(client, owner, words):
+    assert "Continue" not in words("/")
+    marbles, blocks = marbles_round(owner, 3), blocks_round(owner)
+    marbles_round(owner, 4, terms=replace(ORDINARY, purpose=Purpose.TEST))
+
+    context = client.get("/").context
+
+    assert context["latest"].round == blocks
+    assert [other.round for other in context["unfinished"]] == [marbles]
+    assert "Continue Resume Marbles" in words("/")
+
+
+def test_after_a_clear_home_continues_with_the_next_published_level(client, owner, words):
+    cleared(owner)
+    Level.objects.filter(number=2).update(retired=True)
+
+    assert "up next Level 3" in words("/")
+    assert client.get("/").context["pickers"][0].suggestion == 3
+
+
+def test_a_result_offers_the_next_level_and_the_last_offers_the_picker(owner, words):
+    assert "Retry Next level" in words(f"/rounds/{cleared(owner).pk}/result/")
+    assert "Retry Choose a level" in words(f"/rounds/{cleared(owner, 10).pk}/result/")
+
+
+def test_only_a_result_that_beats_an_earlier_one_is_a_new_best(owner, words):
+    def is_praised(round):
+        return "A new personal best" in words(f"/rounds/{round.pk}/result/")
+
+    play(first := marbles_round(owner), "end")
+
+    assert not is_praised(first)
+    assert is_praised(cleared(owner))
+    assert not is_praised(cleared(owner))
+
+
+def test_a_competitions_dialogs_lead_back_and_start_nothing(client, owner, words, settings):
+    settings.COMPETITIONS = True
+    round = cleared(owner, terms=CONTEST)
+
+    for dialog in ("result", "settings"):
+        page = client.get(f"/rounds/{round.pk}/{dialog}/").text
+        assert 'href="/competitions/1/"' in page
+        assert 'action="/rounds/"' not in page
+        assert "medal" not in page
+
+
+def test_no_page_asks_more_of_the_database_as_rounds_pile_up(client, owner, words):
+    def queries():
+        blocks, marbles = blocks_round(owner), cleared(owner)
+        play(blocks, "end")
+        pages = ["", "settings/", "result/"]
+        counts = []
+        for path in ["/", *(r.get_absolute_url() + p for r in (marbles, blocks) for p in pages)]:
+            with CaptureQueriesContext(connection) as captured:
+                assert client.get(path).status_code == 200
+            counts.append(len(captured))
+        return counts
+
+    words("/")
+    few = queries()
+    for level in range(1, 8):
+        cleared(owner, level)
+        blocks_round(owner, 5 + level % 6)
+
+    assert queries() == few
+    assert max(few) <= 12
