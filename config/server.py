@@ -1,4 +1,4 @@
-"""Daphne, with bounds on what one socket can make it hold."""
+"""Daphne, with bounds on what one client can make it hold."""
 
 import asyncio
 import sys
@@ -23,7 +23,7 @@ from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 
 from config.bodies import BoundedChannel
-from config.sockets import Application
+from config.sockets import Application, Message
 from games.rounds.limits import FRAME_BYTES
 
 WAITING_FRAMES = 512
@@ -42,12 +42,32 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
             return
-        # The HTTP channel that the socket grew from is still the transport's producer, so the
-        # size of Twisted's buffers is the only sign of a client that has stopped reading.
-        if len(self.transport.dataBuffer) + self.transport._tempDataLen < UNREAD_BYTES:
-            super().serverSend(content, binary)
-        else:
+        if _is_backed_up(self.transport):
             self.dropConnection(abort=True)
+            return
+        # Autobahn would hold our own frames to the limit on the client's. A long cascade is larger.
+        self.maxMessagePayloadSize = 0
+        try:
+            super().serverSend(content, binary)
+        finally:
+            self.maxMessagePayloadSize = FRAME_BYTES
+
+
+class PacedServer(Server):  # type: ignore[misc]
+    """Daphne would buffer all of a streamed response. This waits for the client to read."""
+
+    async def handle_reply(self, protocol: Any, message: Message) -> None:
+        await super().handle_reply(protocol, message)
+        if message.get("more_body"):
+            while protocol.channel and _is_backed_up(protocol.channel.transport):
+                await asyncio.sleep(0.02)
+
+
+def _is_backed_up(transport: Any) -> bool:
+    """Twisted tells only a transport's one producer, and that is always the HTTP channel."""
+    return bool(
+        len(transport.dataBuffer) - transport.offset + transport._tempDataLen > UNREAD_BYTES
+    )
 
 
 def serve(application: Application, host: str, port: int, ready: Callable[[], Any]) -> bool:
@@ -59,7 +79,7 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
         ready()
 
     interface = host.replace(":", r"\:")
-    server = Server(
+    server = PacedServer(
         application,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=4096"],
         websocket_max_message_size=FRAME_BYTES,

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games.models import Move, Result, Round
+from games.rounds.limits import FRAME_BYTES
 from tests.support.clients import Visitor
+from tests.support.rounds import blocks_round
 
 both_games = pytest.mark.parametrize("game", ["marbles", "blocks"])
 SHARED_KEYS = {"score", "moves", "undos", "active_ms", "over", "legal"}
@@ -151,3 +153,15 @@ def test_no_frame_of_a_whole_game_of_blocks_holds_the_seed(visitor):
 
     assert Round.objects.get(pk=round_id).seed not in json.dumps(frames)
     assert Result.objects.get(round=round_id).score == socket.state["score"]
+
+
+def test_a_turn_may_be_larger_than_any_frame_that_a_client_may_send(visitor):
+    player = Round.objects.get(pk=visitor.start()).player
+    rows = ["0101010101", "2323232323"] * 3 + ["." * 10] * 3 + ["44.4......"]
+    arrows = ["v" * 10] * 6 + ["." * 10] * 4  # Sixty blocks that are about to slide.
+    round = blocks_round(player, field="/".join(rows), arrows="/".join(arrows))
+
+    with visitor.connect(round.pk) as socket:
+        turn = socket.play("right-10")
+
+    assert len(json.dumps(turn, separators=",:")) > FRAME_BYTES
