@@ -1,0 +1,116 @@
+"""A round's page in Chromium, as on a phone: its weight, its start and its frames."""
+
+from collections import defaultdict
+from itertools import pairwise
+from statistics import median
+
+from playwright.sync_api import Browser, CDPSession, Page, expect, sync_playwright
+
+from benchmarks import figures
+from benchmarks.stage import Stage
+from games.catalogue import GAMES, MARBLES, Game
+from games.rules.engine import Json
+from tests.support.clients import Visitor
+from tests.support.services import find_program
+
+SLOW_4G = {"offline": False, "latency": 150, "downloadThroughput": 2e5, "uploadThroughput": 94e3}
+"""Lighthouse's profile: 150 ms a round trip, 1.6 Mbit/s down and 750 kbit/s up."""
+TURNS = 8
+
+WATCH = """
+window.shift = 0;
+new PerformanceObserver((list) => list.getEntries().forEach((entry) => (shift += entry.value)))
+  .observe({ type: "layout-shift", buffered: true });
+window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(url);
+    window.playable = new Promise((resolve) =>
+      this.addEventListener("message", () => resolve(performance.now())));
+  }
+};
+window.busyFrames = [];
+requestAnimationFrame(function note(time) {
+  busyFrames.push(document.querySelector("#board[aria-busy=true]") ? time : null);
+  requestAnimationFrame(note);
+});
+"""
+PLAYABLE = """async () => {
+  while (!window.playable) await new Promise((resolve) => setTimeout(resolve, 10));
+  return window.playable;
+}"""
+FOLLOWS = """() => {
+  const places = () => [...document.querySelectorAll("#board *")]
+    .map((element) => element.getBoundingClientRect().y).join();
+  const before = places();
+  window.followed = new Promise((resolve) => addEventListener("pointermove",
+    () => requestAnimationFrame(() => resolve(places() !== before)), { once: true }));
+}"""
+
+
+def run(stage: Stage, passes: int) -> None:
+    visitor = Visitor(stage.site.serve().url)
+    figures.heading("Measure", *(game.title for game in GAMES.values()))
+    found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_program("chromium"))
+        for game in [*GAMES.values()] * passes:
+            for measure, value in _visit(browser, visitor, game).items():
+                found[measure][game.name].append(value)
+    for measure, values in found.items():
+        figures.row(measure, *(figures.spread(values[g]) if values[g] else "" for g in GAMES))
+
+
+def _visit(browser: Browser, visitor: Visitor, game: Game) -> dict[str, float]:
+    round_id = visitor.start(game.name)
+    with browser.new_context(viewport={"width": 360, "height": 640}, has_touch=True) as context:
+        context.add_cookies(
+            [{"name": c.name, "value": c.value, "url": visitor.url} for c in visitor.http.cookies]
+        )
+        page = context.new_page()
+        page.add_init_script(WATCH)
+        tools = context.new_cdp_session(page)
+        found = _load(page, tools, f"{visitor.url}/rounds/{round_id}/")
+        tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        if game is MARBLES:
+            found["Drag steps followed by the next frame, %"] = _drag(page)
+        with visitor.connect(round_id) as socket:
+            for _ in range(TURNS):
+                socket.play(socket.hint()["move"])
+                board = f"#board[data-version='{socket.version}'][aria-busy=false]"
+                expect(page.locator(board)).to_be_visible(timeout=30_000)
+        gaps = [b - a for a, b in pairwise(page.evaluate("busyFrames")) if a and b]
+        found["Frames a second in cascades, CPU slowed 4 ×"] = 1000 * len(gaps) / sum(gaps)
+        found["Median frame, ms"] = median(gaps)
+        found["Layout shift"] = page.evaluate("shift")
+        return found
+
+
+def _load(page: Page, tools: CDPSession, url: str) -> dict[str, float]:
+    received: list[Json] = []
+    tools.on("Network.loadingFinished", lambda event: received.append(event))
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", SLOW_4G)
+    page.goto(url)
+    playable = page.evaluate(PLAYABLE)
+    page.wait_for_timeout(1000)
+    return {
+        "KiB transferred, cold": sum(event["encodedDataLength"] for event in received) / 1024,
+        "ms until the socket's first frame, slow 4G": playable,
+    }
+
+
+def _drag(page: Page) -> float:
+    """Pulls d1 down and lets it spring back."""
+    box = page.locator("[data-cell=d1]").bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    followed = []
+    for distance in range(12, 32, 2):
+        page.evaluate(FOLLOWS)
+        page.mouse.move(x, y + distance)
+        followed.append(page.evaluate("followed"))
+    page.mouse.move(x, y)
+    page.mouse.up()
+    return 100 * followed.count(True) / len(followed)

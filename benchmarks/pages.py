@@ -1,0 +1,89 @@
+"""Every page, fragment, socket message and command, on a new account and on a long history."""
+
+import json
+import time
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+
+from benchmarks import figures, history
+from benchmarks.players import signed_in_player
+from benchmarks.stage import Stage
+from games.models import Level, Round
+from tests.support.clients import Visitor
+from tests.support.rounds import blocks_round, marbles_round, play
+from tests.support.sites import ROOT
+
+ROUNDS = 5000
+PAGES = """
+/ /help/marbles/ /learn/marbles/ /history/ /history/?page=100 /healthz
+/rounds/{marbles}/ /rounds/{marbles}/settings/ /rounds/{marbles}/result/
+/rounds/{blocks}/ /rounds/{blocks}/settings/ /rounds/{blocks}/result/
+/rounds/{marbles}/replay/ /rounds/{marbles}/replay/0/ /rounds/{marbles}/download/
+/rounds/{marbles}/share/ /watch/{token}/ /accounts/ /accounts/download/ /rankings/ /competitions/
+/admin/ /admin/games/level/ /admin/games/level/{level}/change/ /admin/games/round/
+/admin/games/round/?q=bench /admin/games/round/{marbles}/change/ /admin/accounts/player/
+""".split()  # noqa: SIM905
+
+Actions = dict[str, Callable[[], object]]
+
+
+def run(stage: Stage, passes: int) -> None:
+    url = stage.site.serve(THREEFALL_RANKINGS="on", THREEFALL_COMPETITIONS="on").url
+    small = {name: _time(action, passes) for name, action in _actions(stage, url, 0).items()}
+    figures.heading("Median ms", "New account", f"{ROUNDS:,} rounds")
+    for name, action in _actions(stage, url, ROUNDS).items():
+        figures.row(name, figures.number(small[name]), figures.number(_time(action, passes)))
+
+
+def _time(action: Callable[[], object], passes: int) -> float:
+    times = []
+    for _ in range(passes + 1):
+        started = time.perf_counter()
+        action()
+        times.append((time.perf_counter() - started) * 1000)
+    return median(times[1:])  # The first one warms up.
+
+
+def _actions(stage: Stage, url: str, rounds: int) -> Actions:
+    player, cookie = signed_in_player(is_staff=True, is_superuser=True)
+    if rounds:
+        history.fill(player, rounds)
+    visitor = Visitor(url)
+    visitor.http.cookies.set(*cookie.split("="))
+    marbles, blocks = marbles_round(player), blocks_round(player)
+    play(marbles, *marbles.revision.solution)
+    play(blocks, "end")
+    Round.objects.filter(pk=marbles.pk).update(watch_token=player.username)
+    names = {"marbles": marbles.pk, "blocks": blocks.pk, "token": player.username}
+    names["level"] = Level.objects.earliest("number").pk
+    socket = visitor.connect(visitor.start())
+
+    def get(path: str) -> None:
+        visitor.get(path.format(**names), allow_redirects=False).raise_for_status()
+
+    return {
+        "Socket: ping": lambda: socket.ask(type="ping"),
+        "Socket: a move and its undo": lambda: socket.play("d3-down", "undo"),
+        "Socket: hint on the known line": socket.hint,
+        "Socket: connect": lambda: visitor.connect(marbles.pk).close(),
+        **{f"`GET {path}`": partial(get, path) for path in PAGES},
+        "`POST /rounds/`": visitor.start,
+        **_commands(stage),
+    }
+
+
+def _commands(stage: Stage) -> Actions:
+    threefall = stage.site.run
+    exported = stage.site.folder / "levels.json"
+    exported.write_text(threefall("levels", "export").stdout)
+    layout = stage.site.folder / "layout.txt"
+    layout.write_text(json.loads(exported.read_text())[-1]["layout"])
+    cases = (ROOT / "tests/cases/blocks.jsonl").read_text()
+    return {
+        "`threefall step`, 108 lines": lambda: threefall("step", input=cases),
+        "`threefall solve`": lambda: threefall("solve", layout),
+        "`threefall levels export`": lambda: threefall("levels", "export"),
+        "`threefall levels import`": lambda: threefall("levels", "import", exported),
+        "`threefall prepare`": lambda: threefall("prepare"),
+    }
