@@ -61,8 +61,13 @@ def read(stream: IO[bytes]) -> tuple[str, int]:
         migrations = [(app, name) for app, name in heading["migrations"]]
         tables = _tables(migrations)
         _drop_tables()
-        MigrationExecutor(connection).migrate(migrations)
+        executor = MigrationExecutor(connection)
+        whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        plan = [step for step in whole if (step[0].app_label, step[0].name) in migrations]
+        executor.migrate(migrations, plan)
         with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":  # Levels and revisions refer to each other.
+                cursor.execute("SET CONSTRAINTS ALL DEFERRED")
             for statement in connection.ops.sql_flush(no_style(), list(tables)):
                 cursor.execute(statement)  # A migration may have added rows.
             count = sum(_insert(tables, **orjson.loads(line)) for line in file)
@@ -97,7 +102,7 @@ def _tables(migrations: Iterable[tuple[str, str]]) -> Tables:
 
 
 def _drop_tables() -> None:
-    """Ours alone, since the database may be shared. A newer version's tables carry these prefixes."""
+    """By prefix, because after a failed upgrade this version may not know them all."""
     apps = {app for app, _ in _applied()}
     prefixes = (*(f"{app}_" for app in apps), "django_admin_log", "django_content_type")
     bookkeeping = ("django_migrations", settings.CACHES["default"]["LOCATION"])

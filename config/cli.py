@@ -24,6 +24,7 @@ Games
   step             Play one move for each JSON line on standard input
   solve            Find a way to clear Marbles layouts
   levels           Export, import or generate levels
+  audit            Replay every result from its moves
 
 `threefall COMMAND --help` gives the options. `threefall help --commands` lists Django's as well.
 """

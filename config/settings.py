@@ -123,9 +123,9 @@ if database["ENGINE"].endswith("sqlite3"):
 else:
     database["ENGINE"] = "config.postgres"
     options = {
-        # Room for the pages that run at once, the two threads behind the sockets, and downloads.
+        # Room for the pages that run at once, and for downloads that are still being sent.
         # Giving up on reconnecting stops the pauses from growing: the next request tries afresh.
-        "pool": {"min_size": 4, "max_size": 20, "timeout": 3, "reconnect_timeout": 2},
+        "pool": {"min_size": 2, "max_size": 18, "timeout": 3, "reconnect_timeout": 2},
         # A host that has vanished closes no connection.
         "connect_timeout": 3,
         "keepalives_idle": 5,
