@@ -1,0 +1,136 @@
+# `docker compose up -d`. Variables go in a file named .env; docs/hosting.md lists them.
+
+x-image: &image
+  build:
+    context: .
+    dockerfile: deploy/Dockerfile
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-logging: &logging
+  driver: json-file
+  options: { max-size: 10m, max-file: "3" }
+
+x-threefall: &threefall
+  <<: *image
+  logging: *logging
+  environment:
+    DATABASE_URL: postgres://threefall@postgres:5432/threefall
+    THREEFALL_DATABASE_PASSWORD_FILE: /secrets/database-password
+    REDIS_URL: redis://redis:6379
+    # The ranges that Docker takes its networks from. Only the proxy lets anyone in from outside,
+    # and it replaces whatever forwarding headers they send.
+    THREEFALL_TRUSTED_PROXIES: 127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    THREEFALL_URL: ${THREEFALL_URL:-}
+    THREEFALL_RANKINGS: ${THREEFALL_RANKINGS:-}
+    THREEFALL_COMPETITIONS: ${THREEFALL_COMPETITIONS:-}
+    THREEFALL_GUESTS: ${THREEFALL_GUESTS:-}
+    THREEFALL_SIGN_UP: ${THREEFALL_SIGN_UP:-}
+    THREEFALL_RATE_LIMITS: ${THREEFALL_RATE_LIMITS:-}
+    THREEFALL_ACCESS_LOG: ${THREEFALL_ACCESS_LOG:-}
+    THREEFALL_METRICS_TOKEN: ${THREEFALL_METRICS_TOKEN:-}
+    THREEFALL_MAIL_FROM: ${THREEFALL_MAIL_FROM:-}
+    EMAIL_URL: ${EMAIL_URL:-}
+  volumes:
+    - data:/data
+    - secrets:/secrets:ro
+
+x-web: &web
+  <<: *threefall
+  command: [threefall, serve, --prepared, --host, 0.0.0.0, --port, "8000"]
+  restart: unless-stopped
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+  healthcheck:
+    # The image has no curl.
+    test:
+      - CMD
+      - python
+      - -c
+      - from urllib.request import *; build_opener(ProxyHandler({})).open("http://127.0.0.1:8000/healthz")
+    interval: 10s
+    timeout: 8s
+    retries: 3
+    start_period: 60s
+
+services:
+  password:
+    <<: *image
+    command: [python, -m, config.secret, /secrets/database-password]
+    restart: "no"
+    volumes:
+      - secrets:/secrets
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      POSTGRES_USER: threefall
+      POSTGRES_DB: threefall
+      # The image reads this as root, before it changes to its own user.
+      POSTGRES_PASSWORD_FILE: /secrets/database-password
+    volumes:
+      - database:/var/lib/postgresql/data
+      - secrets:/secrets:ro
+    depends_on:
+      password: { condition: service_completed_successfully }
+    healthcheck:
+      # Over TCP: the server that sets up a new database answers on the Unix socket only.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, threefall]
+      interval: 5s
+      timeout: 5s
+      retries: 5
+      start_period: 60s
+
+  redis:
+    image: redis:7-alpine
+    # It only passes notices on, so it keeps nothing.
+    command: [redis-server, --port, "6379", --save, ""]
+    restart: unless-stopped
+    logging: *logging
+    healthcheck:
+      test: [CMD, redis-cli, -p, "6379", ping]
+      interval: 5s
+      timeout: 5s
+      retries: 5
+
+  migrate:
+    <<: *threefall
+    command: [threefall, prepare]
+    restart: "no"
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  web1: *web
+  web2: *web
+
+  proxy:
+    image: caddy:2-alpine
+    command: [sh, /etc/caddy/proxy.sh]
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      THREEFALL_URL: ${THREEFALL_URL:-}
+    ports:
+      - ${THREEFALL_HTTP_PORT:-80}:80
+      - ${THREEFALL_HTTPS_PORT:-443}:443
+    volumes:
+      - ./deploy:/etc/caddy:ro,z
+      - certificates:/data
+    depends_on:
+      web1: { condition: service_healthy }
+      web2: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:80/healthz"]
+      interval: 10s
+      timeout: 8s
+      retries: 3
+
+volumes:
+  certificates:
+  data:
+  database:
+  secrets:

@@ -1,0 +1,200 @@
+"""What holds for every address and every form, for a visitor, a player and staff alike."""
+
+import importlib
+import re
+from contextlib import contextmanager
+from copy import deepcopy
+from urllib.parse import quote, urlencode
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import clear_url_caches
+from hypothesis import HealthCheck, given
+from hypothesis import settings as trials
+from hypothesis import strategies as st
+
+import accounts.preferences
+import accounts.urls
+import config.urls
+from config.middleware import POLICY
+from games.catalogue import BLOCKS
+from games.levels import jobs
+from games.levels.shipped import shipped_levels
+from games.models import Level
+from leaderboards.competitions import races
+from tests.config.survey import Page, Route, names_read_by_views, routes
+from tests.support.rounds import marbles_round, play
+
+AWKWARD = [
+    *("", " ", "-1", "0", "1.5", "1e999", "NaN", "true", "null", "[]", '{"a": 1}', "٣", "²"),
+    *(str(2**bits) for bits in (15, 31, 63, 64, 200)),
+    *("9" * 5000, "a" * 5000, "[" * 5000, "0000-00-00", "9999-12-31", "0001-01-01", "23:59:59"),
+    *(
+        "\0",
+        "a\0b",
+        "a\r\nb: c",
+        "\u202e",
+        "💥",
+        "ß" * 60,
+        "%s",
+        "'\"<b>",
+        "../..",
+        "//[",
+        "http://[",
+    ),
+    *(b"\xff\xfe", b"\xed\xa0\x80", b"\xc0\x80"),
+]
+VALUES = st.sampled_from(AWKWARD) | st.binary(max_size=20) | st.integers().map(str)
+CONTENT_TYPES = [
+    "application/json",
+    "multipart/form-data",
+    "multipart/form-data; boundary=x; charset=utf-7",
+    "application/x-www-form-urlencoded; charset=unicode_escape",
+    "application/x-www-form-urlencoded; charset=nonsense",
+]
+COOKIES = ["sessionid", "csrftoken", "messages", accounts.preferences.COOKIE]
+HEADERS = ["HX-Request", "HX-Target", "HX-Current-URL", "Referer", "User-Agent", "If-None-Match"]
+# A visit may renew its session, and make what the clock has made due. Nobody's choice is in these.
+KEPT_UP_BY_READING = re.compile(
+    "accounts_device|threefall_cache|rankings_|competitions_competition"
+)
+
+
+def load_urls():
+    importlib.reload(accounts.urls)
+    importlib.reload(config.urls)
+    clear_url_caches()
+
+
+@pytest.fixture
+def addresses(owner, stranger, staff, settings, monkeypatch):
+    """With every feature on, and real things behind the addresses."""
+    settings.RANKINGS = settings.COMPETITIONS = settings.MAIL = True
+    settings.RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS = False
+    monkeypatch.setattr(jobs, "_follow", lambda *job: None)  # Its thread would outlive the test.
+    round = marbles_round(owner)
+    play(round, *shipped_levels()[0]["solution"])
+    round.watch_token = "watch-me"
+    round.save()
+    level = Level.objects.get(number=1)
+    real = {
+        "round_id": round.pk,
+        "token": round.watch_token,
+        "key": races.create(owner, BLOCKS, "5", 5).key,
+        "game": "marbles",
+        "chunk": 0,
+        "level_id": level.pk,
+        "revision_id": level.current_id,
+        "id": owner.pk,
+        "app_label": "games",
+    }
+    load_urls()
+    yield list(routes({name: str(value) for name, value in real.items()}))
+    settings.MAIL = False
+    load_urls()
+
+
+@pytest.fixture(params=["visitor", "owner", "staff"])
+def browser(request, addresses):
+    client = Client()
+    if request.param != "visitor":
+        client.force_login(request.getfixturevalue(request.param))
+    return client
+
+
+@contextmanager
+def undone(client):
+    cookies = deepcopy(client.cookies)
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    client.cookies = cookies
+
+
+def survey(client, addresses):
+    """Reads every address, checks what holds for any page, and returns the forms."""
+    forms = {}
+    for route in addresses:
+        with undone(client), CaptureQueriesContext(connection) as queries:
+            response = client.get(route.path)
+        written = re.findall(
+            r'^(?:INSERT|UPDATE|DELETE)[^"]*"(\w+)', "\n".join(q["sql"] for q in queries), re.M
+        )
+        assert not [table for table in written if not KEPT_UP_BY_READING.match(table)], route.path
+        assert response.status_code < 500, route.path
+        assert response["Content-Security-Policy"] == POLICY, route.path
+        if "html" in response.get("Content-Type", "") and not response.streaming:
+            page = Page(route.path, response.text)
+            assert not page.inline, route.path
+            forms |= {(form.method, form.path, *sorted(form.fields)): form for form in page.forms}
+    return list(forms.values())
+
+
+def test_every_change_needs_the_csrf_token(addresses, staff):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(staff)
+    for route in addresses:
+        assert client.post(route.path).status_code == 403, route.path
+
+
+def test_to_a_stranger_no_page_of_a_round_exists(addresses, client, stranger):
+    client.force_login(stranger)
+    own = [route.path for route in addresses if "round_id" in route.values]
+    assert len(own) >= 5
+    for path in own:
+        assert {client.get(path).status_code, client.post(path).status_code} <= {404, 405}, path
+
+
+def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(browser, addresses):
+    forms = survey(browser, addresses)
+    assert ("POST", "/rounds/") in {(form.method, form.path) for form in forms}
+    others = sorted(names_read_by_views() | {"next", "page", "p", "q", "o", "id__in"})
+    if browser.get("/admin/").status_code != 200:  # One door stands before all of the admin.
+        addresses = [route for route in addresses if not re.match(r"/admin/\w+/.", route.template)]
+    posts = [Route(route.template, route.values, "POST") for route in addresses]
+
+    @trials(max_examples=250, suppress_health_check=list(HealthCheck))
+    @given(st.sampled_from(forms) | st.sampled_from(addresses + posts), st.data())
+    def send(route, data):
+        def spoil(names):
+            return (
+                data.draw(st.dictionaries(st.sampled_from(sorted(names)), VALUES, max_size=2))
+                if names
+                else {}
+            )
+
+        def rarely(names):
+            return spoil(names) if data.draw(st.integers(0, 5)) == 5 else {}
+
+        path = route.template % (
+            route.values | {n: quote(v) for n, v in spoil(route.values).items()}
+        )
+        fields = urlencode(route.fields | spoil(route.fields or others))
+        kind = next(iter(rarely(CONTENT_TYPES)), "application/x-www-form-urlencoded")
+        headers = {name: quote(value, safe="/:[") for name, value in rarely(HEADERS).items()}
+        with undone(browser):
+            for name, value in rarely(COOKIES).items():
+                browser.cookies[name] = (
+                    value.decode("latin-1")
+                    if isinstance(value, bytes)
+                    else value.encode().decode("latin-1")
+                )
+            if route.method == "GET":
+                response = browser.get(path, QUERY_STRING=fields, headers=headers)
+            else:
+                response = browser.generic("POST", path, fields, kind, headers=headers)
+        assert response.status_code < 500
+        assert response["Content-Security-Policy"] == POLICY
+
+    send()
+
+
+@pytest.mark.parametrize("place", ["path", "query", "field", "cookie"])
+def test_a_nul_is_refused_wherever_it_is(db, client, place):
+    if place == "cookie":
+        client.cookies["sessionid"] = "eight\0letters"
+    path = {"path": "/watch/a%00/", "query": "/?a=%00"}.get(place, "/accounts/login/")
+    response = client.post(path, {"login": "a\0" if place == "field" else "a"})
+    assert (response.status_code, "NUL" in response.text) == (400, True)

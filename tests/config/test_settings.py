@@ -1,0 +1,165 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from config.environment import VARIABLES, BadSetting, Environment
+from tests.deployment.image import outside_variables
+from tests.deployment.manual import MANUAL
+from tests.support.services import free_port
+from tests.support.sites import ROOT, THREEFALL
+
+pytestmark = pytest.mark.once
+
+
+def read_all(**variables):
+    env = Environment(variables)
+    env.switch("THREEFALL_RANKINGS", False)
+    readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir"
+    return {reader: getattr(env, reader)() for reader in readers.split()}
+
+
+@pytest.fixture
+def threefall(tmp_path):
+    def run(*arguments, input=None, command=THREEFALL, **variables):
+        env = outside_variables() | {"THREEFALL_DATA_DIR": str(tmp_path / "data")} | variables
+        options = {"capture_output": True, "text": True, "cwd": ROOT, "timeout": 120}
+        return subprocess.run([*command, *arguments], env=env, input=input, **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("typed", "origin"),
+    [
+        ("HTTPS://Play.Example.ORG:443/", "https://play.example.org"),
+        (" http://example.org:80 ", "http://example.org"),
+        ("https://example.org.:8443", "https://example.org:8443"),
+        ("http://example.org:443", "http://example.org:443"),
+        ("http://[0:0::1]:8000/", "http://[::1]:8000"),
+        ("https://würfel.example", "https://xn--wrfel-kva.example"),
+    ],
+)
+def test_the_public_address_becomes_the_origin_that_browsers_send(typed, origin):
+    assert read_all(THREEFALL_URL=typed)["origin"] == origin
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "THREEFALL_URL=play.example.org",
+        "THREEFALL_URL=example.org:8000",
+        "THREEFALL_URL=ftp://example.org",
+        "THREEFALL_URL=https://",
+        "THREEFALL_URL=https://example.org/games",
+        "THREEFALL_URL=https://example.org:99999",
+        "THREEFALL_URL=https://me:hunter2@example.org",
+        "THREEFALL_URL=https://*.example.org",
+        "THREEFALL_URL=https://a.example,https://b.example",
+        "THREEFALL_URL=http://0.0.0.0:8000",
+        "THREEFALL_URL=http://[::1",
+        "THREEFALL_RANKINGS=maybe",
+        "THREEFALL_RANKING=on",
+        "THREEFALL_DATABASE_URL=postgres://me:hunter2@host/name",
+        "THREEFALL_TRUSTED_PROXIES=proxy",
+        "THREEFALL_TRUSTED_PROXIES=10.0.0.0/33",
+        "THREEFALL_METRICS_TOKEN=hunter2",
+        "DATABASE_URL=mysql://me:hunter2@host/name",
+        "DATABASE_URL=postgres://me:hunter2@host",
+        "DATABASE_URL=postgres://me:hunter2#@host/name",
+        "DATABASE_URL=sqlite://",
+        "REDIS_URL=localhost:6379",
+        "REDIS_URL=redis://:hunter2@",
+        "EMAIL_URL=mail.example.org",
+        "EMAIL_URL=smtp://",
+        "EMAIL_URL=smtp://me:hunter2@host THREEFALL_TRUSTED_PROXIES=10.0.0.2",
+        "THREEFALL_MAIL_FROM=me@example.org",
+        "THREEFALL_MAIL_FROM=me EMAIL_URL=smtp://host",
+        "THREEFALL_DATABASE_PASSWORD_FILE=/dev/null",
+        "THREEFALL_DATABASE_PASSWORD_FILE=/dev/null DATABASE_URL=postgres://me:hunter2@host/name",
+        "THREEFALL_DATABASE_PASSWORD_FILE=/no/such/file DATABASE_URL=postgres://me@host/name",
+    ],
+)
+def test_a_bad_setting_is_named_without_its_password(setting):
+    with pytest.raises(BadSetting, match="^" + setting.partition("=")[0]) as refusal:
+        read_all(**dict(pair.split("=", 1) for pair in setting.split()))
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_an_empty_variable_means_its_default():
+    assert read_all(**dict.fromkeys(VARIABLES, "")) == read_all()
+
+
+def test_the_variables_of_other_tools_are_left_alone():
+    others = ("THREEFALL_PORT", "THREEFALL_SERVICE_HOST", "THREEFALL_HTTPS_PORT")
+    assert read_all(**dict.fromkeys(others, "1")) == read_all()
+
+
+@pytest.mark.parametrize(("scheme", "port"), [("smtp", 25), ("smtp+tls", 587), ("smtp+ssl", 465)])
+def test_mail_goes_to_the_usual_port_of_its_scheme(scheme, port):
+    assert read_all(EMAIL_URL=f"{scheme}://host")["mail"]["EMAIL_PORT"] == port
+
+
+def test_the_manual_has_every_variable():
+    table = MANUAL.partition("## Variables")[2].partition("\n## ")[0]
+    rows = "".join(row.split("|")[1] for row in table.splitlines() if row.startswith("|"))
+    assert set(re.findall(r"`(\w+)`", rows)) == set(VARIABLES)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("THREEFALL_GUESTS", "sometimes"),
+        ("THREEFALL_DATA_DIR", "/dev/null/data"),
+        ("DATABASE_URL", "postgres://me:hunter2@127.0.0.1:{port}/name"),
+    ],
+)
+def test_start_up_stops_with_one_line(threefall, name, value):
+    done = threefall("serve", "--port", "0", **{name: value.format(port=free_port())})
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert name in line
+    assert "hunter2" not in line
+
+
+@pytest.mark.parametrize("url", ["https://play.example.org", "https://example.org:8443"])
+def test_the_deployment_check_is_clean_for_an_https_address(threefall, url):
+    done = threefall("check", "--deploy", "--fail-level", "DEBUG", THREEFALL_URL=url)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("url", "secure", "hsts"),
+    [
+        ("", False, False),
+        ("https://a.example", True, True),
+        ("https://a.example:8443", True, False),
+    ],
+)
+def test_cookies_and_hsts_follow_the_address(threefall, url, secure, hsts):
+    show = "from config.settings import *; print(SESSION_COOKIE_SECURE, SECURE_HSTS_SECONDS > 0)"
+    done = threefall("-c", show, command=[sys.executable], THREEFALL_URL=url)
+    assert done.stdout == f"{secure} {hsts}\n"
+
+
+def test_commands_that_need_no_site_touch_no_data_folder(threefall, tmp_path):
+    case = (ROOT / "tests/cases/marbles.jsonl").read_text().splitlines()[0]
+    broken = {"DATABASE_URL": "nonsense", "DJANGO_SETTINGS_MODULE": "another.project"}
+    assert json.loads(threefall("step", input=case, **broken).stdout)["legal"]
+    assert "FILE" in threefall("help", "solve", **broken).stdout
+    assert "No such file" in threefall("solve", "absent.txt", **broken).stderr
+    assert re.fullmatch(r"Threefall \d+\.\d+\.\d+\n", threefall("--version", **broken).stdout)
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_help_lists_each_of_our_commands(threefall):
+    listed = set(re.findall(r"^  (\w+)", threefall("--help").stdout, re.MULTILINE))
+    ours = {path.stem for path in ROOT.glob("[a-z]*/**/management/commands/[a-z]*.py")}
+    assert listed == ours | {"createsuperuser"}
+
+
+def test_a_command_on_a_new_site_says_what_to_run_first(threefall):
+    done = threefall("housekeeping")
+    assert done.stderr == "The database is not ready. Run `threefall prepare` first.\n"
