@@ -1,0 +1,48 @@
+"""The introductions, from the first step to a real round."""
+
+from playwright.sync_api import expect
+
+from accounts.models import Player
+from games.lessons import steps_of
+from tests.browser.support import BOARDS, PHONE, violations
+
+
+def open_lesson(site, new_page, game, **options):
+    page = new_page(reduced_motion="reduce", **options)
+    page.goto(f"{site.url}/learn/{game}/")
+    return BOARDS[game](page, None).ready()
+
+
+def test_a_lesson_makes_no_player_and_ends_in_a_real_round(site, new_page, game):
+    players, steps = Player.objects.count(), steps_of(game)
+    board = open_lesson(site, new_page, game, **PHONE)
+    place = board.element.bounding_box()
+
+    for step in steps:
+        expect(board.page.get_by_text(step.task)).to_be_in_viewport(ratio=1)
+        board.press(step.move)
+        expect(board.page.locator(".lesson-moral:visible")).to_have_text(step.moral)
+        assert board.element.bounding_box() == place
+        if step is not steps[-1]:
+            expect(board.button("Continue")).to_be_focused()
+            board.page.keyboard.press("Enter")
+    assert Player.objects.count() == players
+    assert violations(board.page) == []
+    board.button(f"Play {step.game.title}").click()
+
+    board.page.wait_for_url("**/rounds/*/")
+    board.ready()
+    expect(board.page.locator("#offer")).to_have_count(0)
+    assert Player.objects.latest("pk").rounds.get().game == game
+
+
+def test_another_move_is_played_and_then_the_step_is_set_again(site, new_page, game):
+    board, [step, *_] = open_lesson(site, new_page, game), steps_of(game)
+
+    board.press(next(move for move in step.state["legal"] if move != step.move))
+
+    expect(board.note).to_contain_text("not the one")
+    expect(board.element).to_have_attribute("data-version", "2")
+    board.expect_position(step.state)
+    board.page.get_by_role("link", name="Skip").click()
+    board.page.wait_for_url(f"{site.url}/")
