@@ -15,6 +15,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts import names
 from accounts.devices import SIGNED_IN_KEY
@@ -33,6 +34,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return settings.SIGN_UP
+
+    def is_safe_url(self, url: str) -> bool:
+        """allauth's own raises on a malformed one, and allows any other port of the host."""
+        return url_has_allowed_host_and_scheme(url, self.request.get_host())
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         names.validate_name(username)

@@ -96,7 +96,7 @@ def _tables(migrations: Iterable[tuple[str, str]]) -> Tables:
     loader = MigrationLoader(None)
     if set(migrations) - loader.disk_migrations.keys():
         raise BadArchive("That data is from a newer Threefall. Upgrade first.")
-    apps = loader.project_state(list(migrations)).apps  # type: ignore[arg-type]
+    apps = loader.project_state(list(migrations)).apps
     every = apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in every if not model._meta.proxy}
 

@@ -17,9 +17,8 @@ from config.sockets import own_origin_only, refuse  # noqa: E402
 from games import routing as rounds  # noqa: E402
 from leaderboards.competitions import routing as competitions  # noqa: E402
 
-sockets = URLRouter(
-    [*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, re_path("", refuse)]
-)
+nowhere = re_path("", refuse)  # type: ignore[arg-type]
+sockets = URLRouter([*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, nowhere])
 application = behind_trusted_proxies(
     ProtocolTypeRouter({"http": pages, "websocket": own_origin_only(CookieMiddleware(sockets))})
 )

@@ -21,7 +21,7 @@ class BoundedChannel(HTTPChannel):
         # Twisted would parse forms on the event loop, only for Daphne to ignore them.
         request._parsePOSTFormSubmission = False
         request.requestHeaders.removeHeader(b"daphne-root-path")  # Daphne fails on a bad one.
-        super().allHeadersReceived()
+        super().allHeadersReceived()  # type: ignore[no-untyped-call]
 
     def rawDataReceived(self, data: bytes) -> None:
         if self.length is None:  # Sent in chunks, with no length declared.
@@ -38,6 +38,6 @@ class BoundedChannel(HTTPChannel):
             "HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\n"
             f"Content-Length: {len(text)}\r\nConnection: close\r\n\r\n"
         )
-        self.write((head + text).encode())
+        self.write((head + text).encode())  # type: ignore[no-untyped-call]
         # Closing with data unread resets the connection, and the sender would never see why.
-        self.callLater(LINGER_SECONDS, self.loseConnection)
+        self.callLater(LINGER_SECONDS, self.loseConnection)  # type: ignore[no-untyped-call]

@@ -4,13 +4,11 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from itertools import chain
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.decorators import async_only_middleware
 
 from config.errors import unavailable
@@ -74,22 +72,5 @@ def take_turns(get_response: AsyncView) -> AsyncView:
             return await get_response(request)
         finally:
             places.release()
-
-    return middleware
-
-
-def plain_text_only(get_response: View) -> View:
-    """No database stores a NUL or a lone surrogate. Only another charset can spell the latter."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if (request.encoding or "utf-8").lower() not in ("utf-8", "utf8"):
-            request.encoding = None
-            return render(request, "400.html", {"reason": "Send text as UTF-8."}, status=400)
-        fields = chain(request.GET.lists(), request.POST.lists())
-        texts = chain.from_iterable([name, *values] for name, values in fields)
-        if any("\0" in text for text in chain([request.path], request.COOKIES.values(), texts)):
-            reason = "The request holds a NUL character."
-            return render(request, "400.html", {"reason": reason}, status=400)
-        return get_response(request)
 
     return middleware

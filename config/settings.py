@@ -76,7 +76,7 @@ MIDDLEWARE = [
     "config.middleware.take_turns",
     "config.probes.answer_probes",
     "django.middleware.gzip.GZipMiddleware",
-    "config.middleware.plain_text_only",
+    "config.bad_input.RefuseBadInput",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

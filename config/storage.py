@@ -4,7 +4,7 @@ from typing import Any
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 
-class StaticFiles(CompressedManifestStaticFilesStorage):
+class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Hashed, compressed copies of the static files, with the imports between modules rewritten."""
 
     support_js_module_import_aggregation = True

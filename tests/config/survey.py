@@ -80,6 +80,10 @@ class Page(HTMLParser):
         if query := urlsplit(has.get("href", "")).query:
             self._add("GET", has["href"], dict(parse_qsl(query)))
 
+    def handle_endtag(self, tag):
+        if tag == "form":
+            self._fields = {}
+
     def _add(self, method, address, fields):
         if method.upper() in ("GET", "POST"):
             path = urlsplit(urljoin(self.path, address)).path

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import clear_url_caches
+from django.utils.encoding import force_bytes
 from hypothesis import HealthCheck, given
 from hypothesis import settings as trials
 from hypothesis import strategies as st
@@ -47,12 +48,15 @@ AWKWARD = [
     *(b"\xff\xfe", b"\xed\xa0\x80", b"\xc0\x80"),
 ]
 VALUES = st.sampled_from(AWKWARD) | st.binary(max_size=20) | st.integers().map(str)
+WORST = [str(2**64), "http://["]
+"""Every field gets these two, and a random few get the rest."""
+FORM = "application/x-www-form-urlencoded"
 CONTENT_TYPES = [
     "application/json",
     "multipart/form-data",
     "multipart/form-data; boundary=x; charset=utf-7",
-    "application/x-www-form-urlencoded; charset=unicode_escape",
-    "application/x-www-form-urlencoded; charset=nonsense",
+    f"{FORM}; charset=unicode_escape",
+    f"{FORM}; charset=nonsense",
 ]
 COOKIES = ["sessionid", "csrftoken", "messages", accounts.preferences.COOKIE]
 HEADERS = ["HX-Request", "HX-Target", "HX-Current-URL", "Referer", "User-Agent", "If-None-Match"]
@@ -94,14 +98,6 @@ def addresses(owner, stranger, staff, settings, monkeypatch):
     yield list(routes({name: str(value) for name, value in real.items()}))
     settings.MAIL = False
     load_urls()
-
-
-@pytest.fixture(params=["visitor", "owner", "staff"])
-def browser(request, addresses):
-    client = Client()
-    if request.param != "visitor":
-        client.force_login(request.getfixturevalue(request.param))
-    return client
 
 
 @contextmanager
@@ -147,48 +143,69 @@ def test_to_a_stranger_no_page_of_a_round_exists(addresses, client, stranger):
         assert {client.get(path).status_code, client.post(path).status_code} <= {404, 405}, path
 
 
-def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(browser, addresses):
-    forms = survey(browser, addresses)
-    assert ("POST", "/rounds/") in {(form.method, form.path) for form in forms}
-    others = sorted(names_read_by_views() | {"next", "page", "p", "q", "o", "id__in"})
-    if browser.get("/admin/").status_code != 200:  # One door stands before all of the admin.
-        addresses = [route for route in addresses if not re.match(r"/admin/\w+/.", route.template)]
+def send(client, route, fields, values=None, kind=None, headers=None, cookies=None):
+    path = route.template % (route.values | {n: quote(v) for n, v in (values or {}).items()})
+    query = urlencode(route.fields | fields)
+    with undone(client):
+        for name, value in (cookies or {}).items():
+            client.cookies[name] = force_bytes(value).decode("latin-1")
+        if route.method == "GET":
+            response = client.get(path, QUERY_STRING=query, headers=headers)
+        else:
+            response = client.generic("POST", path, query, kind or FORM, headers=headers)
+    assert response.status_code < 500, (route, fields)
+    assert response["Content-Security-Policy"] == POLICY
+
+
+def spoiled(names):
+    """Up to two of the names, each with an awkward value."""
+    return (
+        st.dictionaries(st.sampled_from(sorted(names)), VALUES, max_size=2) if names else st.none()
+    )
+
+
+def rarely(strategy):
+    return st.integers(0, 4).flatmap(lambda n: strategy if n == 4 else st.none())
+
+
+@pytest.mark.parametrize("who", ["visitor", "owner", "staff"])
+def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(
+    who, client, addresses, request
+):
+    if who != "visitor":
+        client.force_login(request.getfixturevalue(who))
+    # One door stands before all of the admin, and elsewhere staff are players like any other.
+    behind_it = [route for route in addresses if re.match(r"/admin/(\w+/.|$)", route.template)]
+    addresses = behind_it if who == "staff" else [r for r in addresses if r not in behind_it]
+    forms = survey(client, addresses)
+    assert len(forms) > 5
+    others = names_read_by_views() | {"next", "page"}
     posts = [Route(route.template, route.values, "POST") for route in addresses]
 
-    @trials(max_examples=250, suppress_health_check=list(HealthCheck))
-    @given(st.sampled_from(forms) | st.sampled_from(addresses + posts), st.data())
-    def send(route, data):
-        def spoil(names):
-            return (
-                data.draw(st.dictionaries(st.sampled_from(sorted(names)), VALUES, max_size=2))
-                if names
-                else {}
+    for value in WORST:
+        for form in forms:
+            for name in form.fields.keys() - {"csrfmiddlewaretoken"}:
+                send(client, form, {name: value})
+        for route in addresses + posts:
+            send(
+                client, route, {"id__in": value} if who == "staff" else dict.fromkeys(others, value)
             )
 
-        def rarely(names):
-            return spoil(names) if data.draw(st.integers(0, 5)) == 5 else {}
-
-        path = route.template % (
-            route.values | {n: quote(v) for n, v in spoil(route.values).items()}
+    @trials(max_examples=120, suppress_health_check=list(HealthCheck))
+    @given(st.sampled_from(forms) | st.sampled_from(addresses + posts), st.data())
+    def at_random(route, data):
+        headers = data.draw(rarely(spoiled(HEADERS))) or {}
+        send(
+            client,
+            route,
+            data.draw(spoiled(route.fields or others)),
+            data.draw(spoiled(route.values)),
+            data.draw(rarely(st.sampled_from(CONTENT_TYPES))),
+            {name: quote(value, safe="/:[") for name, value in headers.items()},
+            data.draw(rarely(spoiled(COOKIES))),
         )
-        fields = urlencode(route.fields | spoil(route.fields or others))
-        kind = next(iter(rarely(CONTENT_TYPES)), "application/x-www-form-urlencoded")
-        headers = {name: quote(value, safe="/:[") for name, value in rarely(HEADERS).items()}
-        with undone(browser):
-            for name, value in rarely(COOKIES).items():
-                browser.cookies[name] = (
-                    value.decode("latin-1")
-                    if isinstance(value, bytes)
-                    else value.encode().decode("latin-1")
-                )
-            if route.method == "GET":
-                response = browser.get(path, QUERY_STRING=fields, headers=headers)
-            else:
-                response = browser.generic("POST", path, fields, kind, headers=headers)
-        assert response.status_code < 500
-        assert response["Content-Security-Policy"] == POLICY
 
-    send()
+    at_random()
 
 
 @pytest.mark.parametrize("place", ["path", "query", "field", "cookie"])

@@ -1,13 +1,18 @@
+import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings as django_settings
+from django.http import HttpResponse
 from django.test import Client
 
 from accounts.models import Player
+from config import middleware
 from games.models import Round
+from games.rounds import limits
+from tests.deployment.manual import MANUAL
 from tests.support.clients import Visitor
 
 LIMIT = django_settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -77,3 +82,46 @@ def test_a_client_cannot_move_the_site_under_another_path(visitor):
         page = visitor.get("/", headers={"Daphne-Root-Path": root})
         assert page.status_code == 200
         assert "other.example" not in page.text
+
+
+@pytest.mark.once
+def test_pages_that_wait_too_long_for_their_turn_are_refused_and_posts_do_not_wait_for_them(
+    rf, monkeypatch
+):
+    monkeypatch.setattr(middleware, "PATIENCE_SECONDS", 0.01)
+
+    async def crowd():
+        free = asyncio.Event()
+
+        async def view(request):
+            if request.method == "GET":
+                await free.wait()
+            return HttpResponse()
+
+        ask = middleware.take_turns(view)
+        pages = [asyncio.create_task(ask(rf.get("/"))) for _ in range(middleware.READS_AT_ONCE + 1)]
+        late, post = await pages.pop(), await ask(rf.post("/"))
+        free.set()
+        return late, post, *await asyncio.gather(*pages), await ask(rf.get("/"))
+
+    late, *others = asyncio.run(crowd())
+    assert (late.status_code, "too busy" in late.text) == (503, True)
+    assert {response.status_code for response in others} == {200}
+
+
+@pytest.mark.once
+def test_the_manual_gives_the_limits_that_are_in_force():
+    rates = django_settings.ACCOUNT_RATE_LIMITS
+    rounds, guests = (
+        int(rates[name].removesuffix("/10m/ip")) for name in ("new_round", "new_guest")
+    )
+    for row in (
+        f"New rounds | {rounds:,} per address in 10 minutes",
+        f"New guests | {guests:,} per address in 10 minutes",
+        f"Request body | {LIMIT // 1024**2} MiB",
+        f"at once | {middleware.READS_AT_ONCE}, and {middleware.WRITES_AT_ONCE} posts",
+        f"Socket frame | {limits.FRAME_BYTES:,} bytes",
+        f"{limits.SOCKETS_PER_PLAYER} per player and {limits.WATCHERS_PER_ROUND} watchers",
+        f"undos included | {limits.MOVES_PER_ROUND:,} ",
+    ):
+        assert row in MANUAL

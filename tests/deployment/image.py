@@ -22,7 +22,7 @@ def instructions():
 
 def outside_variables():
     """This process's, without anything that would lead to the suite's site or to the checkout."""
-    ours = re.compile("THREEFALL_|DJANGO_|DATABASE_URL|REDIS_URL|PYTHONPATH|VIRTUAL_ENV")
+    ours = re.compile("THREEFALL_|DJANGO_|DATABASE_URL|REDIS_URL|PYTHON|VIRTUAL_ENV")
     return {name: value for name, value in os.environ.items() if not ours.match(name)}
 
 
@@ -76,7 +76,7 @@ class Image:
             elif word == "COPY" and not rest.startswith("--from"):
                 shutil.copy(ROOT / rest.split()[0], workdir)
             elif word == "RUN" and not rest.startswith(FOR_ROOT):
-                # Compiling every dependency's every module would double the time.
+                # Modules are compiled when first imported instead, since most never are.
                 quick = variables | {"PIP_COMPILE": "false"}
                 run(self._local(rest), shell=True, cwd=workdir, env=quick)
 

@@ -99,7 +99,6 @@ def test_the_stack_plays_on_two_processes_restores_a_backup_and_turns_to_https(
 
         [upgrade] = scripts("Upgrading", compose=True)
         stack.configure(THREEFALL_URL=f"https://LocalHost:{stack.ports['https']}/")
-        stack.stop("proxy")
         stack.follow(upgrade)
         url, root = f"https://localhost:{stack.ports['https']}", stack.root_certificate()
         plain = phone.get("/rounds/1/", allow_redirects=False)

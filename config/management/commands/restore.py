@@ -9,10 +9,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
+from django.db import DataError, IntegrityError, connection
 
 from accounts.models import Player
 from config import archive
+from config.logs import first_line
 from config.preparation import exclusively, prepare
 from config.secret import replacing
 
@@ -52,6 +53,8 @@ def _read(file: str) -> tuple[str, int]:
         cause = "It is damaged, cut short or not a Threefall backup."
     except OSError as error:
         cause = f"{error.strerror}."
+    except (DataError, IntegrityError) as error:
+        cause = f"The database refused a row: {first_line(error)}."
     except archive.BadArchive as error:
         cause = str(error)
     raise CommandError(f"{file}: {cause} Nothing was changed.")
