@@ -18,7 +18,7 @@ from games.models import Level, Result, Round
 from games.rounds.entry import END
 from games.rounds.start import opening_for, start_round
 from leaderboards.rankings import bests, upkeep
-from leaderboards.rankings.models import Bookmark, Listing
+from leaderboards.rankings.models import Bookmark
 from leaderboards.rankings.views import LINES_PER_PAGE
 from tests.support.rounds import play
 
@@ -61,15 +61,15 @@ def run(stage: Stage, passes: int) -> None:
 
 def _populate(viewer: Player) -> None:
     """Every player is on the boards measured, so that each is as long as it can be."""
-    level = Level.objects.published()[0]
+    levels = list(Level.objects.published())
     marbles, blocks = (
         start_round(viewer, opening_for(game, choice))
         for game, choice in ((MARBLES, "1"), (BLOCKS, "5"))
     )
-    play(marbles, *level.current.solution)  # type: ignore[union-attr]
+    play(marbles, *levels[0].current.solution)  # type: ignore[union-attr]
     play(blocks, END)
     upkeep.join(viewer)
-    upkeep.catch_up(list(Level.objects.published()))
+    upkeep.catch_up(levels)
 
     if connection.vendor == "postgresql":
         _execute("SET session_replication_role = replica")  # Skips the checks of foreign keys.
@@ -85,8 +85,9 @@ def _populate(viewer: Player) -> None:
         _execute("ANALYZE")
         bests.enter(Result.objects.all())
         _execute("ANALYZE")
-        bests.add_up(Listing.objects.all(), Bookmark.objects.get().levels)
-        Bookmark.objects.update(last_result=Result.objects.latest("pk").pk)
+        Bookmark.objects.update(last_result=Result.objects.latest("pk").pk, retotal_after=0)
+        while not upkeep.catch_up(levels):
+            pass
     if connection.vendor == "postgresql":
         _execute("SELECT setval('games_round_id_seq', max(id)) FROM games_round")
         _execute("VACUUM ANALYZE")  # As autovacuum would have, long before the millionth result.

@@ -15,7 +15,7 @@ class Column(NamedTuple):
 SCORE, MOVES = Column("score", "Score"), Column("moves", "Moves")
 _UNDOS = Column("undos", "Undos", minor=True)
 _OWN = {
-    MARBLES.name: (Column("progress", "Cleared"), SCORE, MOVES._replace(minor=True), _UNDOS),
+    MARBLES.name: (Column("progress", "Cleared"), SCORE, MOVES, _UNDOS),
     BLOCKS.name: (SCORE, Column("progress", "Level"), MOVES._replace(minor=True)),
 }
 

@@ -26,6 +26,9 @@ class CompetitionAdmin(FlaggedAdmin):
     search_fields = ["title"]
     ordering = ["-id"]
 
+    def view_on_site(self, competition: Competition) -> str:  # type: ignore[override]
+        return competition.url
+
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(use=Use.RACE)
 

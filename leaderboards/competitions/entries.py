@@ -5,17 +5,20 @@ from django.db import transaction
 from accounts.models import Player
 from games.models import Purpose, Round
 from games.rounds.start import Terms, start_round
-from leaderboards.competitions.models import Attempt, Competition, Entrant
+from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow, opening_of
 
 
 @transaction.atomic
 def enter(competition: Competition, player: Player) -> Entrant:
-    """Locks the competition, so that nothing begins while its standings are being frozen."""
-    locked = Competition.objects.select_for_update().get(pk=competition.pk)
-    if locked.phase in ("closing", "final"):
+    """Locks the entrant, so that two devices take turns."""
+    if competition.use == Use.RACE:  # It can end early, but never just as someone joins.
+        competition = Competition.objects.select_for_update().get(pk=competition.pk)
+    if competition.phase in ("closing", "final"):
         raise NotNow("This competition is over.")
-    return Entrant.objects.get_or_create(competition=locked, player=player)[0]
+    return Entrant.objects.select_for_update().get_or_create(
+        competition=competition, player=player
+    )[0]
 
 
 def attempt(competition: Competition, player: Player, number: int) -> Round:
@@ -34,7 +37,7 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
         deadline=competition.ends_at,
         undo_allowed=competition.kind.undo_is_fair,
         hints_allowed=False,
-        origin_url=competition.get_absolute_url(),
+        origin_url=competition.url,
     )
     with transaction.atomic():
         entrant = enter(competition, player)

@@ -75,7 +75,9 @@ class Competition(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    def get_absolute_url(self) -> str:
+    @property
+    def url(self) -> str:
+        """Not `get_absolute_url`, by which the admin would lead any staff to a race's link."""
         return reverse("competitions:competition", args=[self.key])
 
     @property

@@ -78,7 +78,7 @@ def competition(request: HttpRequest, key: str) -> HttpResponse:
         "attempts": attempts,
         "next_attempt": len(attempts) + 1 if len(attempts) < shown.attempts else None,
         "may_start": player and races.may_start(shown, player),
-        "link": request.build_absolute_uri(shown.get_absolute_url()),
+        "link": request.build_absolute_uri(shown.url),
     }
     return render(request, "competitions/competition.html", context)
 
@@ -92,7 +92,7 @@ def new_race(request: HttpRequest) -> HttpResponse:
         return render(request, "400.html", {"reason": reason}, status=400)
     game, colours, minutes = (form.cleaned_data[name] for name in ("game", "colours", "minutes"))
     try:
-        return redirect(races.create(request.user, GAMES[game], colours, minutes))
+        return redirect(races.create(request.user, GAMES[game], colours, minutes).url)
     except NotNow as refusal:
         return render(request, "429.html", {"reason": str(refusal)}, status=429)
 
@@ -105,12 +105,12 @@ def _action(act: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     def view(request: HttpRequest, key: str) -> HttpResponse:
         competition = get_object_or_404(Competition, key=key)
         if not isinstance(request.user, Player):
-            return redirect_to_login(competition.get_absolute_url())
+            return redirect_to_login(competition.url)
         try:
-            return redirect(act(request, competition, request.user) or competition)
+            return redirect(act(request, competition, request.user) or competition.url)
         except NotNow as refusal:
             messages.error(request, str(refusal))
-            return redirect(competition)
+            return redirect(competition.url)
 
     return view
 

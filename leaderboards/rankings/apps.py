@@ -1,6 +1,8 @@
 from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
+from django.conf import settings
+from django.db.models.signals import post_save
 
 if TYPE_CHECKING:
     from accounts.holdings import Tables
@@ -8,9 +10,14 @@ if TYPE_CHECKING:
 
 
 class RankingsConfig(AppConfig):
-    """Its methods answer `accounts.holdings`."""
+    """`export` and `hand_over` answer `accounts.holdings`."""
 
     name = "leaderboards.rankings"
+
+    def ready(self) -> None:
+        from leaderboards.rankings.upkeep import after_saving
+
+        post_save.connect(after_saving, settings.AUTH_USER_MODEL)
 
     def export(self, player: "Player") -> "Tables":
         from leaderboards.rankings.models import Listing, Strike

@@ -3,7 +3,7 @@
 Callers hold the lock on the bookmark.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import connection
@@ -14,7 +14,7 @@ from games.catalogue import MARBLES
 from games.models import Result
 from leaderboards.rankings.boards import FEWEST, boards_of, this_week
 from leaderboards.rankings.eligibility import ranked
-from leaderboards.rankings.models import ALL_TIME, Best, Listing
+from leaderboards.rankings.models import ALL_TIME, Best
 
 _COUNTERS = ("progress", "score", "moves", "undos")
 _REPLACED = ("major", "result_id", "finished_at", *_COUNTERS)
@@ -66,9 +66,9 @@ def enter(results: QuerySet[Result]) -> None:
     _run(_ENTER, source, ALL_TIME, this_week())
 
 
-def add_up(listings: QuerySet[Listing], levels: Sequence[str]) -> None:
+def add_up(players: Collection[int], levels: Sequence[str]) -> None:
     """Make these players' totals afresh, from their bests on the boards named in `levels`."""
-    theirs = Best.objects.filter(listing__in=listings)
+    theirs = Best.objects.filter(listing__in=players)
     theirs.filter(board=_TOTALS).delete()
     if levels:
         sums = theirs.filter(board__in=levels).values_list("listing", "week")

@@ -16,6 +16,7 @@ def ranked(results: QuerySet[Result]) -> QuerySet[Result]:
         round__purpose=Purpose.PLAY,
         hints=0,
         strike=None,
+        player__is_active=True,
         player__listing__isnull=False,
     )
 

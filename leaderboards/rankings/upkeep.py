@@ -1,6 +1,6 @@
 """Keeping the bests in step with the results. Pages do that, a bounded step at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -27,7 +27,7 @@ def catch_up(levels: Sequence[Level]) -> bool:
     wanted = [board.key for board in boards_of(MARBLES, levels) if board.is_level]
     mark = _bookmark()
     # Looked at before any transaction, as on SQLite even an empty one makes moves wait.
-    if mark.levels == wanted and mark.retotal_after is None and not _unread(mark).exists():
+    if mark.levels == wanted and mark.retotal_after is None and not _unread(mark).first():
         return True
     with transaction.atomic():
         if not (locked := Bookmark.objects.select_for_update(skip_locked=True).first()):
@@ -55,11 +55,17 @@ def leave(player: Player) -> None:
     Listing.objects.filter(player=player).delete()
 
 
-@transaction.atomic
 def recount(player: Player) -> None:
-    """For when old results have become this player's."""
+    """For when a guest's results have become this player's, or they are (de)activated."""
     if Listing.objects.filter(player=player).exists():
-        _rebuild([player.pk], _lock_bookmark())
+        with transaction.atomic():
+            _rebuild([player.pk], _lock_bookmark())
+
+
+def after_saving(instance: Player, update_fields: Collection[str] | None, **signal: object) -> None:
+    """A deactivated account's lines go. Skipping them on every read would double a page's time."""
+    if not signal["created"] and (update_fields is None or "is_active" in update_fields):
+        recount(instance)
 
 
 @transaction.atomic
@@ -86,36 +92,40 @@ def _lock_bookmark() -> Bookmark:
     return Bookmark.objects.select_for_update().get(pk=_bookmark().pk)
 
 
-def _lock_listings(players: Sequence[int]) -> QuerySet[Listing]:
-    """An account that is being deleted then waits for its new bests, or gets none."""
+def _lock_listings(players: Sequence[int]) -> list[int]:
+    """Those who are listed. A deletion then waits for the new bests, or comes first."""
     listings = Listing.objects.filter(pk__in=set(players))
-    list(listings.select_for_update().order_by("pk").values_list("pk"))
-    return listings
+    return list(listings.select_for_update().order_by("pk").values_list("pk", flat=True))
 
 
 def _rebuild(players: Sequence[int], mark: Bookmark) -> None:
-    listings = _lock_listings(players)
-    Best.objects.filter(listing__in=listings).delete()
-    bests.enter(Result.objects.filter(player__in=set(players)))
-    bests.add_up(listings, mark.levels)
+    if listed := _lock_listings(players):
+        Best.objects.filter(listing__in=listed).delete()
+        bests.enter(Result.objects.filter(player__in=listed))
+        bests.add_up(listed, mark.levels)
 
 
-def _unread(mark: Bookmark) -> QuerySet[Result]:
+def _unread(mark: Bookmark) -> QuerySet[Result, tuple[int, int, datetime]]:
     unread = Q(pk__gt=mark.last_result)
     for first, last, _ in mark.gaps:
         unread |= Q(pk__range=(first, last))
-    return Result.objects.filter(unread)
+    # The bound and the order keep the planner on the tail of the index, whatever it expects.
+    lowest = mark.gaps[0][0] if mark.gaps else mark.last_result
+    return (
+        Result.objects.filter(unread, pk__gte=lowest)
+        .order_by("pk")
+        .values_list("pk", "player", "finished_at")
+    )
 
 
 def _read_results(mark: Bookmark) -> bool:
     """True if none is left."""
     now = timezone.now()
-    unread = _unread(mark).order_by("pk").values_list("pk", "player", "finished_at")
-    if not (rows := list(unread[:RESULTS_PER_STEP])):
+    if not (rows := list(_unread(mark)[:RESULTS_PER_STEP])):
         return True
-    listings = _lock_listings([player for _, player, _ in rows])
-    bests.enter(Result.objects.filter(pk__in=[pk for pk, _, _ in rows]))
-    bests.add_up(listings, mark.levels)
+    if listed := _lock_listings([player for _, player, _ in rows]):
+        bests.enter(Result.objects.filter(pk__in=[pk for pk, _, _ in rows]))
+        bests.add_up(listed, mark.levels)
     gaps = _gaps_after(mark, {pk: finished_at for pk, _, finished_at in rows})
     mark.gaps = [gap for gap in gaps if gap[2] > to_ms(now)][-MOST_GAPS:]
     mark.last_result = max(mark.last_result, rows[-1][0])
@@ -136,6 +146,6 @@ def _gaps_after(mark: Bookmark, read: dict[int, datetime]) -> Iterator[tuple[int
 def _retotal(mark: Bookmark) -> None:
     later = Listing.objects.filter(pk__gt=mark.retotal_after).order_by("pk")
     players = list(later.values_list("pk", flat=True)[:PLAYERS_PER_STEP])
-    if players:
-        bests.add_up(_lock_listings(players), mark.levels)
+    if listed := _lock_listings(players):
+        bests.add_up(listed, mark.levels)
     mark.retotal_after = players[-1] if len(players) == PLAYERS_PER_STEP else None

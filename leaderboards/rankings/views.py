@@ -23,6 +23,7 @@ from leaderboards.rankings.models import ALL_TIME, Listing
 from leaderboards.rankings.places import Ranking
 
 LINES_PER_PAGE = 25
+STRIKING = "rankings.change_reviewedresult"
 
 
 def board(
@@ -49,7 +50,7 @@ def board(
         "up_to_date": up_to_date,
         "listed": bool(ranking.own) or _is_listed(player),
         "ranking": ranking,
-        "reviews": shown.choice and request.user.has_perm("rankings.change_reviewedresult"),
+        "reviews": shown.choice and request.user.is_staff and request.user.has_perm(STRIKING),
         "page": page,
         "lines": ranking.lines(places) if ranking.size else [],
         "neighbourhood": ranking.neighbourhood() if elsewhere else [],

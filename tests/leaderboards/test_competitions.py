@@ -26,7 +26,7 @@ def begin(cup, name, number=1):
 
 
 def press(client, cup, button, **form):
-    return client.post(f"{cup.get_absolute_url()}{button}/", form, follow=True)
+    return client.post(f"{cup.url}{button}/", form, follow=True)
 
 
 def test_everyone_gets_the_same_position_and_draws_without_hints_or_blocks_undo():
@@ -58,8 +58,8 @@ def test_entrants_are_signed_in(client):
     client.post("/rounds/", {"game": "blocks"})
 
     for button in ("play", "join"):
-        assert client.post(f"{cup.get_absolute_url()}{button}/").url.startswith("/accounts/login/")
-    assert "Sign in to take part" in client.get(cup.get_absolute_url()).text
+        assert client.post(f"{cup.url}{button}/").url.startswith("/accounts/login/")
+    assert "Sign in to take part" in client.get(cup.url).text
     assert not cup.entrants.exists()
 
 
@@ -121,7 +121,7 @@ def test_other_entrants_rounds_and_the_seed_stay_hidden(client, owner):
     play(round, move := any_move(round))
     client.force_login(owner)
 
-    own_round, page = press(client, cup, "play"), client.get(cup.get_absolute_url())
+    own_round, page = press(client, cup, "play"), client.get(cup.url)
     download = b"".join(client.post("/accounts/download/").streaming_content).decode()
 
     assert client.get(round.get_absolute_url()).status_code == 404
@@ -129,6 +129,19 @@ def test_other_entrants_rounds_and_the_seed_stay_hidden(client, owner):
     assert round.get_absolute_url() not in page.text
     assert cup.seed not in page.text + own_round.text + download
     assert [entry["title"] for entry in json.loads(download)["competition_entries"]] == [cup.title]
+
+
+def test_watch_links_and_downloads_are_off_until_the_end(client):
+    cup = competition()
+    round = begin(cup, "ann")
+    client.force_login(round.player)
+
+    for seconds, allowed in [(60, False), (-60, True)]:
+        move_deadline(cup, seconds)
+        client.post(f"{round.get_absolute_url()}share/", {"link": "on"})
+        round.refresh_from_db()
+        assert bool(round.watch_token) == allowed
+        assert (client.get(f"{round.get_absolute_url()}download/").status_code == 200) == allowed
 
 
 @pytest.mark.parametrize("deadline", [60, -60])
@@ -169,7 +182,7 @@ def test_titles_and_names_stay_text(client):
     cup = competition(title="<script>&amp;")
     Player.objects.filter(pk=begin(cup, "ann").player_id).update(username="</script><b>")
 
-    page = client.get(cup.get_absolute_url())
+    page = client.get(cup.url)
 
     assert names(page) == ["</script><b>"]
     assert "<b>" not in page.text
@@ -191,6 +204,6 @@ def test_pages_take_the_same_queries_whatever_their_size(
     client.get("/competitions/")
 
     with django_assert_num_queries(7):
-        assert names(client.get(cup.get_absolute_url())) == ["p0", "p1", last.username]
+        assert names(client.get(cup.url)) == ["p0", "p1", last.username]
     with django_assert_num_queries(7):
         client.get("/competitions/")

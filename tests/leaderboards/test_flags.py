@@ -21,7 +21,7 @@ def test_each_flag_opens_its_own_pages_links_and_admin(
     settings.RANKINGS, settings.COMPETITIONS = rankings, competitions
     client.force_login(staff)
     cup = competition("blocks")
-    link, round = cup.get_absolute_url(), entries.attempt(cup, staff, 1)
+    link, round = cup.url, entries.attempt(cup, staff, 1)
     ordinary = blocks_result(staff, 1).round
     routes = {
         "rankings": ["/rankings/", "/rankings/blocks/5/", f"/rankings/rounds/{ordinary.pk}/"],
@@ -73,4 +73,4 @@ def test_switching_off_and_on_again_loses_nothing(client, owner, settings):
     settings.RANKINGS = settings.COMPETITIONS = True
 
     assert names(client.get("/rankings/blocks/5/")) == ["owner"]
-    assert client.get(cup.get_absolute_url()).context["own"].moves == 1
+    assert client.get(cup.url).context["own"].moves == 1

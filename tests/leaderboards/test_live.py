@@ -8,12 +8,14 @@ from django.db import transaction
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Player
+from games.models import Round
 from leaderboards.competitions import entries
 from leaderboards.competitions.consumers import SOCKETS_PER_PLAYER
 from leaderboards.competitions.live import TOP
-from leaderboards.competitions.models import Attempt, Competition
-from tests.leaderboards.support import competition, solution
+from leaderboards.competitions.models import GRACE, Attempt, Competition
+from tests.leaderboards.support import any_move, competition, move_deadline, solution
 from tests.support.clients import Visitor, new_name
+from tests.support.rounds import play
 
 
 def follow(visitor, cup, url=None):
@@ -21,7 +23,7 @@ def follow(visitor, cup, url=None):
 
 
 def begin(visitor, cup):
-    answer = visitor.post(f"{cup.get_absolute_url()}play/")
+    answer = visitor.post(f"{cup.url}play/")
     return int(answer.headers["Location"].split("/")[-2])
 
 
@@ -50,7 +52,10 @@ def test_moves_on_one_process_reach_standings_on_another_in_batches(arena):
         assert (frames[-1]["entrants"], len(frames[-1]["top"])) == (500, TOP)
         assert frames[-1]["top"][0] == {
             **{key: board.state[key] for key in ("score", "moves", "undos")},
-            "name": ann.name, "place": 1, "status": "finished", "progress": 48,
+            "name": ann.name,
+            "place": 1,
+            "status": "finished",
+            "progress": 48,
         }
         with pytest.raises(TimeoutError):
             watcher.receive(timeout=1.5)
@@ -58,18 +63,17 @@ def test_moves_on_one_process_reach_standings_on_another_in_batches(arena):
             assert own.first["own"]["place"] == 1
 
 
-def test_the_servers_clock_ends_a_competition_and_its_terms_hold_until_then(arena):
-    ann = Visitor(arena.url).sign_up()
-    cup = competition("blocks", ends_in=3)
+def test_final_standings_come_over_the_socket_when_the_grace_has_passed(arena):
+    cup, ann = competition("blocks"), Visitor(arena.url).sign_up()
+    round = Round.objects.get(pk=begin(ann, cup))
+    play(round, any_move(round))
 
-    with ann.connect(begin(ann, cup)) as board, follow(ann, cup) as standings:
-        board.play(move := board.state["legal"][0])
-        assert board.move("undo")["type"] == board.hint()["type"] == "refused"
-        assert board.receive()["state"]["over"]
-        assert board.move(move)["message"] == "Time is up."
-        *_, closing, final = until(standings, lambda frame: frame["phase"] == "final")
+    with follow(ann, cup) as standings:
+        move_deadline(cup, 1 - GRACE.seconds)
+        with ann.connect(round.pk) as board:
+            assert board.move("top-1")["message"] == "Time is up."
+        *_, final = until(standings, lambda frame: frame["phase"] == "final")
 
-    assert closing["phase"] == "closing"
     assert (final["own"]["moves"], final["own"]["status"]) == (1, "unfinished")
 
 

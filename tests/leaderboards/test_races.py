@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
 from accounts.removal import delete_player
@@ -42,6 +43,8 @@ def test_a_race_is_known_only_to_those_with_its_link(client, owner, staff):
     assert "race" not in client.get("/admin/competitions/competition/").context[
         "cl"
     ].queryset.values_list("use", flat=True)
+    shortcut = f"/admin/r/{ContentType.objects.get_for_model(race).pk}/{race.pk}/"
+    assert client.get(shortcut).status_code == 404
     assert client.get(f"/competitions/{race.pk}/").status_code == 404
     assert names(client.post(f"{link}join/", follow=True)) == ["owner", "staff"]
     assert names(client.post(f"{link}leave/", follow=True)) == ["owner"]
@@ -49,7 +52,7 @@ def test_a_race_is_known_only_to_those_with_its_link(client, owner, staff):
 
 def test_only_the_host_starts_the_countdown_and_only_once(client, owner, stranger):
     race = races.create(owner, BLOCKS, "5", 3)
-    link = race.get_absolute_url()
+    link = race.url
     client.force_login(stranger)
     client.post(f"{link}join/")
     assert "Only the host" in client.post(f"{link}start/", follow=True).text
@@ -68,7 +71,7 @@ def test_a_race_outlives_its_hosts_account(client, owner, stranger):
     delete_player(owner)
     client.force_login(stranger)
 
-    page = client.post(f"{race.get_absolute_url()}start/", follow=True)
+    page = client.post(f"{race.url}start/", follow=True)
 
     assert (page.context["phase"], names(page)) == ("upcoming", ["stranger"])
 

@@ -83,7 +83,7 @@ def test_all_levels_adds_up_each_levels_best(client):
     page = client.get("/rankings/")
 
     assert names(page) == ["bob", "cy", "ann"]
-    assert (page.context["lines"][0].best.progress, page.context["lines"][0].best.score) == (
+    assert (page.context["lines"][0].progress, page.context["lines"][0].score) == (
         96,
         total,
     )
@@ -212,7 +212,7 @@ def test_pages_are_numbered_through_and_show_the_viewers_neighbours(client, monk
     assert names(first) == ["p1", "p2", "p3", "p5", "p6", "p7", "p8", "p9"]
     assert [line.place for line in first.context["neighbourhood"]] == [5, 6, 7, 8, 9]
     assert "7th of 10" in first.text
-    assert [line[:2] for line in last.context["lines"]] == [(10, "p10")]
+    assert [(line.place, line.name) for line in last.context["lines"]] == [(10, "p10")]
     assert names(client.get(BLOCKS, {"page": 3})) == ["p7", "p8", "p9"]
 
 
@@ -226,7 +226,7 @@ def test_a_page_takes_the_same_queries_whatever_the_boards_size(
     client.force_login(last)
     client.get(BLOCKS)
 
-    with django_assert_num_queries(12):
+    with django_assert_num_queries(10):
         assert "Around you" in client.get(BLOCKS).text
 
 

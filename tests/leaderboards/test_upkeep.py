@@ -61,7 +61,8 @@ def test_deactivated_and_deleted_accounts_give_up_their_places(client):
     blocks_result(ann, 2), blocks_result(bob, 1), clear(ann)
     client.force_login(bob)
     for active, board in [(True, ["ann", "bob"]), (False, ["bob"]), (True, ["ann", "bob"])]:
-        Player.objects.filter(pk=ann.pk).update(is_active=active)
+        ann.is_active = active
+        ann.save()
         assert names(page := client.get(BLOCKS)) == board
         assert page.context["ranking"].own.place == page.context["ranking"].size == len(board)
 

@@ -2,7 +2,10 @@
 
 from django import template
 
+from leaderboards.columns import columns_of
+
 register = template.Library()
+register.filter("columns", columns_of)
 
 
 @register.filter

@@ -22,7 +22,12 @@ function onFrame(frame) {
   if (frame.type !== "standings" || frame.read_ms < latest.read_ms) return;
   latest = frame;
   offset = frame.now_ms - Date.now();
-  drawStandings(frame);
+  const { phase, entrants, top, own } = frame;
+  find("#entrants").textContent = counted(entrants, "entrant");
+  if (phase === "final" && top.length) {
+    find("#outcome").textContent = own?.place === 1 ? "You win!" : `${top[0].name} wins`;
+  }
+  if (find("#standings").dataset.page === "1") find("#nobody").hidden = drawStandings(frame) > 0;
   tick();
 }
 
@@ -55,13 +60,6 @@ function enter(phase) {
   shownPhase = phase;
 }
 
-/** The clipboard's own interface is missing over plain HTTP, as on a home network. */
-function copyLink() {
-  /** @type {HTMLInputElement} */ (find("#link")).select();
-  if (document.execCommand("copy")) find("#copy").textContent = "Copied";
-}
-
-find("#copy")?.addEventListener("click", copyLink);
 onFrame(latest);
 if (shownPhase !== "final") {
   new Socket(find("#competition").dataset.socket ?? "", { onFrame, onLoss() {} });

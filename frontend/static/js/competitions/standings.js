@@ -1,7 +1,6 @@
 /** Draws the table of standings from a frame of the socket. */
 
 import { find, findAll } from "../page.js";
-import { counted } from "../readout.js";
 
 /**
  * @typedef {{name: string, place: number | null} & Record<string, string | number | null>} Line
@@ -17,22 +16,18 @@ import { counted } from "../readout.js";
  * @property {Line | null} own
  */
 
-/** @param {Frame} frame */
-export function drawStandings({ phase, entrants, top, own }) {
-  find("#entrants").textContent = counted(entrants, "entrant");
-  const winner = phase === "final" && top[0];
-  find("#outcome").textContent = !winner
-    ? ""
-    : own?.place === 1
-      ? "You win!"
-      : `${winner.name} wins`;
-
-  const table = find("#standings");
-  if (table.dataset.page !== "1") return;
-  const lines = own && !top.some(({ name }) => name === own.name) ? [...top, own] : top;
-  find("tbody", table).replaceChildren(...lines.map((line) => row(line, line.name === own?.name)));
-  table.hidden = !lines.length;
-  find("#nobody").hidden = lines.length > 0;
+/**
+ * The leaders, and then the viewer if they are not among them. Says how many lines it drew.
+ * @param {Frame} frame
+ * @param {number} [most]
+ */
+export function drawStandings({ top, own }, most) {
+  const lines = top.slice(0, most);
+  if (own && !lines.some(({ name }) => name === own.name)) lines.push(own);
+  const rows = lines.map((line) => row(line, line.name === own?.name));
+  find("#standings tbody").replaceChildren(...rows);
+  find("#standings").hidden = !rows.length;
+  return rows.length;
 }
 
 /**

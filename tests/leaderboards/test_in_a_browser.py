@@ -1,0 +1,135 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts.models import Player
+from games.catalogue import BLOCKS
+from games.models import Round
+from leaderboards.competitions import entries, races
+from tests.browser.support import BOARDS, PHONE, violations
+from tests.leaderboards.support import blocks_result, competition, listed
+from tests.support.clients import Visitor, new_name
+from tests.support.rounds import blocks_round
+
+
+@pytest.fixture
+def signed_in(arena, new_page):
+    """Gives a new player and their browser, on one of the two processes."""
+
+    def open_(process=0, **browser):
+        url = arena.servers[process].url
+        visitor = Visitor(url).sign_up()
+        player = Player.objects.named(visitor.name).get()
+        player.preferences = {"speed": "instant"}
+        player.save(update_fields=["preferences"])
+        page = new_page(base_url=url, **browser)
+        cookies = [{"name": c.name, "value": c.value, "url": url} for c in visitor.http.cookies]
+        page.context.add_cookies(cookies)
+        return player, page
+
+    return open_
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def board_on(page):
+    page.wait_for_url(re.compile(r"/rounds/\d+/$"))
+    round = Round.objects.get(pk=page.url.split("/")[-2])
+    return BOARDS[round.game](page, round).ready()
+
+
+def end(board):
+    board.open_settings().get_by_role("button", name=re.compile("^End")).click()
+    board.question.get_by_role("button", name="End round").click()
+    expect(board.dialog("Result")).to_be_visible()
+
+
+def rows(page):
+    return page.locator("#standings tbody tr")
+
+
+@pytest.mark.parametrize(
+    ("game", "friends_process"),
+    [("Marbles", 0), ("Blocks", 1)],
+    ids=["one process", "two processes"],
+)
+def test_two_players_race_to_final_standings(signed_in, game, friends_process):
+    (host, hosts_page), (friend, friends_page) = signed_in(), signed_in(friends_process, **PHONE)
+    hosts_page.goto("/competitions/")
+    hosts_page.get_by_role("radio", name=game).check()
+    press(hosts_page, "Make a race")
+    press(hosts_page, "Copy")
+    expect(hosts_page.get_by_text("Link copied")).to_be_visible()
+    link = hosts_page.get_by_label("Invite friends").input_value()
+    friends_page.goto(link[link.index("/competitions/") :])
+    press(friends_page, "Join the race")
+    expect(rows(hosts_page)).to_contain_text([host.username, friend.username])
+
+    press(hosts_page, "Start the race")
+    hosts, friends = board_on(hosts_page), board_on(friends_page)
+    assert hosts.state == friends.state
+    expect(hosts.button("Hint")).to_have_count(0)
+    # Neither scores. In Marbles fewer moves then win, and in Blocks the earlier finish.
+    end(friends)
+    expect(rows(hosts_page).filter(has_text=friend.username)).to_contain_text("finished")
+    friends.dialog("Result").get_by_role("link", name="Back to the competition").click()
+    expect(friends_page.get_by_text("You have finished")).to_be_visible()
+    hosts.play(hosts.any_move())
+    won = hosts.state["score"] > 0
+    end(hosts)
+    hosts.dialog("Result").get_by_role("link", name="Back to the competition").click()
+
+    order = [host, friend] if won else [friend, host]
+    for player, page in ((host, hosts_page), (friend, friends_page)):
+        expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
+        expect(rows(page)).to_contain_text([each.username for each in order])
+        expect(page.locator("#standings .own")).to_contain_text(player.username)
+        expect(page.locator("#outcome")).to_have_text(
+            "You win!" if player == order[0] else f"{order[0].username} wins"
+        )
+
+
+def test_times_are_in_the_viewers_zone_and_live_names_stay_text(signed_in):
+    _, page = signed_in(timezone_id="Asia/Tokyo", locale="en-GB")
+    cup = competition(ends_at=datetime(2999, 6, 1, 20, 30, tzinfo=UTC))
+    page.goto(cup.url)
+    expect(page.locator("time").last).to_have_text(re.compile(r"2 Jun 2999.* 0?5:30"))
+
+    entries.enter(cup, Player.objects.create(username=f"<b>{new_name()}</b>"))
+
+    expect(rows(page)).to_contain_text(["<b>player-"])
+
+
+def test_a_player_is_warned_before_an_undo_and_is_listed_with_one_click(signed_in):
+    player, page = signed_in(**PHONE)
+    page.goto(blocks_round(player, colours=9).get_absolute_url())
+    board = board_on(page)
+    board.play(board.any_move())
+    board.button("Undo").click()
+    expect(board.question).to_contain_text("does not count for the rankings")
+    board.button("Cancel").click()
+    end(board)
+
+    press(page, "List me in the rankings")
+    page.get_by_role("link", name="See the rankings").click()
+
+    expect(page.locator("tr.own")).to_contain_text(player.username)
+
+
+def test_the_pages_fit_a_phone_and_meet_wcag_in_both_themes(signed_in):
+    player, page = signed_in(**PHONE)
+    cup = competition("blocks")
+    for score in range(4):
+        blocks_result(rival := listed(new_name() * 3), score * 40_000)
+        entries.attempt(cup, rival, 1)
+    race = races.create(player, BLOCKS, "5", 3)
+    paths = ["/rankings/marbles/2/", "/rankings/blocks/5/", "/competitions/"]
+
+    for path in [*paths, cup.url, race.url]:
+        page.goto(path)
+        assert violations(page) == [], path
+        assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
