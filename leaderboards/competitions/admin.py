@@ -26,7 +26,7 @@ class CompetitionAdmin(FlaggedAdmin):
     search_fields = ["title"]
     ordering = ["-id"]
 
-    def view_on_site(self, competition: Competition) -> str:  # type: ignore[override]
+    def view_on_site(self, competition: Competition) -> str:
         return competition.url
 
     def get_queryset(self, request: HttpRequest) -> Any:
