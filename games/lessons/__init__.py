@@ -50,7 +50,8 @@ def steps_of(name: str) -> list[Step]:
     """Empty if there is no such game, or it has no introduction."""
     if name not in GAMES or not (file := files(__name__) / f"{name}.toml").is_file():
         return []
-    steps, position = [], {}
+    steps = []
+    position: Json = {}
     for fields in tomllib.loads(file.read_text(encoding="utf-8"))["step"]:
         # A step states only what differs from the last, and writes a grid with a row to a line.
         position = position | {

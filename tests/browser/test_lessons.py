@@ -19,7 +19,8 @@ def test_a_lesson_makes_no_player_and_ends_in_a_real_round(site, new_page, game)
     place = board.element.bounding_box()
 
     for step in steps:
-        expect(board.page.get_by_text(step.task)).to_be_in_viewport(ratio=1)
+        expect(board.page.locator(".lesson-task:visible")).to_have_text(step.task)
+        assert board.announcements[-1].startswith(step.task)
         board.press(step.move)
         expect(board.page.locator(".lesson-moral:visible")).to_have_text(step.moral)
         assert board.element.bounding_box() == place
@@ -42,7 +43,7 @@ def test_another_move_is_played_and_then_the_step_is_set_again(site, new_page, g
     board.press(next(move for move in step.state["legal"] if move != step.move))
 
     expect(board.note).to_contain_text("not the one")
-    expect(board.element).to_have_attribute("data-version", "2")
+    expect(board.element).to_have_attribute("data-version", "3")
     board.expect_position(step.state)
     board.page.get_by_role("link", name="Skip").click()
     board.page.wait_for_url(f"{site.url}/")

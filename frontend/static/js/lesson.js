@@ -34,6 +34,8 @@ function pose() {
   enter("asking");
   stage.draw(state, stage.version + 1);
   stage.hint(move);
+  const task = find(".lesson-task", cards[step]).textContent;
+  stage.readout.say(`${task} The marked move is ${move}.`);
 }
 
 /** @param {string} move */
@@ -61,8 +63,7 @@ find("#continue").addEventListener("click", () => {
   step++;
   stage.note("");
   pose();
-  cards[step].focus();
 });
 
-stage.hint(positions[0].move);
+pose();
 savePreference(`intro_${game}_seen`, true);

@@ -19,6 +19,7 @@ const APPEAR = [
   { transform: "scale(1.15)", opacity: 1, offset: 0.65 },
   { transform: "scale(1)" },
 ];
+const BOUNCE_MS = 90;
 const REWIND_SHARE = 0.5;
 
 /**
@@ -63,7 +64,10 @@ function move(view, scene, pace, backwards) {
     const cells = event.groups.flat();
     return cells.map((cell) => pace.animate(view.slots[cell], VANISH, 280 * share, options));
   }
-  // All are measured before any moves.
+  // A block that still bounces from the last shot would be measured wrongly.
+  for (const slot of new Set(paths.flat())) {
+    for (const animation of view.slots[slot]?.getAnimations() ?? []) animation.finish();
+  }
   const frames = paths.map((path) => framesAlong(view, path));
   options.easing = "cubic-bezier(0.35, 0, 0.75, 0.9)";
   return paths.map(([slot], n) =>
@@ -78,7 +82,7 @@ function move(view, scene, pace, backwards) {
  */
 function land(view, { event }, pace) {
   const squashed = parseLane(event.lane).upright ? "scale(1.1, 0.82)" : "scale(0.82, 1.1)";
-  pace.animate(view.slots[event.cell], [{ transform: squashed }, { transform: "none" }], 90);
+  pace.animate(view.slots[event.cell], [{ transform: squashed }, { transform: "none" }], BOUNCE_MS);
   pace.animate(view.slots.next, APPEAR, 160);
 }
 
@@ -136,8 +140,7 @@ export async function playScenes(view, scenes, pace) {
     if (scene.paths.length) pace.cue("land");
     if (event.kind === "fired") {
       land(view, scene, pace);
-      // The next scene measures blocks, so this one must have its own shape again.
-      if (scenes.length > 1) await pace.wait(90);
+      if (scenes.length > 1) await pace.wait(BOUNCE_MS);
     }
   }
 }
