@@ -13,6 +13,7 @@ from games.solver import generator, search
 POSITIONS = 400_000
 """The prover gives up after this many: a few seconds."""
 WIDEST_BEAM = 100
+LONGEST_SOLUTION = 1000
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Proof:
     solution: Sequence[str]
 
     def __post_init__(self) -> None:
+        if len(self.solution) > LONGEST_SOLUTION:
+            raise BadLayout(f"A solution may have at most {LONGEST_SOLUTION} moves.")
         if not search.clears(_start(self.layout), self.solution):
             raise BadLayout("The solution does not clear this layout without rainbows.")
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from concurrent.futures.process import BrokenProcessPool
 from math import inf
 from random import Random
 from statistics import fmean
@@ -94,7 +95,7 @@ def _solved(layout: str) -> Proof | str:
         return in_worker(prove, layout)
     except BadLayout as error:
         return f"{error} A test play that clears it without rainbows counts as proof."
-    except Busy:
+    except (Busy, BrokenProcessPool):
         return jobs.BUSY
 
 

@@ -63,6 +63,7 @@ def test_only_a_change_of_layout_makes_a_revision_and_a_draft_survives(load):
     ("change", "cause"),
     [
         ({"solution": NEW["solution"][:-1]}, "does not clear"),
+        ({"solution": ["d3-down", "d4-up"] * 500 + NEW["solution"]}, "at most 1000 moves"),
         ({"solution": [["d1-down"]]}, "must be a list of moves"),
         ({"layout": "RRR" + LAYOUT[3:]}, "three reds"),
         ({"layout": LAYOUT[:-1]}, "Row 7 ends before cell g7"),

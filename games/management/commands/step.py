@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 from collections.abc import Iterator
 from typing import Any, BinaryIO
@@ -16,6 +17,8 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if hasattr(signal, "SIGPIPE"):  # End quietly if the reader goes away, as filters do.
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         for line in _lines(sys.stdin.buffer):
             self.stdout.write(json.dumps(answer(line)))
             self.stdout.flush()  # A bot waits for this answer before it writes the next line.
