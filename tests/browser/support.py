@@ -104,6 +104,11 @@ class Board:
         if lift:
             self.touch(lift)
 
+    def double_tap(self, selector):
+        point = self.centre(selector)
+        self.finger([point])
+        self.finger([point])
+
     def mouse(self, points, lift=True):
         self.page.mouse.move(*points[0])
         self.page.mouse.down()

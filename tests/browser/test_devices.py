@@ -60,9 +60,8 @@ def test_two_quick_taps_on_undo_are_two_undos_and_no_zoom(open_board, game):
     board = open_board(game, preferences={"speed": "fast"}, **PHONE)
     for _ in range(3):
         board.play(board.any_move())
-    x, y = board.centre("#undo")
 
-    board.devtools("Input.synthesizeTapGesture", x=x, y=y, tapCount=2, duration=10)
+    board.double_tap("#undo")
 
     board.shows(5)
     assert board.page.evaluate("visualViewport.scale") == 1

@@ -76,9 +76,8 @@ def test_only_arrows_that_can_shift_are_enabled_and_the_selection_stays(open_boa
 def test_two_quick_taps_on_an_arrow_are_two_shifts(open_board):
     board = open_board(setup=ROOMY, preferences={"speed": "normal"}, **PHONE)
     board.cell("d1").tap()
-    x, y = board.centre("[data-shift=down]")
 
-    board.devtools("Input.synthesizeTapGesture", x=x, y=y, tapCount=2, duration=10)
+    board.double_tap("[data-shift=down]")
 
     board.shows(2)
     expect(board.cell("d3")).to_have_attribute("aria-label", "d3, yellow")

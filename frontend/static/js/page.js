@@ -56,11 +56,12 @@ export function confirmed(question, action) {
 
 document.addEventListener("click", ({ target }) => {
   const opener = target instanceof Element && target.closest("[data-opens]");
-  if (opener) {
-    /** @type {HTMLDialogElement} */
-    const dialog = find(`#${opener.getAttribute("data-opens")}`);
-    dialog.showModal();
-  }
+  if (!(opener instanceof HTMLElement)) return;
+  /** @type {HTMLDialogElement} */
+  const dialog = find(`#${opener.dataset.opens}`);
+  dialog.showModal();
+  // htmx loads last, so on a slow network it may have missed this click.
+  if (!("htmx" in window)) addEventListener("load", () => dialog.open && opener.click());
 });
 
 // A fragment's failure would otherwise leave its dialog empty, with no word of why.
