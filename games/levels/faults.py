@@ -26,6 +26,8 @@ class Fault(NamedTuple):
 
 def faults(layout: str) -> list[Fault]:
     """All that is wrong with a clean layout as a level, short of searching for a clear."""
+    if set(layout) == {".", "/"}:
+        return [Fault("The board is empty. It needs 48 marbles, around a gap in the centre.")]
     return [*start_faults(layout), *_colour_faults(from_text(layout))]
 
 

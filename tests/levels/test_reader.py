@@ -71,6 +71,7 @@ def test_no_input_raises_anything_but_bad_layout(typed):
     ("layout", "cause", "cells"),
     [
         (LAYOUT.replace(".", "P"), "the centre must be the gap", ("d4",)),
+        ("/".join(["......."] * 7), "board is empty", ()),
         ("." + LAYOUT[1:], "only the centre may be empty", ("a1",)),
         ("*" + LAYOUT[1:], "rainbows start in the hand", ("a1",)),
         ("RRR" + LAYOUT[3:], "Row 1, cells a1, b1 and c1: three reds", ("a1", "b1", "c1")),

@@ -34,6 +34,7 @@ function edit(layout) {
 function changed() {
   unsaved = true;
   editor.querySelector(".errorlist")?.remove();
+  text.removeAttribute("aria-invalid");
   clearFindings();
   showInspection();
 }
