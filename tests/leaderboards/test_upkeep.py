@@ -132,3 +132,13 @@ def test_the_download_holds_the_agreement_and_any_strikes(client):
     assert len(data["rankings_agreement"]) == 1
     assert [row["result__round"] for row in data["struck_results"]] == [result.round_id]
     assert "struck" in client.get(f"/rankings/rounds/{result.round_id}/").text
+
+
+def test_striking_a_result_that_has_been_deleted_meanwhile_does_nothing(client, staff):
+    result = blocks_result(ann := listed("ann"), 1)
+    delete_player(ann)
+    client.force_login(staff)
+
+    answer = client.post(ADMIN, {"action": "strike", "_selected_action": [result.pk]})
+
+    assert answer.status_code == 302
