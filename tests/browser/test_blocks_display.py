@@ -74,7 +74,7 @@ def test_with_reduced_motion_nothing_moves_and_hiding_the_tab_settles_a_cascade(
 
 
 def test_the_scenes_of_every_turn_end_on_the_servers_position(open_board):
-    board, chance = open_board("blocks"), random.Random(3)
+    board, chance = open_board("blocks"), random.Random(52)
     round = blocks_round(board.round.player, **CLEARING.position, seed="scenes")
     head = play(round, CLEARING.move)
     while not head.over and head.version < 3 * replay.CHUNK - 1:
@@ -92,7 +92,7 @@ def test_the_scenes_of_every_turn_end_on_the_servers_position(open_board):
         json.loads(json.dumps(turns)),
     )
 
-    assert sum(any(event["kind"] == "slid" for event in turn["events"]) for turn in turns) > 3
+    assert sum(any(event["kind"] == "slid" for event in turn["events"]) for turn in turns) > 8
     assert [n for n, (told, true) in enumerate(pairs) if told != true] == []
 
 
