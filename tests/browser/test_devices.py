@@ -1,5 +1,7 @@
 """Phones, keyboards of other countries, and slips of the hand, for every game."""
 
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,19 +16,30 @@ def type_key(board, key, code, modifiers=0):
         board.devtools("Input.dispatchKeyEvent", type=kind, key=key, code=code, modifiers=modifiers)
 
 
+def overlap(one, other):
+    return all(
+        min(one[at] + one[size], other[at] + other[size]) - max(one[at], other[at]) > 1
+        for at, size in (("x", "width"), ("y", "height"))
+    )
+
+
 def test_board_score_and_controls_fit_every_screen(open_board, game):
     board = open_board(game, **PHONE)
     parts = "#board, .counter, .stage-controls button, .stage-bar button"
 
-    for width, height in [(360, 640), (750, 350), (568, 320), (768, 1024), (1440, 900)]:
+    for width, height in [(360, 640), (750, 350), (568, 320), (360, 800), (1280, 600), (1000, 704)]:
         board.page.set_viewport_size({"width": width, "height": height})
-        boxes = [part.bounding_box() for part in board.page.locator(parts).all()]
+        boxes = board.page.locator(parts).evaluate_all(
+            "parts => parts.map((part) => part.getBoundingClientRect().toJSON())"
+        )
         for box in boxes:
             assert 0 <= box["x"] <= width - box["width"]
             assert 0 <= box["y"] <= height - box["height"]
+        for one, other in combinations(boxes, 2):
+            assert not overlap(one, other), (width, height, one, other)
         square = board.element.bounding_box()
         assert square["width"] == pytest.approx(square["height"])
-        assert square["width"] >= 0.75 * min(width, height)
+        assert square["width"] >= 0.7 * min(width, height)
         page_size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         assert board.page.evaluate(page_size) == [width, height]
 

@@ -11,7 +11,7 @@ const OVERTAKEN = "Another device moved first. This board has caught up.";
  * @param {Stage} stage
  * @param {string} path
  */
-export const follow = (stage, path) => new Connection(stage, path, false);
+export const follow = (stage, path) => new Connection(stage, new Socket(path), false);
 
 export class Connection {
   #stage;
@@ -28,15 +28,16 @@ export class Connection {
 
   /**
    * @param {Stage} stage
-   * @param {string} path
+   * @param {Socket} socket
    * @param {boolean} [owner] The clock runs while an owner's page is visible.
    */
-  constructor(stage, path, owner = true) {
+  constructor(stage, socket, owner = true) {
     this.#stage = stage;
     this.#owner = owner;
     this.#version = stage.version;
     this.#over = stage.state.over;
-    this.#socket = new Socket(path, {
+    this.#socket = socket;
+    socket.listen({
       onFrame: (frame, first) => this.#receive(frame, first),
       onLoss: () => {
         this.#wasLost = true;

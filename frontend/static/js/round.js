@@ -3,9 +3,10 @@
 /** @import { State } from "./types.js" */
 import { Connection } from "./connection.js";
 import { cue } from "./feedback.js";
-import { confirmed, enable, find, isShortcut } from "./page.js";
+import { confirmed, enable, find, findAll, isShortcut } from "./page.js";
 import { calm, savePreference } from "./preferences.js";
 import { clock, counted } from "./readout.js";
+import { Socket } from "./socket.js";
 import { openStage } from "./stage.js";
 
 const page = find("#round").dataset;
@@ -14,8 +15,9 @@ const result = find("#result");
 /** @type {HTMLDialogElement} */
 const advice = find("#advice");
 
+const socket = new Socket(page.socket ?? "");
 const stage = await openStage({ onMove, onShown });
-const connection = new Connection(stage, page.socket ?? "");
+const connection = new Connection(stage, socket);
 let wasOver = stage.state.over;
 let thinking = false;
 
@@ -160,5 +162,6 @@ document.addEventListener("keydown", (event) => {
   undo();
 });
 
+for (const sheet of findAll("[data-later]")) sheet.removeAttribute("media");
 if (find("#countdown")) countDown(find("#countdown"));
 if (find("#offer")) savePreference(`intro_${page.game}_seen`, true);

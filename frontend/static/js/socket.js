@@ -16,11 +16,16 @@ const BLOCKED =
   "The site answers, but its WebSocket does not, so no moves get through. A proxy or firewall " +
   "must pass WebSockets on, and THREEFALL_URL must match this address.";
 
+/** @typedef {{onFrame(frame: any, first: boolean): void, onLoss(): void}} Listener */
+
 export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
   #url;
-  #listener;
+  /** @type {(listener: Listener) => void} Frames wait for it, so the socket may open first. */
+  listen = () => {};
+  /** @type {Promise<Listener>} */
+  #listener = new Promise((resolve) => (this.listen = resolve));
   #watchdog = 0;
   #retry = 0;
   #failures = 0;
@@ -30,11 +35,11 @@ export class Socket {
 
   /**
    * @param {string} path
-   * @param {{onFrame(frame: any, first: boolean): void, onLoss(): void}} listener
+   * @param {Listener} [listener]
    */
   constructor(path, listener) {
+    if (listener) this.listen(listener);
     this.#url = location.origin.replace("http", "ws") + path;
-    this.#listener = listener;
     const wake = () => (this.#socket ? this.#ping() : this.#connect());
     setInterval(() => this.#ping(), PING_MS);
     document.addEventListener("visibilitychange", wake);
@@ -71,7 +76,7 @@ export class Socket {
         notify("");
         this.#ping();
       }
-      this.#listener.onFrame(JSON.parse(data), first);
+      this.#listener.then(({ onFrame }) => onFrame(JSON.parse(data), first));
     };
   }
 
@@ -90,7 +95,7 @@ export class Socket {
     this.#socket = null;
     this.open = false;
     this.#calm();
-    this.#listener.onLoss();
+    this.#listener.then(({ onLoss }) => onLoss());
     // The page itself knows best what this visitor may still see.
     if (code === DISMISSED) return location.reload();
 
