@@ -19,11 +19,12 @@ from games.views.picker import picker_for
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
-    latest, *others = progress.last_played(player) or [None]
+    played = progress.last_played(player)
+    latest = played[0] if played else None
     context = {
         "latest": latest,
         "next_level": latest and latest.state["over"] and progress.level_after(latest.round),
-        "unfinished": [other for other in others if other and not other.state["over"]],
+        "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
     }
     return render(request, "home.html", context)
