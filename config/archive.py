@@ -6,7 +6,7 @@ saves row by row, into today's schema only.
 """
 
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
@@ -17,6 +17,8 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+
+from config.preparation import applied_migrations, is_newer
 
 FORMAT = "threefall-backup-1"
 ROWS_PER_LINE = 1000
@@ -34,7 +36,7 @@ def write(stream: IO[bytes]) -> int:
     """Returns the number of rows. People can play meanwhile."""
     count = 0
     with _snapshot(), gzip.GzipFile("", "wb", 3, stream) as file:
-        if not (applied := _applied()):
+        if not (applied := applied_migrations()):
             raise BadArchive("The database is empty. Check THREEFALL_DATA_DIR and DATABASE_URL.")
         heading = {"format": FORMAT, "secret_key": settings.SECRET_KEY, "migrations": applied}
         file.write(orjson.dumps(heading) + b"\n")
@@ -88,22 +90,18 @@ def _snapshot() -> Iterator[None]:
         yield
 
 
-def _applied() -> list[tuple[str, str]]:
-    return sorted(MigrationLoader(connection).applied_migrations)
-
-
-def _tables(migrations: Iterable[tuple[str, str]]) -> Tables:
-    loader = MigrationLoader(None)
-    if set(migrations) - loader.disk_migrations.keys():
+def _tables(migrations: list[tuple[str, str]]) -> Tables:
+    if is_newer(migrations):
         raise BadArchive("That data is from a newer Threefall. Upgrade first.")
-    apps = loader.project_state(list(migrations)).apps
+    loader = MigrationLoader(None)
+    apps = loader.project_state([key for key in migrations if key in loader.graph.nodes]).apps
     every = apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in every if not model._meta.proxy}
 
 
 def _drop_tables() -> None:
     """By prefix, because after a failed upgrade this version may not know them all."""
-    apps = {app for app, _ in _applied()}
+    apps = {app for app, _ in applied_migrations()}
     prefixes = (*(f"{app}_" for app in apps), "django_admin_log", "django_content_type")
     bookkeeping = ("django_migrations", settings.CACHES["default"]["LOCATION"])
     with connection.schema_editor() as editor:

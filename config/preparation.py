@@ -1,7 +1,7 @@
 """Bringing a site's database and static files up to this version of the code."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -36,9 +36,19 @@ def exclusively() -> Iterator[None]:
         yield
 
 
+def applied_migrations() -> list[tuple[str, str]]:
+    return sorted(MigrationLoader(connection).applied_migrations)
+
+
+def is_newer(migrations: Iterable[tuple[str, str]]) -> bool:
+    """Whether any of them is unknown to this version, even as part of a squashed one."""
+    known = MigrationLoader(None).disk_migrations
+    squashed = {key for migration in known.values() for key in migration.replaces}
+    return bool(set(migrations) - known.keys() - squashed)
+
+
 def prepare() -> None:
-    loader = MigrationLoader(connection)
-    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+    if is_newer(applied_migrations()):
         raise CommandError("The database is from a newer Threefall. Upgrade, or restore a backup.")
     call_command("migrate", verbosity=0, skip_checks=True)
     call_command("createcachetable", verbosity=0)
@@ -51,7 +61,9 @@ def _collect_static_files() -> None:
     sources = (source for finder in get_finders() for source in finder.list([]))
     for name, path in sorted((name, storage.path(name)) for name, storage in sources):
         digest.update(name.encode() + hashlib.sha256(Path(path).read_bytes()).digest())
-    stamp = Path(settings.STATIC_ROOT, f"collected-{digest.hexdigest()[:16]}")
-    if not stamp.exists():
-        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
-        stamp.touch()
+    stamp = Path(settings.STATIC_ROOT, "collected")
+    if not stamp.exists() or stamp.read_text() != digest.hexdigest():
+        stamp.unlink(missing_ok=True)
+        # Earlier files stay, for a process of the previous version that is still running.
+        call_command("collectstatic", interactive=False, verbosity=0)
+        stamp.write_text(digest.hexdigest())

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
@@ -8,6 +8,10 @@ class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Hashed, compressed copies of the static files, with the imports between modules rewritten."""
 
     support_js_module_import_aggregation = True
+
+    def get_modified_time(self, name: str) -> NoReturn:
+        """Makes collectstatic copy every file: a changed one can be older than its last copy."""
+        raise NotImplementedError
 
     def post_process(self, paths: dict[str, Any], *args: Any, **options: Any) -> Iterator[Any]:
         # htmx's extensions, which no page uses, mention imports that are not files.

@@ -128,6 +128,7 @@ def survey(client, addresses):
     return list(forms.values())
 
 
+@pytest.mark.once
 def test_every_change_needs_the_csrf_token(addresses, staff):
     client = Client(enforce_csrf_checks=True)
     client.force_login(staff)

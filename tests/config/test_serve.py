@@ -26,6 +26,7 @@ def test_a_port_in_use_is_reported_before_anything_is_prepared(tmp_path):
     assert not (tmp_path / "threefall.sqlite3").exists()
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_the_printed_address_works_and_the_server_stops_cleanly_in_mid_round(new_site, stop):
     process = start("serve", "--prepared", "--port", 0, env=new_site().environment)

@@ -84,3 +84,5 @@ def test_an_upgrade_keeps_rounds_and_sign_ins_and_its_backup_stays_good(image, t
     old, data = image.venv / "bin/threefall", "checkout/before-upgrade.backup"
     assert "newer Threefall" in installation.sh(f"! '{old}' prepare 2>&1")
     assert "Restored" in installation.sh(f"'{old}' restore --replace {data}")
+    manifest = json.loads((tmp_path / "data/static/staticfiles.json").read_text())
+    assert "next.txt" not in manifest["paths"]

@@ -17,7 +17,7 @@ from tests.support.sites import THREEFALL
 
 pytestmark = pytest.mark.once
 
-# What nginx passes on when it is told nothing but where to.
+# What nginx passes on when it is told nothing but where to. The rehearsal has a thorough proxy.
 FORGETFUL = """
 header_up Host {upstream_hostport}
 header_up -X-Forwarded-For
@@ -30,7 +30,7 @@ header_up -X-Forwarded-Proto
 def proxy(program, tmp_path):
     with ExitStack() as running:
 
-        def start(url, upstream, rules=""):
+        def start(url, upstream, rules):
             file, port = tmp_path / "Caddyfile", int(url.rpartition(":")[2])
             site = f"{url} {{\nreverse_proxy 127.0.0.1:{upstream.port} {{\n{rules}\n}}\n}}\n"
             file.write_text("{\nadmin off\n}\n" + site)
@@ -60,11 +60,10 @@ def open_a_round(page):
     return MarblesBoard(page, Round.objects.get(pk=page.url.split("/")[-2]))
 
 
-@pytest.mark.parametrize("rules", ["", FORGETFUL], ids=["usual", "forgetful"])
-def test_the_address_alone_does_behind_https_on_an_unusual_port(new_site, proxy, new_page, rules):
+def test_the_address_alone_does_behind_https_on_an_unusual_port(new_site, proxy, new_page):
     url = f"https://localhost:{free_port()}"
     site = new_site(THREEFALL_URL=url, THREEFALL_RATE_LIMITS="")
-    proxy(url, site.serve(), rules)
+    proxy(url, site.serve(), FORGETFUL)
     first, second = (new_page(ignore_https_errors=True) for _ in range(2))
     enter(first, f"{url}/accounts/signup/", username="ada", password1=PASSWORD)
     Player.objects.update(preferences={"intro_marbles_seen": True, "speed": "instant"})
