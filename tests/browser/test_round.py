@@ -101,16 +101,23 @@ def test_a_page_that_warns_of_an_aid_asks_once(open_board, game):
     expect(board.counter("hints")).to_have_text("1")
 
 
-def test_a_round_with_terms_counts_down_and_leads_back(open_board):
-    deadline = timezone.now() + timedelta(seconds=4)
+def test_the_countdown_goes_by_the_servers_clock(open_board):
+    terms = Terms(Purpose.TEST, timezone.now() + timedelta(hours=2))
+
+    board = open_board(terms=terms, before=lambda page: page.clock.set_system_time("2001-01-01"))
+
+    expect(board.page.get_by_role("timer")).to_contain_text("1:59:")
+
+
+def test_a_round_with_terms_hides_its_aids_and_leads_back(open_board):
+    deadline = timezone.now() + timedelta(seconds=2)
     terms = Terms(Purpose.TEST, deadline, False, False, "/admin/")
     board = open_board(terms=terms)
 
     expect(board.page.locator("#undo, #hint")).to_have_count(0)
     expect(board.page.get_by_role("timer")).to_have_text("Time is up")
-    board.button("See the result").wait_for(state="attached")
-    if not board.dialog("Result").is_visible():
-        board.button("See the result").click()
+    # The result opens by itself only if the page had loaded before the deadline.
+    board.page.locator("#see-result:visible").dispatch_event("click")
     way_back = board.dialog("Result").get_by_role("link", name="Back to the editor")
     expect(way_back).to_have_attribute("href", "/admin/")
     expect(board.button("Retry")).to_have_count(0)

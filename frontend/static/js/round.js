@@ -127,6 +127,8 @@ async function askBeforeLeaving(event) {
   const question = "This round is not finished. It stays in your history, where you can resume it.";
   if (!(await confirmed(question, "Start a new round"))) return;
   form.removeAttribute("data-new-round");
+  // Its fragment may have been refreshed meanwhile, and only a form in the page can be sent.
+  if (!form.isConnected) document.body.append(Object.assign(form, { hidden: true }));
   form.requestSubmit(event.submitter);
 }
 
