@@ -7,6 +7,7 @@ run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/.installed-dev
+	$(BIN)/python -m compileall -q accounts config games leaderboards
 	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest -n 2 $(ARGS)
 	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 -m "not once" $(ARGS)
 

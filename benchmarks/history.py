@@ -9,7 +9,7 @@ from accounts.models import Player
 from benchmarks.players import scripts
 from games.catalogue import GAMES
 from games.models import Move, Result, Round
-from games.rounds.entry import END
+from games.rounds.entry import END, Entry
 from tests.support.rounds import play
 
 ORIGINALS = 40
@@ -18,7 +18,7 @@ ORIGINALS = 40
 @transaction.atomic
 def fill(player: Player, rounds: int, moves: int = 0) -> None:
     """Give a player at least so many finished rounds, and so many moves in all."""
-    chance, originals = random.Random(), []
+    chance, originals = random.Random(), list[tuple[Round, Entry]]()
     while len(originals) < ORIGINALS:
         for game in GAMES.values():
             round, line = scripts(player, game, 100, chance)[0]

@@ -37,7 +37,7 @@ def signed_in_player(**fields: Any) -> tuple[Player, str]:
 
 def casual_play(game: Game, position: Any, chance: random.Random) -> Iterator[str]:
     """To the end of the round: the best-scoring of a few random moves, or now and then an undo."""
-    engine, past = game.engine, []
+    engine, past = game.engine, list[Any]()
     while legal := engine.view(position)["legal"]:
         if past and chance.random() < UNDO_SHARE:
             position = past.pop()

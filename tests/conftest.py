@@ -10,10 +10,10 @@ from contextlib import ExitStack
 import pytest
 from django.conf import settings as django_settings
 from django.db import connections
-from games.levels.shipped import load_missing_levels
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
+from games.levels.shipped import load_missing_levels
 from tests.support.clients import Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Missing, Postgres, Redis, find_program

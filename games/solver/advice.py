@@ -9,7 +9,7 @@ from games.rules.engine import Json
 
 @dataclass(frozen=True)
 class Question:
-    """Positions are in their stored form, which holds no seed: a coach sees what the player sees."""
+    """Positions are in their stored form, with no seed: a coach sees what the player sees."""
 
     position: str
     past: Sequence[str] = ()
