@@ -10,8 +10,8 @@ from benchmarks import figures
 from benchmarks.stage import Stage
 from games.catalogue import GAMES, MARBLES, Game
 from games.rules.engine import Json
+from tests.support.chromium import launch
 from tests.support.clients import Visitor
-from tests.support.services import find_program
 
 SLOW_4G = {"offline": False, "latency": 150, "downloadThroughput": 2e5, "uploadThroughput": 94e3}
 """Lighthouse's profile: 150 ms a round trip, 1.6 Mbit/s down and 750 kbit/s up."""
@@ -21,23 +21,23 @@ WATCH = """
 window.shift = 0;
 new PerformanceObserver((list) => list.getEntries().forEach((entry) => (shift += entry.value)))
   .observe({ type: "layout-shift", buffered: true });
-window.WebSocket = class extends WebSocket {
-  constructor(url) {
-    super(url);
-    window.playable = new Promise((resolve) =>
-      this.addEventListener("message", () => resolve(performance.now())));
-  }
-};
+const connected = new Promise((resolve) => {
+  window.WebSocket = class extends WebSocket {
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", resolve);
+    }
+  };
+});
+const drawn = new Promise((resolve) => new MutationObserver(resolve)
+  .observe(document, { subtree: true, attributeFilter: ["data-ready"] }));
+window.playable = Promise.all([connected, drawn]).then(() => performance.now());
 window.busyFrames = [];
 requestAnimationFrame(function note(time) {
   busyFrames.push(document.querySelector("#board[aria-busy=true]") ? time : null);
   requestAnimationFrame(note);
 });
 """
-PLAYABLE = """async () => {
-  while (!window.playable) await new Promise((resolve) => setTimeout(resolve, 10));
-  return window.playable;
-}"""
 FOLLOWS = """() => {
   const places = () => [...document.querySelectorAll("#board *")]
     .map((element) => element.getBoundingClientRect().y).join();
@@ -52,7 +52,7 @@ def run(stage: Stage, passes: int) -> None:
     figures.heading("Measure", *(game.title for game in GAMES.values()))
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_program("chromium"))
+        browser = launch(playwright)
         for game in [*GAMES.values()] * passes:
             for measure, value in _visit(browser, visitor, game).items():
                 found[measure][game.name].append(value)
@@ -91,11 +91,11 @@ def _load(page: Page, tools: CDPSession, url: str) -> dict[str, float]:
     tools.send("Network.enable")
     tools.send("Network.emulateNetworkConditions", SLOW_4G)
     page.goto(url)
-    playable = page.evaluate(PLAYABLE)
+    playable = page.evaluate("playable")
     page.wait_for_timeout(1000)
     return {
         "KiB transferred, cold": sum(event["encodedDataLength"] for event in received) / 1024,
-        "ms until the socket's first frame, slow 4G": playable,
+        "Playable on slow 4G, ms": playable,
     }
 
 

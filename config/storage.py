@@ -8,6 +8,7 @@ class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Hashed, compressed copies of the static files, with the imports between modules rewritten."""
 
     support_js_module_import_aggregation = True
+    max_post_process_passes = 12  # Each level of imports takes a pass.
 
     def get_modified_time(self, name: str) -> NoReturn:
         """Makes collectstatic copy every file: a changed one can be older than its last copy."""

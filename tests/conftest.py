@@ -14,6 +14,7 @@ from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
 from games.levels.shipped import load_missing_levels
+from tests.support.chromium import launch
 from tests.support.clients import Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Missing, Postgres, Redis, find_program
@@ -159,10 +160,10 @@ def redis(program):
 @pytest.fixture(scope="module")
 def chromium(program):
     """For one module at a time: Playwright's event loop gets in the way of Django's test client."""
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    program("chromium")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        browser = launch(playwright)
         yield browser
         browser.close()
 

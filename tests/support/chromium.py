@@ -1,0 +1,14 @@
+from tests.support.services import find_program
+
+# The first ones draw the browser's own toolbar, for each new context. That is most of a short
+# test's work. The rest repeat Playwright's choices, which this flag replaces.
+FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton,"
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate,NetworkTimeServiceQuerying"
+)
+
+
+def launch(playwright):
+    flags = ["--disable-quic", f"--disable-features={FEATURES}"]
+    return playwright.chromium.launch(executable_path=find_program("chromium"), args=flags)
