@@ -1,6 +1,7 @@
 """Daphne, with bounds on what one client can make it hold."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,7 +25,7 @@ from daphne.ws_protocol import WebSocketProtocol
 
 from config.bodies import BoundedChannel
 from config.sockets import Application, Message
-from games.rounds.limits import FRAME_BYTES
+from games.rounds import limits
 
 WAITING_FRAMES = 512
 UNREAD_BYTES = 1024 * 1024
@@ -33,24 +34,43 @@ UNREAD_BYTES = 1024 * 1024
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     """Daphne queues frames without limit in both directions. This drops the client instead."""
 
+    _pings: limits.Allowance | None = None
+
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.qsize() < WAITING_FRAMES:
             super().onMessage(payload, isBinary)
         else:
             self.dropConnection(abort=True)
 
+    def onPing(self, payload: bytes) -> None:
+        """The protocol's own pings never reach the consumer, which rations every other frame."""
+        self._pings = self._pings or limits.frames()
+        if self._pings.take():
+            super().onPing(payload)
+        else:
+            self.dropConnection(abort=True)
+
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
-            return
-        if _is_backed_up(self.transport):
-            self.dropConnection(abort=True)
             return
         # Autobahn would hold our own frames to the limit on the client's. A long cascade is larger.
         self.maxMessagePayloadSize = 0
         try:
             super().serverSend(content, binary)
         finally:
-            self.maxMessagePayloadSize = FRAME_BYTES
+            self.maxMessagePayloadSize = limits.FRAME_BYTES
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """Every frame leaves through here, the answers to a client's pings included."""
+        transport = self.transport
+        if (unread := _unread(transport)) > UNREAD_BYTES:
+            self.dropConnection(abort=True)
+            return
+        if not unread and transport.connected and not transport.disconnecting:
+            # Twisted would first spend a turn of the event loop asking whether there is room.
+            sent = transport.writeSomeData(data)
+            data = data[sent:] if isinstance(sent, int) else data  # Else it is an error.
+        transport.write(data)
 
 
 class PacedServer(Server):  # type: ignore[misc]
@@ -59,15 +79,13 @@ class PacedServer(Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: Message) -> None:
         await super().handle_reply(protocol, message)
         if message.get("more_body"):
-            while protocol.channel and _is_backed_up(protocol.channel.transport):
+            while protocol.channel and _unread(protocol.channel.transport) > UNREAD_BYTES:
                 await asyncio.sleep(0.02)
 
 
-def _is_backed_up(transport: Any) -> bool:
+def _unread(transport: Any) -> int:
     """Twisted tells only a transport's one producer, and that is always the HTTP channel."""
-    return bool(
-        len(transport.dataBuffer) - transport.offset + transport._tempDataLen > UNREAD_BYTES
-    )
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
 def serve(application: Application, host: str, port: int, ready: Callable[[], Any]) -> bool:
@@ -82,10 +100,14 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
     server = PacedServer(
         application,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=4096"],
-        websocket_max_message_size=FRAME_BYTES,
-        websocket_max_frame_size=FRAME_BYTES,
+        websocket_max_message_size=limits.FRAME_BYTES,
+        websocket_max_frame_size=limits.FRAME_BYTES,
         websocket_handshake_timeout=20,
         ready_callable=on_ready,
     )
+    # A full collection stops every socket for as long as it takes to visit every object. So leave
+    # out what start-up made, and collect less often: a move leaves no cycles behind.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     server.run()
     return not server.abort_start

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -34,6 +34,9 @@ class Worker:
         work = partial(job, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._attempt, work)
 
+    def batches(self, job: Callable[[Sequence[T]], Sequence[R]]) -> "Batches[T, R]":
+        return Batches(partial(self.run, job))
+
     def _attempt(self, work: Callable[[], R]) -> R:
         reused = connection.connection is not None
         try:
@@ -63,8 +66,8 @@ def _leave_the_pool() -> None:
 class Batches(Generic[T, R]):
     """Runs `job` on whatever queued up during its last run. It needs no timer."""
 
-    def __init__(self, worker: Worker, job: Callable[[Sequence[T]], Sequence[R]]) -> None:
-        self._worker, self._job = worker, job
+    def __init__(self, job: Callable[[Sequence[T]], Awaitable[Sequence[R]]]) -> None:
+        self._job = job
         self._waiting: list[tuple[T, asyncio.Future[R]]] = []
         self._running: asyncio.Task[None] | None = None
 
@@ -79,13 +82,15 @@ class Batches(Generic[T, R]):
         try:
             while batch := self._waiting[:LARGEST_BATCH]:
                 del self._waiting[:LARGEST_BATCH]
-                await self._answer(batch)
+                # A move whose socket has gone is dropped: its round may have another in the batch.
+                if wanted := [(item, answer) for item, answer in batch if not answer.cancelled()]:
+                    await self._answer(wanted)
         finally:
             self._running = None
 
     async def _answer(self, batch: list[tuple[T, asyncio.Future[R]]]) -> None:
         try:
-            outcomes = await self._worker.run(self._job, [item for item, _ in batch])
+            outcomes = await self._job([item for item, _ in batch])
         except Exception as error:
             for _, answer in batch:
                 if not answer.done():

@@ -11,7 +11,7 @@ from django.conf import settings
 
 from accounts.access import players_of
 from games.rounds import limits, log, metrics, upkeep
-from games.rounds.database import CHORES, Batches
+from games.rounds.database import CHORES
 from games.rounds.entry import Entry, now_ms
 from games.rounds.refusal import Refusal
 from games.rounds.relay import Notice, Relay
@@ -31,8 +31,8 @@ class Hall:
         self._saved: dict[int, upkeep.Summary] = {}
         self._sockets: Counter[int | str] = Counter()
         self._relay = Relay()
-        self._admissions = Batches(CHORES, upkeep.admit)
-        self._summaries = Batches(CHORES, upkeep.save)
+        self._admissions = CHORES.batches(upkeep.admit)
+        self._summaries = CHORES.batches(upkeep.save)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def find_table(self, device: Device) -> Table | None:

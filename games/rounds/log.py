@@ -12,13 +12,13 @@ from typing import Any
 from django.db import IntegrityError, connection, transaction
 
 from games.models import Move, Round
-from games.rounds import metrics, results
+from games.rounds import results
 from games.rounds.entry import Entry
 
 Key = tuple[int, int]
 """A round's id and a version."""
 
-_COLUMNS = ", ".join(f'"{name}"' for name in Entry._fields)
+COLUMNS = ", ".join(f'"{name}"' for name in Entry._fields)
 
 
 def run(sql: str, rows: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
@@ -35,23 +35,21 @@ def append(entries: Sequence[Entry]) -> list[bool]:
     Says of each whether it was stored. It is not if its version is taken or its round is gone.
     """
     try:
-        with metrics.COMMIT_SECONDS.time():
-            stored = _insert(entries)
+        stored = _insert(entries)
     except IntegrityError:  # A round was deleted. That must not fail the others' moves.
         return [append([entry])[0] for entry in entries] if len(entries) > 1 else [False]
-    metrics.MOVES.inc(len(stored))
     return [entry.round_id in stored for entry in entries]
+
+
+def insert_from(source: str) -> str:
+    """Give it rows in sorted order, so that two processes never wait for each other's."""
+    return f"INSERT INTO games_move ({COLUMNS}) {source} ON CONFLICT DO NOTHING RETURNING round_id"
 
 
 def _insert(entries: Sequence[Entry]) -> set[int]:
     finishes = [entry for entry in entries if entry.over]
     with transaction.atomic() if finishes else nullcontext():
-        # Sorted, so that two processes never wait for each other's rows.
-        rows = run(
-            f"INSERT INTO games_move ({_COLUMNS}) VALUES {{rows}} "
-            "ON CONFLICT DO NOTHING RETURNING round_id",
-            sorted(entries),
-        )
+        rows = run(insert_from("VALUES {rows}"), sorted(entries))
         stored = {round_id for (round_id,) in rows}
         if finishes:
             results.record([entry for entry in finishes if entry.round_id in stored])
@@ -63,7 +61,7 @@ def _look_up(wanted: str, keys: Sequence[tuple[int, ...]]) -> list[Entry | None]
     if not keys:
         return []
     rows = run(
-        f"{wanted} SELECT {_COLUMNS} FROM wanted JOIN games_move ON round_id = r AND version = v",
+        f"{wanted} SELECT {COLUMNS} FROM wanted JOIN games_move ON round_id = r AND version = v",
         keys,
     )
     found = {row[: len(keys[0])]: Entry._make(row) for row in rows}

@@ -6,18 +6,20 @@ from typing import NamedTuple, Protocol
 import orjson
 
 from games.models import Round
-from games.rounds import log
+from games.rounds import log, writer
 from games.rounds.clock import Clock
-from games.rounds.database import MOVES, Batches
+from games.rounds.database import MOVES
 from games.rounds.entry import UNDO, Entry, now_ms
 from games.rounds.refusal import Refusal
 from games.rounds.relay import Relay
 from games.rounds.turns import Referee, Request
 from games.rules.engine import Json
 
-_appends = Batches(MOVES, log.append)
-_reads = Batches(MOVES, log.read)
-_heads = Batches(MOVES, log.latest)
+RECENT_ENTRIES = 6
+"""Kept at the table, so that the first few undos in a row need no read."""
+
+_reads = MOVES.batches(log.read)
+_heads = MOVES.batches(log.latest)
 
 
 class Ticket(NamedTuple):
@@ -56,6 +58,7 @@ class Table:
         self.devices: list[Device] = []
         self.shared = False
         """Another process has this round open too, so turns are relayed."""
+        self._recent: tuple[Entry, ...] = ()
         self._relay = relay
         self._lock = asyncio.Lock()
         self._countdown: asyncio.Task[None] | None = None
@@ -102,10 +105,10 @@ class Table:
                 raise _stale()
             head, earlier = self.head, None
             if text == UNDO and head.undo_depth:
-                earlier = await _reads.submit((self.id, head.undo_to))
+                earlier = await self._entry(head.undo_to)
             request = Request(text, client_id, arrived, self.clock.read(arrived))
             entry, events = self.referee.follow(head, request, earlier)
-            if not await _appends.submit(entry):
+            if not await writer.commit(entry):
                 await self._catch_up()
                 raise _stale()
             self._adopt(entry)
@@ -119,6 +122,10 @@ class Table:
         # Under the lock, or a move of this table's own could be announced before its turn.
         async with self._lock:
             return await self._learn(entry, turn)
+
+    async def _entry(self, version: int) -> Entry | None:
+        known = next((entry for entry in self._recent if entry.version == version), None)
+        return known or await _reads.submit((self.id, version))
 
     async def _catch_up(self) -> None:
         if entry := await _heads.submit(self.id):
@@ -136,6 +143,7 @@ class Table:
     def _adopt(self, entry: Entry) -> None:
         if entry.over != self.head.over:
             self.clock.set_stopped(entry.over, entry.at_ms)
+        self._recent = (self.head, *self._recent[: RECENT_ENTRIES - 1])
         self.head = entry
         self.top_score = max(self.top_score, entry.score)
 
