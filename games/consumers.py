@@ -124,7 +124,7 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _hint(self, version: int) -> None:
         try:
-            await self.deliver(encode(await give_hint(self.table, version)))
+            await self.deliver(encode(await give_hint(self.table, self, version)))
         except Refusal as refusal:
             await self._refuse(refusal, "hint")
 

@@ -50,10 +50,7 @@ class RoundAdmin(PageAdmin):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Round | None = None) -> bool:
-        """Never from these pages. Django also asks this before it deletes a round's player."""
-        page = request.resolver_match.url_name if request.resolver_match else ""
-        elsewhere = not (page or "").startswith("games_round")
-        return elsewhere and super().has_delete_permission(request, obj)
+        return False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django lets a URL filter on any column, which would give away a seed letter by letter."""
@@ -75,12 +72,12 @@ class RoundAdmin(PageAdmin):
         round = context["original"]
         pages = Paginator(range(round.head.version + 1), MOVES_PER_PAGE)
         page = pages.get_page(request.GET.get("page"))
+        # Staff may be entrants too.
+        entries = [] if round.sealed else log.between(round.pk, page[0], page[-1])
         context |= {
             "page": page,
             "page_numbers": pages.get_elided_page_range(page.number),
-            "history": [
-                (entry, from_ms(entry.at_ms)) for entry in log.between(round.pk, page[0], page[-1])
-            ],
+            "history": [(entry, from_ms(entry.at_ms)) for entry in entries],
         }
         return super().render_change_form(request, context, *args, **kwargs)
 

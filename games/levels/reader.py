@@ -24,7 +24,7 @@ def read_layout(typed: str | bytes) -> str:
     text = data.decode(json.detect_encoding(data), errors="replace")
     lines = [line for line in text.splitlines() if _FILLER.sub("", line)]
     title = lines.pop(0) if len(lines) > 1 and _starts_with_a_title(lines) else ""
-    rows = [row for line in lines for row in line.split("/") if _FILLER.sub("", row)]
+    rows = _rows(lines)
     clean = [_read_row(row, index) for index, row in enumerate(rows[:SIZE])]
     if len(rows) > SIZE:
         raise BadLayout(f"Row {SIZE + 1}, {_quote(rows[SIZE])}, is one too many: a layout has 7.")
@@ -38,8 +38,15 @@ def _starts_with_a_title(lines: list[str]) -> bool:
     """A row with a slip in it must be reported, and never dropped as a title."""
     letters = _FILLER.sub("", lines[0]).upper()
     symbols = sum(letter in _SYMBOLS for letter in letters)
-    could_be_a_row = symbols >= SIZE - 1 and len(letters) - symbols <= 2
+    others = len(letters) - symbols
+    if len(_rows(lines[1:])) == SIZE:  # The grid is whole without it.
+        return not (symbols >= SIZE - 1 and (others == 0 or len(letters) == SIZE))
+    could_be_a_row = symbols >= SIZE - 1 and others <= 2
     return not (could_be_a_row or len(lines) == len(letters) == SIZE)
+
+
+def _rows(lines: list[str]) -> list[str]:
+    return [row for line in lines for row in line.split("/") if _FILLER.sub("", row)]
 
 
 def _read_row(row: str, index: int) -> str:

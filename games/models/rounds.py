@@ -43,6 +43,9 @@ class Round(models.Model):
     coach_memo = models.JSONField(default=dict, blank=True)
     watch_token = models.CharField(max_length=32, null=True, blank=True, unique=True)
     active_ms = models.PositiveBigIntegerField(default=0)
+    unsealed = models.BooleanField(
+        default=False, help_text="Its competition was decided before the deadline."
+    )
 
     # For finding rounds by index. Saved in batches, so a moment behind the log.
     played_at = models.DateTimeField(default=timezone.now)
@@ -67,7 +70,7 @@ class Round(models.Model):
     @property
     def sealed(self) -> bool:
         """Until its deadline, a round may be neither watched nor downloaded."""
-        return self.deadline is not None and timezone.now() <= self.deadline
+        return bool(self.deadline and timezone.now() <= self.deadline and not self.unsealed)
 
 
 class Move(models.Model):

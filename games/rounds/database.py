@@ -35,7 +35,7 @@ class Worker:
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._attempt, work)
 
     def batches(self, job: Callable[[Sequence[T]], Sequence[R]]) -> "Batches[T, R]":
-        return Batches(partial(self.run, job))
+        return Batches(lambda items: self.run(job, items))
 
     def _attempt(self, work: Callable[[], R]) -> R:
         reused = connection.connection is not None

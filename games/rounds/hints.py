@@ -12,7 +12,7 @@ from games.rounds import limits, log
 from games.rounds.database import CHORES
 from games.rounds.entry import Entry
 from games.rounds.refusal import Refusal
-from games.rounds.table import Table
+from games.rounds.table import Device, Table
 from games.rules.engine import Json
 from games.solver.advice import Advice, Question
 from games.solver.pool import Busy, Pool
@@ -28,7 +28,7 @@ def _allowance(player_id: int) -> limits.Allowance:
     return limits.hints()
 
 
-async def give_hint(table: Table, version: int) -> Json:
+async def give_hint(table: Table, device: Device, version: int) -> Json:
     """The `hint` frame for the position of `version`. Raises Refusal."""
     head = table.head
     if not table.hints_allowed:
@@ -48,7 +48,8 @@ async def give_hint(table: Table, version: int) -> Json:
         raise Refusal("too_fast", "The coach is busy. Try again in a moment.") from None
     finally:
         _thinking_for.discard(table.id)
-    if table.head is not head:
+    # A hint that nobody will see must not cost a medal.
+    if table.head is not head or device not in table.devices:
         raise Refusal("stale", "The round has moved on. Ask again.")
 
     table.hints = await CHORES.run(_count, table.id, advice)

@@ -21,9 +21,9 @@ from games.rules.engine import Json
 class Best:
     """Each figure is a record of its own, so they may come from different rounds."""
 
-    merit: int = -1
     revision_id: int | None = None
-    """The layout on which `merit` was reached."""
+    """The layout on which all of them were reached."""
+    merit: int = -1
     medals: int = 0
     progress: int = 0
     score: int = 0
@@ -73,24 +73,19 @@ def _results(player_id: int, game: Game, **narrowed: int) -> QuerySet[Result]:
 
 def bests(player: Player | None, game: Game, **narrowed: int) -> dict[int, Best]:
     """By variant. Pass `variant` if only one is wanted."""
-    found: dict[int, Best] = {}
     if not player:
-        return found
+        return {}
     by_layout = (
         _results(player.pk, game, **narrowed)
-        .values_list("round__variant", "round__revision")
+        .values_list("round__variant", "round__revision__level__current", "round__revision")
         .annotate(Max("merit"), Max("medals"), Max("progress"), Max("score"))
         .annotate(fewest_moves=Min("moves", filter=Q(medals__gt=0)))
-        .order_by("round__revision")
     )
-    for variant, revision_id, merit, medals, progress, score, moves in by_layout:
-        best = found.setdefault(variant, Best())
-        if merit >= best.merit:
-            best.merit, best.revision_id = merit, revision_id
-        best.medals = max(best.medals, medals)
-        best.progress = max(best.progress, progress)
-        best.score = max(best.score, score)
-        best.fewest_moves = min(filter(None, (best.fewest_moves, moves)), default=None)
+    # Figures of two layouts must not mix. An older one speaks for the level until the present one
+    # has been cleared too.
+    records = [(variant, current, Best(*figures)) for variant, current, *figures in by_layout]
+    records.sort(key=lambda r: (r[2].medals > 0, r[2].revision_id == r[1], r[2].merit))
+    found = {variant: best for variant, _, best in records}
     if game.choices:
         for variant, score in _scores_so_far(player, game, **narrowed):
             best = found.setdefault(variant, Best())
@@ -118,6 +113,7 @@ def is_new_best(result: Result) -> bool:
     if round.purpose != Purpose.PLAY:
         return False
     others = _results(result.player_id, game, variant=round.variant).exclude(pk=result.pk)
+    others = others.filter(round__revision=round.revision_id)
     merit = others.aggregate(top=Max("merit"))["top"]
     if merit is None or result.merit <= merit:
         return False

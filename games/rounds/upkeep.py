@@ -43,7 +43,8 @@ def admit(tickets: Sequence[Ticket]) -> list[tuple[Round, Entry] | None]:
     players = players_of({ticket.session_key for ticket in tickets if ticket.session_key})
     rounds = Round.objects.defer("coach_memo").filter(
         Q(pk__in=[ticket.round_id for ticket in tickets if ticket.session_key in players])
-        | Q(watch_token__in=[ticket.watch_token for ticket in tickets if ticket.watch_token])
+        | Q(watch_token__in=[ticket.watch_token for ticket in tickets if ticket.watch_token]),
+        player__is_active=True,
     )
     found: dict[object, tuple[Round, Entry]] = {}
     for round, head in log.heads(rounds):
@@ -58,10 +59,12 @@ def admit(tickets: Sequence[Ticket]) -> list[tuple[Round, Entry] | None]:
 
 
 def standings(round_ids: Sequence[int]) -> dict[int, Standing]:
+    """A round that is gone, or whose player has been deactivated, has none."""
     rows = log.run(
         "WITH wanted (r) AS (VALUES {rows}) SELECT r, player_id, watch_token, hints, active_ms, "
         "(SELECT max(version) FROM games_move WHERE round_id = r) "
-        "FROM wanted JOIN games_round ON id = r",
+        "FROM wanted JOIN games_round ON games_round.id = r "
+        "JOIN accounts_player ON accounts_player.id = player_id WHERE is_active",
         [(round_id,) for round_id in round_ids],
     )
     return {row[0]: Standing._make(row[1:]) for row in rows}

@@ -1,7 +1,7 @@
 """Commits the moves of this process in batches: whatever queued up during the last commit."""
 
 from collections.abc import Awaitable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import orjson
@@ -48,7 +48,8 @@ async def _connect() -> psycopg.AsyncConnection[Any]:
     return await psycopg.AsyncConnection.connect(**parameters, autocommit=True)
 
 
-_append_on_thread = partial(MOVES.run, log.append)
+async def _append_on_thread(entries: Sequence[Entry]) -> list[bool]:
+    return await MOVES.run(log.append, entries)
 
 
 @cache

@@ -14,7 +14,6 @@ from games.solver.search import Budget, solve
 
 FEWEST, MOST = 8, 12
 """Marbles of each colour."""
-PREPARATIONS = range(1, 6)
 
 _FILLED = [cell for cell in CELLS if cell != CENTRE]
 _EMPTY = from_text("/".join(["." * SIZE] * SIZE))

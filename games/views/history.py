@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.visitors import current_player
 from games.catalogue import GAMES
-from games.models import Round
+from games.models import Purpose, Round
 from games.rounds import log, progress, results
 from games.rounds.entry import Entry
 from games.rounds.history import chart_of
@@ -42,5 +42,5 @@ def _row(round: Round, head: Entry) -> dict[str, object]:
         "round": round,
         "version": head.version,
         "state": progress.standing(round, head).state,
-        "medals": results.result_of(round, head).medals,
+        "medals": results.result_of(round, head).medals if round.purpose == Purpose.PLAY else 0,
     }

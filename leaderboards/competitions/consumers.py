@@ -25,6 +25,7 @@ _sockets: Counter[tuple[str, int]] = Counter()
 
 class StandingsConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     player: int | None
+    session_key: str
 
     async def __call__(
         self, scope: Json, receive: Callable[[], Awaitable[Json]], send: Callable[[Json], Any]
@@ -44,6 +45,7 @@ class StandingsConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             return None
         await self.accept()
         competition_id, self.player = found
+        self.session_key = session if self.player else ""
         holder = ("player", self.player) if self.player else ("competition", competition_id)
         most = SOCKETS_PER_PLAYER if self.player else STRANGERS_PER_COMPETITION
         if settings.RATE_LIMITS and _sockets[holder] >= most:

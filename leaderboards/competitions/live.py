@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
+from accounts.access import players_of
 from games.rounds.database import Worker
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.refusal import Refusal
@@ -30,11 +31,12 @@ logger = logging.getLogger(__name__)
 
 class Viewer(Protocol):
     player: int | None
+    session_key: str
 
     async def deliver(self, frame: str) -> None: ...
 
     async def dismiss(self) -> None:
-        """The competition is gone."""
+        """The competition is gone, or the viewer's sign-in has ended."""
 
 
 class Snapshot(NamedTuple):
@@ -98,11 +100,19 @@ class Gallery:
             try:
                 with suppress(Refusal):
                     snapshot, took = await READER.run(_read, self._id)
+                    await self._dismiss_the_signed_out()
                     await self._show(snapshot)
             except Exception:
                 logger.exception("Reading standings failed")
             await asyncio.sleep(min(LONGEST_REST, max(POLL_SECONDS, took * REST_PER_SECOND_READ)))
         del _galleries[self._id]
+
+    async def _dismiss_the_signed_out(self) -> None:
+        known = [viewer for viewer in self.viewers if viewer.player]
+        players = await READER.run(players_of, {viewer.session_key for viewer in known})
+        for viewer in known:
+            if players.get(viewer.session_key) != viewer.player:
+                await viewer.dismiss()
 
     async def _show(self, snapshot: Snapshot | None) -> None:
         before, self._shown = self._shown, snapshot

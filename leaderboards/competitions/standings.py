@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.catalogue import Game, Tally
-from games.models import Result
+from games.models import Result, Round
 from games.rounds import log, results
 from games.rounds.entry import END, Entry, now_ms, to_ms
 from leaderboards.competitions.models import GRACE, Competition, Use
@@ -135,6 +135,7 @@ def _freeze(competition: Competition) -> None:
             "FROM line WHERE competition_id = c AND player_id = p RETURNING id",
             batch,
         )
+    Round.objects.filter(attempt__entrant__competition=competition).update(unsealed=True)
     now = timezone.now()
     competition.final, competition.ends_at = True, min(now, competition.ends_at or now)
     competition.save(update_fields=["final", "ends_at"])

@@ -1,11 +1,14 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from games.models import Move, Round
 from games.rounds import log
+from games.rounds.start import Terms
 from tests.support.positions import LAYOUT
 from tests.support.rounds import blocks_round, marbles_round, play
 
@@ -28,6 +31,16 @@ def test_rounds_are_found_by_player_or_number_with_their_counters(admin, owner, 
             r'class="field-(moves|undos)">(\d+)<', admin.get(LIST, {"q": query}).text
         )
         assert columns == [("moves", "1"), ("undos", "1")]
+
+
+def test_a_running_competitions_moves_are_hidden_from_staff_too(admin, owner):
+    round = marbles_round(owner, terms=Terms(deadline=timezone.now() + timedelta(hours=1)))
+    play(round, "d3-down")
+    assert "d3-down" not in admin.get(f"{LIST}{round.pk}/change/").text
+
+    Round.objects.update(deadline=timezone.now())
+
+    assert "d3-down" in admin.get(f"{LIST}{round.pk}/change/").text
 
 
 def test_nothing_can_be_changed_even_by_a_superuser(admin, owner):

@@ -125,3 +125,12 @@ def test_with_the_flag_off_the_socket_is_refused_and_a_round_keeps_its_terms(sit
     with visitor.connect(round.pk) as board:
         board.play(board.state["legal"][0])
         assert board.move("undo")["type"] == board.hint()["type"] == "refused"
+
+
+def test_signing_out_ends_the_standings_socket(arena):
+    ann = Visitor(arena.url).sign_up()
+    with follow(ann, competition()) as socket:
+        ann.post("/accounts/logout/")
+
+        with pytest.raises(ConnectionClosed, match="4401"):
+            until(socket, lambda frame: False)

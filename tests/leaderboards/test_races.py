@@ -90,6 +90,8 @@ def test_a_race_ends_when_everyone_has_finished_and_further_play_changes_nothing
     assert race.phase == "final"
     assert [line.name for line in final] == ["stranger", "owner"]
     assert standings(race) == final
+    first.refresh_from_db()
+    assert not first.sealed
 
 
 def test_a_race_leaves_its_last_player_time_to_undo_a_dead_end(owner):

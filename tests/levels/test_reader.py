@@ -15,7 +15,9 @@ LINES = "\n".join(ROWS)
 @given(
     separator=st.sampled_from(["", " ", "  ", "\t", ",", ", ", ";", " ; "]),
     between_rows=st.sampled_from(["/", " / ", "/\n", "\n", "\r\n", "\r", "  \n\n", "\t\r\n"]),
-    title=st.sampled_from(["", "My level\n", "Level 3/10\r\n\r\n", "Ruby\n", "Grüße\t\t\t\n"]),
+    title=st.sampled_from(
+        ["", "My level\n", "Level 3/10\r\n\r\n", "Ruby Berry\n", "Grüße\t\t\t\n"]
+    ),
     case=st.sampled_from([str.upper, str.lower]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     empty_centre=st.booleans(),

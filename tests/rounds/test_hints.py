@@ -2,6 +2,7 @@ import pytest
 
 from games.models import Result, Round
 from tests.support.clients import Visitor
+from tests.support.services import wait_until
 
 
 @pytest.mark.parametrize("level", range(1, 11))
@@ -45,3 +46,15 @@ def test_terms_can_forbid_hints(visitor):
 
     with visitor.connect(round_id) as socket:
         assert socket.hint()["code"] == "illegal"
+
+
+def test_a_hint_that_nobody_waited_for_is_not_counted(new_site):
+    visitor = Visitor(new_site().serve().url)
+    round_id = visitor.start()
+    with visitor.connect(round_id) as staying:
+        with visitor.connect(round_id) as leaving:
+            leaving.send(type="hint", version=0)
+
+        hints = wait_until(lambda: staying.hint().get("hints"))
+
+    assert hints == 1

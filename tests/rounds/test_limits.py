@@ -82,3 +82,13 @@ def test_a_client_that_stops_reading_is_dropped(site, visitor):
                     deaf.connection.send(stale_move)
                 socket.ask(type="ping")
             pytest.fail("The server went on queueing answers.")
+
+
+def test_a_flood_of_the_protocols_own_pings_is_cut_off(player):
+    def flood(socket):
+        for _ in range(2000):
+            socket.connection.ping()
+        socket.ask(type="ping")
+
+    with player.connect(player.start()) as socket, pytest.raises(ConnectionClosed):
+        flood(socket)

@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games.models import Move, Result, Round
 from games.rounds.limits import FRAME_BYTES
+from games.rounds.sharing import turn_on
 from tests.support.clients import Visitor
 from tests.support.rounds import blocks_round
 
@@ -165,3 +166,17 @@ def test_a_turn_may_be_larger_than_any_frame_that_a_client_may_send(visitor):
         turn = socket.play("right-10")
 
     assert len(json.dumps(turn, separators=",:")) > FRAME_BYTES
+
+
+def test_watchers_leave_when_the_player_is_deactivated(site, visitor):
+    round = Round.objects.get(pk=visitor.start())
+    turn_on(round)
+    link = f"/ws/watch/{round.watch_token}/"
+
+    with Visitor(site.url).open(link) as watcher:
+        round.player.is_active = False
+        round.player.save()
+        with pytest.raises(ConnectionClosed, match="4401"):
+            watcher.receive()
+    with pytest.raises(InvalidStatus, match="403"):
+        Visitor(site.url).open(link)

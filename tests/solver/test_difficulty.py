@@ -16,7 +16,7 @@ def pops_within(position, shifts):
     return shifts > 0 and any(t.points or pops_within(t.position, shifts - 1) for t in turns)
 
 
-@pytest.mark.parametrize("preparation", generator.PREPARATIONS)
+@pytest.mark.parametrize("preparation", range(1, 6))
 def test_generated_layouts_are_fit_to_be_levels_and_need_the_preparation_asked_for(preparation):
     layout = to_text(next(generator.layouts(preparation, Random(preparation))))
     position = marbles.start(layout)._replace(rainbows=0)

@@ -74,8 +74,12 @@ def test_the_picker_notes_a_level_that_changed_since_the_best(owner, words):
     assert words("/").count("Changed since your best") == 1
     assert record(owner).best.medals == 3
 
-    cleared(owner)
+    play(marbles_round(owner), "end")
+    assert "Changed since" in words("/")
+
+    play(marbles_round(owner), "d3-down", "undo", *old.solution)
     assert "Changed since" not in words("/")
+    assert record(owner).best.medals == 2
 
 
 def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):
