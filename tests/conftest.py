@@ -26,10 +26,13 @@ expect.set_options(timeout=20_000)
 django_settings.DATABASES["default"].get("OPTIONS", {}).pop("pool", None)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker("browser")
+        if item.path.parent.name in ("rules", "solver"):  # Plain Python, with no database.
+            item.add_marker("once")
 
 
 @pytest.fixture(scope="session")
@@ -57,7 +60,7 @@ def _quick_pages(request, settings):
     settings.STORAGES = {
         "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
     }
-    settings.STATIC_ROOT = None
+    settings.STATIC_ROOT, settings.SERVESTATIC_USE_STATIC_ROOT = None, False
     if "use_site" not in request.fixturenames:
         settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
