@@ -109,5 +109,8 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
     # out what start-up made, and collect less often: a move leaves no cycles behind.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    # The event loop gives up the interpreter's lock at every read and write, and by default waits
+    # 5 ms to get it back from a thread that is rendering a page.
+    sys.setswitchinterval(0.0005)
     server.run()
     return not server.abort_start
