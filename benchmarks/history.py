@@ -39,7 +39,7 @@ def _copy(round: Round, score: int, times: int, chance: random.Random) -> None:
         Round(**row | {"started_at": date, "played_at": date}) for date in dates
     )
     Result.objects.bulk_create(
-        Result(**result | {"id": None, "round_id": copy.pk, "finished_at": copy.played_at})
+        Result(**result | {"id": None, "round_id": copy.pk})
         for result in round.results.values()
         for copy in copies
     )

@@ -15,14 +15,17 @@ from tests.support.rounds import blocks_round, marbles_round, play
 from tests.support.sites import ROOT
 
 ROUNDS = 5000
+PATIENCE_MS = 3000
+"""A slow action is not repeated for longer than this."""
 PAGES = """
 / /help/marbles/ /learn/marbles/ /history/ /history/?page=100 /healthz
 /rounds/{marbles}/ /rounds/{marbles}/settings/ /rounds/{marbles}/result/
 /rounds/{blocks}/ /rounds/{blocks}/settings/ /rounds/{blocks}/result/
 /rounds/{marbles}/replay/ /rounds/{marbles}/replay/0/ /rounds/{marbles}/download/
-/rounds/{marbles}/share/ /watch/{token}/ /accounts/ /accounts/download/ /rankings/ /competitions/
+/rounds/{marbles}/share/ /watch/{token}/ /accounts/ /rankings/ /competitions/
 /admin/ /admin/games/level/ /admin/games/level/{level}/change/ /admin/games/round/
 /admin/games/round/?q=bench /admin/games/round/{marbles}/change/ /admin/accounts/player/
+/admin/rankings/reviewedresult/ /admin/competitions/competition/
 """.split()  # noqa: SIM905
 
 Actions = dict[str, Callable[[], object]]
@@ -37,12 +40,12 @@ def run(stage: Stage, passes: int) -> None:
 
 
 def _time(action: Callable[[], object], passes: int) -> float:
-    times = []
-    for _ in range(passes + 1):
+    times: list[float] = []
+    while len(times) <= passes and sum(times) < PATIENCE_MS:
         started = time.perf_counter()
         action()
         times.append((time.perf_counter() - started) * 1000)
-    return median(times[1:])  # The first one warms up.
+    return median(times[1:] or times)  # The first one warms up.
 
 
 def _actions(stage: Stage, url: str, rounds: int) -> Actions:
@@ -69,6 +72,9 @@ def _actions(stage: Stage, url: str, rounds: int) -> Actions:
         "Socket: connect": lambda: visitor.connect(marbles.pk).close(),
         **{f"`GET {path}`": partial(get, path) for path in PAGES},
         "`POST /rounds/`": visitor.start,
+        "`POST /accounts/download/`": lambda: visitor.post(
+            "/accounts/download/"
+        ).raise_for_status(),
         **_commands(stage),
     }
 
@@ -85,5 +91,8 @@ def _commands(stage: Stage) -> Actions:
         "`threefall solve`": lambda: threefall("solve", layout),
         "`threefall levels export`": lambda: threefall("levels", "export"),
         "`threefall levels import`": lambda: threefall("levels", "import", exported),
+        "`threefall backup`": lambda: threefall("backup", stage.site.folder / "site.backup"),
+        "`threefall audit`": lambda: threefall("audit"),
+        "`threefall housekeeping`": lambda: threefall("housekeeping"),
         "`threefall prepare`": lambda: threefall("prepare"),
     }
