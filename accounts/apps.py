@@ -4,6 +4,7 @@ from django.contrib.auth.signals import user_logged_in
 
 class AccountsConfig(AppConfig):
     name = "accounts"
+    verbose_name = "Players and guests"  # In the admin, allauth is "Accounts" already.
 
     def ready(self) -> None:
         from accounts.visitors import welcome
