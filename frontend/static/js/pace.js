@@ -63,5 +63,7 @@ export class TurnPace {
     animation.play();
     await animation.finished.catch(() => "A renderer may cancel its own animations.");
     this.#running.delete(animation);
+    // Until it is cancelled, the compositor will not take the element's next animation.
+    animation.cancel();
   }
 }

@@ -30,9 +30,9 @@ export class Readout {
     Object.assign(this.#values, values);
     for (const counter of this.#counters) {
       const key = counter.dataset.counter ?? "";
-      const value = this.#values[key];
-      const text = key === "active_ms" ? clock(value) : value?.toLocaleString("en");
-      if (key in values && counter.textContent !== text) counter.textContent = text;
+      if (!(key in values)) continue;
+      const text = key === "active_ms" ? clock(values[key]) : values[key]?.toLocaleString("en");
+      if (counter.textContent !== text) counter.textContent = text;
     }
   }
 

@@ -82,8 +82,9 @@ function move(view, scene, pace, backwards) {
  */
 function land(view, { event }, pace) {
   const squashed = parseLane(event.lane).upright ? "scale(1.1, 0.82)" : "scale(0.82, 1.1)";
-  pace.animate(view.slots[event.cell], [{ transform: squashed }, { transform: "none" }], BOUNCE_MS);
+  const bounce = [{ transform: squashed }, { transform: "none" }];
   pace.animate(view.slots.next, APPEAR, 160);
+  return pace.animate(view.slots[event.cell], bounce, BOUNCE_MS);
 }
 
 /**
@@ -139,8 +140,8 @@ export async function playScenes(view, scenes, pace) {
     view.paint(after);
     if (scene.paths.length) pace.cue("land");
     if (event.kind === "fired") {
-      land(view, scene, pace);
-      if (scenes.length > 1) await pace.wait(BOUNCE_MS);
+      const landing = land(view, scene, pace);
+      if (scenes.length > 1) await landing;
     }
   }
 }

@@ -1,6 +1,6 @@
 /** A turn as a row of scenes, each with the picture before and after it, to play either way. */
 
-import { CELLS, LANES, parseLane } from "./field.js";
+import { CELLS, LANES, WALLS, parseLane } from "./field.js";
 
 /** @import { GameEvent, State } from "../types.js" */
 
@@ -21,6 +21,7 @@ import { CELLS, LANES, parseLane } from "./field.js";
 export const EMPTY = "..";
 /** Where a stack's third block goes when another pushes in. */
 export const GONE = "gone";
+const LAYERS = LANES.flatMap(layersOf);
 
 /**
  * @param {string} field
@@ -40,11 +41,8 @@ export function layersOf(lane) {
 /** @param {State} state */
 export function pictureOf(state) {
   const picture = fieldPicture(state.field, state.arrows);
-  for (const lane of LANES) {
-    const { wall, number } = parseLane(lane);
-    const stack = state.walls[wall].split("/")[number - 1];
-    layersOf(lane).forEach((slot, layer) => (picture[slot] = `${stack[layer]}.`));
-  }
+  const blocks = WALLS.map((wall) => state.walls[wall].replaceAll("/", "")).join("");
+  LAYERS.forEach((slot, n) => (picture[slot] = `${blocks[n]}.`));
   picture.next = `${state.next}.`;
   return picture;
 }

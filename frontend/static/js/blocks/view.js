@@ -9,6 +9,9 @@ import { CELLS, LANES, cellsOf, locate, parseLane, shotOf } from "./field.js";
 const FEW_LANES = 4;
 
 export class View {
+  /** @type {Picture} What the slots show, which is much quicker to ask than their elements. */
+  #painted = {};
+
   /** @param {HTMLElement} root */
   constructor(root) {
     this.arena = find(".arena", root);
@@ -39,11 +42,20 @@ export class View {
 
   /** @param {Picture} picture */
   paint(picture) {
-    for (const [slot, [colour, arrow]] of Object.entries(picture)) {
-      const { dataset } = this.slots[slot];
-      if (dataset.colour !== colour) dataset.colour = colour;
-      if (dataset.arrow !== arrow) dataset.arrow = arrow;
+    for (const slot in picture) {
+      if (this.#painted[slot] === picture[slot]) continue;
+      const [colour, arrow] = (this.#painted[slot] = picture[slot]);
+      Object.assign(this.slots[slot].dataset, { colour, arrow });
     }
+  }
+
+  /**
+   * @param {string} lane
+   * @param {string} arrow For its first block.
+   */
+  #point(lane, arrow) {
+    const slot = `${lane}:0`;
+    this.paint({ [slot]: this.#painted[slot][0] + arrow });
   }
 
   /** @param {string[]} lanes Those that can fire. */
@@ -67,7 +79,7 @@ export class View {
   showAim(state, lane) {
     if (this.aimed) {
       this.stack(this.aimed).removeAttribute("data-aimed");
-      this.slots[`${this.aimed}:0`].dataset.arrow = ".";
+      this.#point(this.aimed, ".");
     }
     this.aimed = lane;
     this.beam.hidden = this.ghost.hidden = true;
@@ -76,7 +88,7 @@ export class View {
     const { path, stop, fault } = shotOf(state, lane);
     const first = this.slots[`${lane}:0`].dataset;
     this.stack(lane).setAttribute("data-aimed", "");
-    if (stop) first.arrow = parseLane(lane).arrow;
+    if (stop) this.#point(lane, parseLane(lane).arrow);
     if (path.length) cover(this.beam, path);
     if (fault !== "empty") cover(this.ghost, [stop ?? cellsOf(lane)[0]]);
     for (const part of [this.beam, this.ghost]) part.toggleAttribute("data-refused", !stop);

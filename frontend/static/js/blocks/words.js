@@ -1,7 +1,7 @@
 /** The board and its turns in words. */
 
 import { counted } from "../readout.js";
-import { CELLS, locate, parseLane, shotOf } from "./field.js";
+import { CELLS, SIZE, locate, parseLane, shotOf } from "./field.js";
 import { EMPTY, layersOf } from "./scenes.js";
 
 /** @import { State } from "../types.js" */
@@ -32,11 +32,14 @@ function colourOf(block) {
  */
 function neighbours(picture, cell) {
   const { x, y } = locate(cell);
-  return CELLS.filter((other) => {
-    if (picture[other] === EMPTY) return false;
-    const place = locate(other);
-    return Math.abs(place.x - x) + Math.abs(place.y - y) === 1;
-  });
+  const n = y * SIZE + x;
+  const around = [
+    CELLS[n - SIZE],
+    x > 0 && CELLS[n - 1],
+    x < SIZE - 1 && CELLS[n + 1],
+    CELLS[n + SIZE],
+  ];
+  return around.flatMap((other) => (other && picture[other] !== EMPTY ? [other] : []));
 }
 
 /**

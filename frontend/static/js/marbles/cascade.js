@@ -6,7 +6,7 @@ import { marblesOn, pointOf } from "./grid.js";
 import { ROLL, ROLL_MS, translate } from "./pieces.js";
 
 const POP_MS = 500;
-const SHARDS = 8;
+const SHARDS = 6;
 const FALL = "cubic-bezier(0.5, 0, 0.75, 1.15)";
 
 export class Cascade {
