@@ -12,6 +12,7 @@ from tests.support.rounds import state_of
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+DEFICIENCIES = ["protanopia", "deuteranopia", "tritanopia", "achromatopsia", "none"]
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
@@ -108,6 +109,12 @@ class Board:
         point = self.centre(selector)
         self.finger([point])
         self.finger([point])
+
+    def shaky_pen(self, x, y):
+        """A tap that slips by 3 px."""
+        pen = {"pointerType": "pen", "button": "left", "clickCount": 1}
+        for kind, jitter in [("mousePressed", 0), ("mouseMoved", 3), ("mouseReleased", 3)]:
+            self.devtools("Input.dispatchMouseEvent", type=kind, x=x + jitter, y=y + jitter, **pen)
 
     def mouse(self, points, lift=True):
         self.page.mouse.move(*points[0])

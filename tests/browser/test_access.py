@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.support import PHONE, least_difference, violations
+from games.lessons import steps_of
+from tests.browser.support import DEFICIENCIES, PHONE, least_difference, violations
 from tests.support.rounds import play
 
 EVERY_COLOUR = {"board": "RGBYP*./......./......./......./......./......./......."}
 NEARLY_DONE = {"board": "RR..R../......./......./......./......./......./......."}
-DEFICIENCIES = ["protanopia", "deuteranopia", "tritanopia", "achromatopsia", "none"]
 
 
 def test_every_marble_can_be_told_apart_however_it_is_seen(open_board):
@@ -51,6 +51,21 @@ def test_a_screen_reader_hears_each_thing_once(open_board):
     expect(board.dialog("Result").locator(":focus")).to_have_count(1)
 
 
+def test_a_screen_reader_hears_a_refusal_the_last_shot_and_the_end_once_each(open_board):
+    last = steps_of("blocks")[-1]
+    board = open_board("blocks", setup=last.position)
+
+    for lane in ("top-1", last.move):
+        board.page.locator(f'[data-lane="{lane}"]').press("Enter")
+    board.shows(1)
+
+    assert board.announcements == [
+        "That lane’s entry is blocked.",
+        "Fired blue to j2. The round is over.",
+    ]
+    expect(board.dialog("Result").locator(":focus")).to_have_count(1)
+
+
 def test_a_round_and_its_dialogs_meet_wcag(open_board, game):
     board = open_board(game, preferences={f"intro_{game}_seen": False}, **PHONE)
     assert not violations(board.page)
@@ -70,8 +85,8 @@ def test_a_round_and_its_dialogs_meet_wcag(open_board, game):
     assert not violations(board.page)
 
 
-def test_a_desktop_round_with_a_hint_meets_wcag(open_board):
-    board = open_board()
+def test_a_desktop_round_with_a_hint_meets_wcag(open_board, game):
+    board = open_board(game, viewport={"width": 1440, "height": 900})
     board.button("Hint").click()
     expect(board.note).not_to_be_empty()
     assert not violations(board.page)
@@ -90,3 +105,12 @@ def test_the_home_page_and_error_pages_meet_wcag(open_board, new_page, site):
     play(board.round, *board.round.revision.solution)
     board.page.goto(site.url)
     assert not violations(board.page)
+
+
+def test_a_guests_account_page_meets_wcag(open_board, site):
+    page = open_board(**PHONE).page
+
+    page.goto(site.url + "/accounts/")
+
+    expect(page.get_by_role("heading", level=1)).to_have_text("Guest")
+    assert not violations(page)

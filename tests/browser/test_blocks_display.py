@@ -4,12 +4,11 @@ import json
 import random
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from games.lessons import steps_of
 from games.rounds import replay
-from tests.browser.support import PHONE, least_difference
+from tests.browser.support import DEFICIENCIES, PHONE, least_difference
 from tests.support.rounds import blocks_round, play, state_of
 
 # One shot flies, blows up a group, frees three blocks, clears the level and brings a new deal.
@@ -96,27 +95,34 @@ def test_the_scenes_of_every_turn_end_on_the_servers_position(open_board):
     assert [n for n, (told, true) in enumerate(pairs) if told != true] == []
 
 
-SIGHTS = ["none", "protanopia", "deuteranopia", "tritanopia", "achromatopsia"]
-
-
-@pytest.mark.parametrize("forced", ["none", "active"])
-def test_ten_colours_and_four_arrows_can_be_told_apart_by_any_eyes(open_board, forced):
+def test_ten_colours_and_four_arrows_can_be_told_apart_by_any_eyes(open_board):
     colours, blank = "0123456789", ["." * 10] * 5
     setup = {
         "colours": 10,
         "field": "/".join([colours] * 5 + blank),
         "arrows": "/".join([arrow * 10 for arrow in ".^v<>"] + blank),
     }
-    board = open_board("blocks", setup=setup, forced_colors=forced, **PHONE)
+    board = open_board("blocks", setup=setup, **PHONE)
     cells = board.page.locator(".arena-field > .block")
 
-    for sight in SIGHTS if forced == "none" else SIGHTS[:1]:
-        board.devtools("Emulation.setEmulatedVisionDeficiency", type=sight)
-        plain = least_difference(board.page, {n: cells.nth(n) for n in range(10)})
-        assert plain[0] > 0.08, (sight, plain)
-    for colour in (2, 8):
-        headings = {row: cells.nth(10 * row + colour) for row in range(5)}
-        assert least_difference(board.page, headings)[0] > 0.08
+    def check(seen):
+        share, *pair = least_difference(board.page, {n: cells.nth(n) for n in range(10)})
+        assert share > 0.08, (seen, pair)
+
+    def check_with_arrows(seen):
+        check(seen)
+        for colour in (2, 8):
+            headings = {row: cells.nth(10 * row + colour) for row in range(5)}
+            assert least_difference(board.page, headings)[0] > 0.08, (seen, colour)
+
+    for deficiency in DEFICIENCIES:
+        board.devtools("Emulation.setEmulatedVisionDeficiency", type=deficiency)
+        check(deficiency)
+    check_with_arrows("plain sight")
+    board.devtools("Emulation.setAutoDarkModeOverride", enabled=True)
+    check_with_arrows("automatic dark mode")
+    board.page.emulate_media(forced_colors="active")
+    check_with_arrows("forced colours")
 
 
 def test_stronger_marks_are_larger(open_board):

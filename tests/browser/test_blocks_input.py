@@ -63,15 +63,17 @@ def test_any_plain_click_fires_once(open_board):
     lane(board, "bottom-6").tap()
     lane(board, "left-5").dispatch_event("click")
     lane(board, "top-1").click(button="right")
+    board.shaky_pen(*board.centre('[data-lane="right-8"]'))
 
-    board.shows(3)
-    assert moves(board) == ["top-5", "bottom-6", "left-5"]
+    board.shows(4)
+    assert moves(board) == ["top-5", "bottom-6", "left-5", "right-8"]
 
 
 def test_a_finger_aims_anywhere_on_a_stack_corrects_and_fires_on_lifting(open_board):
     board = open_board("blocks", setup=SETUP, **PHONE)
     assert lane(board, "left-3").bounding_box()["height"] >= 24
-    outermost = board.centre('.lane:has([data-lane="left-3"]) > :last-child')
+    board.page.evaluate("document.body.style.paddingBottom = '500px'")
+    outermost = board.centre('.lane:has([data-lane="left-9"]) > :last-child')
 
     board.finger([outermost, (outermost[0], board.centre('[data-lane="left-5"]')[1])], lift=None)
     expect(board.page.locator("[data-aimed] [data-lane]")).to_have_attribute("data-lane", "left-5")

@@ -8,12 +8,16 @@ from tests.support.clients import PASSWORD, new_name
 from tests.support.rounds import new_player
 
 
-def enter(page, link, name):
-    page.get_by_role("navigation").get_by_role("link", name=link).click()
+def fill_in(page, name):
     page.locator("[name=username], [name=login]").fill(name)
     for field in page.locator("[type=password]").all():
         field.fill(PASSWORD)
     page.keyboard.press("Enter")
+
+
+def enter(page, link, name):
+    page.get_by_role("navigation").get_by_role("link", name=link).click()
+    fill_in(page, name)
     expect(page.get_by_role("link", name="Account", exact=True)).to_be_visible()
 
 
@@ -72,6 +76,40 @@ def test_level_one_is_begun_in_one_browser_and_cleared_in_another(site, new_page
     second.play(solution[-1])
     second.button("Next level").click()
     expect(other.get_by_role("heading", level=1)).to_contain_text("Level 2")
+
+
+def test_a_guests_rounds_of_every_game_follow_a_sign_up_to_another_browser(site, new_page):
+    name, played = new_name(), []
+    page = new_page(reduced_motion="reduce")
+    for game in BOARDS:
+        page.goto(site.url)
+        page.get_by_role("button", name=f"Play {game}").click()
+        board = board_on(page)
+        board.play(board.any_move())
+        played.append(board.round)
+    page.goto(site.url)
+    enter(page, "Sign up", name)
+
+    other = new_page()
+    other.goto(site.url)
+    enter(other, "Sign in", name)
+
+    for round in played:
+        other.goto(site.url + "/history/")
+        other.locator(f'a[href="{round.get_absolute_url()}"]').first.click()
+        board_on(other).shows(1)
+
+
+def test_signing_in_on_the_way_to_a_round_is_told_there_and_not_later(open_board, site):
+    board = open_board()
+    page, name = board.page, new_player().username
+
+    page.goto(f"{site.url}/accounts/login/?next={board.round.get_absolute_url()}")
+    fill_in(page, name)
+
+    expect(board.ready().note).to_have_text(f"Signed in as {name}.")
+    page.goto(site.url)
+    expect(page.get_by_text("Signed in as")).to_have_count(0)
 
 
 def test_after_signing_out_nothing_carries_over_to_the_next_player(site, new_page, game):

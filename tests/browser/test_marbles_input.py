@@ -89,15 +89,14 @@ def test_a_shaky_pen_picks_up_a_rainbow_and_a_second_tap_puts_it_back(open_board
     rainbow = board.button("First rainbow")
 
     def tap_with_pen(selector):
-        x, y = board.centre(selector)
-        for kind, jitter in [("mousePressed", 0), ("mouseMoved", 3), ("mouseReleased", 3)]:
-            pen = {"pointerType": "pen", "button": "left", "clickCount": 1}
-            board.devtools("Input.dispatchMouseEvent", type=kind, x=x + jitter, y=y + jitter, **pen)
+        board.shaky_pen(*board.centre(selector))
 
     tap_with_pen("[data-rainbow]")
     expect(rainbow).to_have_attribute("aria-pressed", "true")
+    expect(board.note).to_contain_text("Choose a gap")
     tap_with_pen("[data-rainbow]")
     expect(rainbow).to_have_attribute("aria-pressed", "false")
+    expect(board.note).to_be_empty()
     tap_with_pen("[data-cell=d4]")
     board.shows(0)
 
@@ -105,6 +104,14 @@ def test_a_shaky_pen_picks_up_a_rainbow_and_a_second_tap_puts_it_back(open_board
     tap_with_pen("[data-cell=d4]")
     board.shows(1)
     expect(board.button("Second rainbow")).to_be_disabled()
+
+
+def test_a_rainbow_that_fits_nowhere_says_why_as_it_is_picked_up(open_board):
+    board = open_board()
+
+    board.button("First rainbow").click()
+
+    expect(board.note).to_contain_text("The last gap takes a rainbow only if")
 
 
 def test_the_keyboard_alone_selects_shifts_and_places(open_board):

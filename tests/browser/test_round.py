@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from games.models import Purpose
 from games.rounds.start import Terms
+from tests.support.rounds import play
 
 ONE_BLUE = {"board": "RR.RR../......./......./G.....G/......./......./B..G..."}
 
@@ -57,6 +58,18 @@ def test_with_no_clear_left_the_hint_offers_the_way_back(open_board):
 
     board.shows(5)
     expect(board.counter("moves")).to_have_text("1")
+
+
+def test_a_dead_end_can_be_left_for_a_fresh_round(open_board):
+    board = open_board()
+    play(board.round, *board.round.revision.solution[:-1], "d4-rainbow")  # One yellow is left.
+    board.reload()
+
+    board.button("Hint").click()
+    board.dialog("Hint").get_by_role("button", name="Retry").click()
+    board.button("Start a new round").click()
+
+    expect(board.element).to_have_attribute("data-version", "0")
 
 
 def test_ending_a_round_asks_first_and_keeps_a_result(open_board, game):

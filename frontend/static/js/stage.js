@@ -52,6 +52,7 @@ export class Stage {
       whenReady: (action) => this.whenReady(action),
       move: (move) => this.move(move),
       refuse: (message) => this.#complain(message),
+      note: (text) => this.note(text),
       say: (text) => this.readout.say(text),
       cue,
     });

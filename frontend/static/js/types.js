@@ -42,6 +42,7 @@
  *   runs once earlier turns are on show, or never if one of them does not queue input.
  * @property {(move: string) => void} move Call it within an action. A `play` or a `draw` follows.
  * @property {(message: string) => void} refuse Shows, says and sounds why an input did nothing.
+ * @property {(text: string) => void} note Shows and says a line under the board, or clears it.
  * @property {(text: string) => void} say To screen readers alone.
  * @property {(cue: Cue) => void} cue
  */

@@ -5,6 +5,8 @@
 import { enable, find, findAll } from "../page.js";
 import { COLOURS } from "./grid.js";
 
+const LAST_GAP = "The last gap takes a rainbow only if that makes a match.";
+
 export class Hand {
   #root;
   #host;
@@ -76,7 +78,8 @@ export class Hand {
       return false;
     }
     this.#hold(undefined, button);
-    this.#host.say("Rainbow picked up. Choose a gap.");
+    const fits = this.#legal.some((move) => move.endsWith("-rainbow"));
+    this.#host.note(fits ? "Rainbow picked up. Choose a gap." : LAST_GAP);
     return true;
   }
 
@@ -122,9 +125,7 @@ export class Hand {
 
   /** @param {string} cell */
   #place(cell) {
-    if (!this.#legal.includes(`${cell}-rainbow`)) {
-      return this.#host.refuse("The last gap takes a rainbow only if that makes a match.");
-    }
+    if (!this.#legal.includes(`${cell}-rainbow`)) return this.#host.refuse(LAST_GAP);
     this.select(undefined);
     this.#host.move(`${cell}-rainbow`);
   }
@@ -139,6 +140,7 @@ export class Hand {
    * @param {HTMLElement | undefined} rainbow
    */
   #hold(piece, rainbow) {
+    if (this.#rainbow && !rainbow) this.#host.note("");
     this.#selected?.element.classList.remove("selected");
     piece?.element.classList.add("selected");
     this.#selected = piece;
