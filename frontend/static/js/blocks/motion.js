@@ -20,6 +20,8 @@ const APPEAR = [
   { transform: "scale(1)" },
 ];
 const BOUNCE_MS = 90;
+/** Blocks swell before their shards fly, which also spreads the work over two frames. */
+const SWELL_MS = 60;
 const REWIND_SHARE = 0.5;
 
 /**
@@ -122,9 +124,10 @@ export async function playScenes(view, scenes, pace) {
       /** @type {string[][]} */
       const groups = event.groups;
       pace.cue("pop", 2 * wave++);
-      groups.forEach((cells, n) => {
-        effects.burst(cells, before[cells[0]][0], event.points[n], groups.flat().length);
+      groups.forEach(async (cells, n) => {
         pace.count({ score: event.points[n] });
+        await pace.wait(SWELL_MS);
+        effects.burst(cells, before[cells[0]][0], event.points[n], groups.flat().length);
       });
     } else if (event.kind === "cleared") {
       pace.cue("win");
