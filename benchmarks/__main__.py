@@ -13,7 +13,7 @@ NAMES = ("versus", "crowd", "hints", "growth", "engines", "solver", "browser", "
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")
-    parser.add_argument("--passes", type=int, default=5)
+    parser.add_argument("--passes", type=int, default=3)
     parser.add_argument("--sqlite", action="store_true", help="instead of PostgreSQL and Redis")
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):

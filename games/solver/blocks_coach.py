@@ -10,7 +10,7 @@ from games.solver.advice import Advice, Question
 
 SHOTS_AHEAD = DEPTH + 1
 """The first colour that the player cannot see yet could be fired no sooner than one shot later."""
-WIDTH = 20
+WIDTH = 60
 
 _BLOCK = re.compile(rb"\d")
 _MARGIN = b"/" * STRIDE
