@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from itertools import pairwise
-from statistics import median
 
-from playwright.sync_api import Browser, CDPSession, Page, expect, sync_playwright
+from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
 from benchmarks import figures
 from benchmarks.stage import Stage
@@ -38,6 +37,13 @@ requestAnimationFrame(function note(time) {
   requestAnimationFrame(note);
 });
 """
+# Playwright's own waiting polls inside the page, which costs frames.
+AT_REST = """(version) => new Promise((resolve) => {
+  const board = document.querySelector("#board");
+  const check = () => board.dataset.version === version && board.ariaBusy === "false" && resolve();
+  new MutationObserver(check).observe(board, { attributes: true });
+  check();
+})"""
 FOLLOWS = """() => {
   const places = () => [...document.querySelectorAll("#board *")]
     .map((element) => element.getBoundingClientRect().y).join();
@@ -76,12 +82,10 @@ def _visit(browser: Browser, visitor: Visitor, game: Game) -> dict[str, float]:
         with visitor.connect(round_id) as socket:
             for _ in range(TURNS):
                 socket.play(socket.hint()["move"])
-                board = f"#board[data-version='{socket.version}'][aria-busy=false]"
-                expect(page.locator(board)).to_be_visible(timeout=30_000)
+                page.evaluate(AT_REST, str(socket.version))
         gaps = [b - a for a, b in pairwise(page.evaluate("busyFrames")) if a and b]
         found["Frames a second in cascades, CPU slowed 4 ×"] = 1000 * len(gaps) / sum(gaps)
-        found["Median frame, ms"] = median(gaps)
-        found["Layout shift"] = page.evaluate("shift")
+        found["Layout shift, in thousandths"] = 1000 * page.evaluate("shift")
         return found
 
 

@@ -58,7 +58,8 @@ class Round(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.kind.title}, {self.title}"
+        game = self.kind.title
+        return self.title if game in self.title else f"{game}, {self.title}"
 
     def get_absolute_url(self) -> str:
         return reverse("round", args=[self.pk])
