@@ -1,10 +1,13 @@
 """Colour, screen readers and WCAG 2.2 AA."""
 
+import pytest
 from playwright.sync_api import expect
 
 from games.lessons import steps_of
 from tests.browser.support import DEFICIENCIES, PHONE, least_difference, violations
 from tests.support.rounds import play
+
+pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
 EVERY_COLOUR = {"board": "RGBYP*./......./......./......./......./......./......."}
 NEARLY_DONE = {"board": "RR..R../......./......./......./......./......./......."}

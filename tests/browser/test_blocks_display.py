@@ -4,12 +4,15 @@ import json
 import random
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from games.lessons import steps_of
 from games.rounds import replay
 from tests.browser.support import DEFICIENCIES, PHONE, least_difference
 from tests.support.rounds import blocks_round, play, state_of
+
+pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
 # One shot flies, blows up a group, frees three blocks, clears the level and brings a new deal.
 CLEARING = steps_of("blocks")[2]

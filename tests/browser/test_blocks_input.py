@@ -1,9 +1,12 @@
 """Aiming and firing by mouse, finger and keyboard."""
 
+import pytest
 from playwright.sync_api import expect
 
 from games.rounds import log
 from tests.browser.support import PHONE
+
+pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
 EMPTY_ROW = "." * 10
 # Red on e5 and f5, and blue on a8, in the entry of left-8.

@@ -1,9 +1,12 @@
 """Motion, sound, the celebration, and the preferences that govern them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.support import PHONE
 from tests.support.services import wait_until
+
+pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
 LONG_CASCADE = {
     "marbles": (

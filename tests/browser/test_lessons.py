@@ -1,10 +1,13 @@
 """The introductions, from the first step to a real round."""
 
+import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
 from games.lessons import steps_of
 from tests.browser.support import BOARDS, PHONE, violations
+
+pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
 
 def open_lesson(site, new_page, game, **options):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.support import PHONE
 
+pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
+
 ROOMY = {"board": "RGBY.../GB...../Y....../......./......./......./PPRRG.G"}
 CASCADE = {"board": "RR.R.../GGBB.../YYPP.../......./GB...../YP...../......."}
 
