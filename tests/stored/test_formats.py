@@ -1,0 +1,69 @@
+"""Every release must open what earlier ones stored. Each folder here is one site, never edited."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.clients import Visitor
+
+FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+
+
+def from_sqlite(new_site, stored):
+    site = new_site(DATABASE_URL="", THREEFALL_RANKINGS="on")
+    Path(site.database).unlink()
+    with closing(sqlite3.connect(site.database)) as database:
+        database.executescript((stored / "sqlite.sql").read_text())
+    site.run("prepare")
+    return site
+
+
+def from_backup(new_site, stored):
+    site = new_site(THREEFALL_RANKINGS="on")
+    site.run("restore", stored / "site.backup")
+    return site
+
+
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("opened", [pytest.param(from_sqlite, marks=pytest.mark.once), from_backup])
+def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
+    site = opened(new_site, stored)
+    visitor = Visitor(site.serve().url).sign_in("keeper")
+    rounds = json.loads((stored / "rounds.json").read_text())
+    exported = visitor.post("/accounts/download/").json()
+
+    assert 'data-theme="dark"' in visitor.get("/").text
+    assert "keeper" in Visitor(site.url).get("/rankings/").text
+    for round in rounds:
+        results = [result for result in exported["results"] if result["round_id"] == round["id"]]
+        for result, recorded in zip(results, round["results"], strict=True):
+            assert result.items() >= recorded.items()
+        check_replay(visitor, round)
+        check_resume(visitor, round)
+    site.run("audit")
+
+
+def check_replay(visitor, round):
+    turns = []
+    while len(turns) <= round["version"]:
+        turns += visitor.get(f"/rounds/{round['id']}/replay/{len(turns) // 50}/").json()["turns"]
+    assert [turn["version"] for turn in turns] == list(range(round["version"] + 1))
+    assert all(turn["events"] for turn in turns[1:])
+    assert turns[-1]["state"]["score"] == round["state"]["score"]
+
+
+def check_resume(visitor, round):
+    """Ending the round afterwards gives the audit a result, for which it replays the whole log."""
+    stored = round["state"]
+    with visitor.connect(round["id"]) as socket:
+        assert socket.version == round["version"]
+        assert socket.state["active_ms"] >= stored.pop("active_ms")
+        assert socket.state.items() >= stored.items()
+
+        assert socket.play("undo")["state"]["moves"] == stored["moves"] - 1
+        socket.play(socket.state["legal"][0])
+        if not socket.state["over"]:
+            socket.play("end")
