@@ -10,6 +10,8 @@ from games.catalogue import GAMES, Game
 from games.rules.engine import Json
 
 CLIENTS = 50
+TRIPS = 3000
+"""Enough that the driver's own pauses for compiling, early in a run, stay out of the p99."""
 PEER = "peer"
 
 
@@ -35,7 +37,7 @@ def run(stage: Stage, passes: int) -> None:
         )
         _compare(f"Moves a second, {CLIENTS} clients", busy, "per_second")
         alone = interleave(
-            lambda game: our_clients(game, 1, 1000, one), lambda: peer_clients(1, 500, port)
+            lambda game: our_clients(game, 1, TRIPS, one), lambda: peer_clients(1, TRIPS, port)
         )
         _compare("Round trip, median ms", alone, "median_ms")
         _compare("Round trip, p99 ms", alone, "p99_ms")
