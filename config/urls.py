@@ -16,4 +16,5 @@ urlpatterns = [
     ),
 ]
 
+handler429 = "accounts.limits.too_many"
 handler500 = "config.errors.server_error"
