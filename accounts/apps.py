@@ -1,8 +1,10 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin
 from django.contrib.auth.signals import user_logged_in
 
 
 class AccountsConfig(AppConfig):
+    default = True
     name = "accounts"
     verbose_name = "Players and guests"  # In the admin, allauth is "Accounts" already.
 
@@ -11,3 +13,8 @@ class AccountsConfig(AppConfig):
 
         # The one point that allauth's sign-in and the admin's have in common.
         user_logged_in.connect(welcome)
+
+
+class AdminConfig(admin.AdminConfig):
+    default = False
+    default_site = "accounts.admin_site.AdminSite"

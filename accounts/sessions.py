@@ -1,7 +1,9 @@
 """The session engine: Django's database sessions, kept in `Device` rows."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
 
@@ -9,6 +11,13 @@ from accounts.models import Device
 from accounts.notices import recheck_sockets
 
 GUEST_KEY = "guest"
+SHARED_COOKIE = "sessionid"
+"""Django's usual name, which any other site on the host may use too. Format 1 gave it out."""
+
+
+def session_key_in(cookies: Mapping[str, str]) -> str:
+    key = cookies.get(settings.SESSION_COOKIE_NAME) or cookies.get(SHARED_COOKIE, "")
+    return key if key.isalnum() else ""
 
 
 class SessionStore(db.SessionStore):

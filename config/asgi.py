@@ -13,6 +13,7 @@ pages = get_asgi_application()
 from django.urls import re_path  # noqa: E402
 
 from config.forwarding import behind_trusted_proxies  # noqa: E402
+from config.repeats import finishing_posts  # noqa: E402
 from config.sockets import own_origin_only, refuse  # noqa: E402
 from games import routing as rounds  # noqa: E402
 from leaderboards.competitions import routing as competitions  # noqa: E402
@@ -20,5 +21,7 @@ from leaderboards.competitions import routing as competitions  # noqa: E402
 nowhere = re_path("", refuse)  # type: ignore[arg-type]
 sockets = URLRouter([*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, nowhere])
 application = behind_trusted_proxies(
-    ProtocolTypeRouter({"http": pages, "websocket": own_origin_only(CookieMiddleware(sockets))})
+    ProtocolTypeRouter(
+        {"http": finishing_posts(pages), "websocket": own_origin_only(CookieMiddleware(sockets))}
+    )
 )

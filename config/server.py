@@ -103,6 +103,7 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
         websocket_max_message_size=limits.FRAME_BYTES,
         websocket_max_frame_size=limits.FRAME_BYTES,
         websocket_handshake_timeout=20,
+        application_close_timeout=60,  # A post is finished even if its sender has gone.
         ready_callable=on_ready,
     )
     # A full collection stops every socket for as long as it takes to visit every object. So leave

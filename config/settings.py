@@ -32,6 +32,8 @@ except (OSError, UnicodeError) as error:
     raise BadSetting(f"THREEFALL_DATA_DIR cannot hold the secret key: {error}") from None
 if len(SECRET_KEY) < 50:
     raise BadSetting(f"THREEFALL_DATA_DIR has a damaged key. Restore or delete {SECRET_KEY_FILE}.")
+# Tells this site from others that share its host's cookies, or its Redis.
+SITE_MARK = "threefall-" + hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:12]
 
 # With no public address, any name will do, so that a phone on the home network can play.
 public = urlsplit(PUBLIC_URL)
@@ -57,7 +59,7 @@ INSTALLED_APPS = [
     "games",
     "leaderboards.rankings",
     "leaderboards.competitions",
-    "django.contrib.admin",
+    "accounts.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -77,7 +79,8 @@ MIDDLEWARE = [
     "config.probes.answer_probes",
     "django.middleware.gzip.GZipMiddleware",
     "config.bad_input.RefuseBadInput",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "config.repeats.answer_forms_once",
+    "accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -144,7 +147,7 @@ if REDIS_URL:
                 "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 1}],
                 # Publishing ignores Redis's database number, so sites that share a server would
                 # otherwise hear each other's moves.
-                "prefix": "threefall-" + hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:12],
+                "prefix": SITE_MARK,
             },
         }
     }
@@ -173,6 +176,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_REDIRECT_URL = "/"
 SESSION_ENGINE = "accounts.sessions"
+SESSION_COOKIE_NAME = f"{SITE_MARK}-session"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60  # A year, and the day that may pass between renewals.
 
 ACCOUNT_ADAPTER = "accounts.adapter.Adapter"

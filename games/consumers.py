@@ -5,8 +5,8 @@ from typing import Any
 
 import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
 
+from accounts.sessions import session_key_in
 from games.rounds import limits, metrics
 from games.rounds.entry import now_ms
 from games.rounds.hall import hall
@@ -48,8 +48,7 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         if "token" in route:
             self.ticket = Ticket(watch_token=route["token"])
         else:
-            session = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
-            self.ticket = Ticket(int(route["id"]), session if session.isalnum() else "")
+            self.ticket = Ticket(int(route["id"]), session_key_in(self.scope["cookies"]))
         try:
             table = await hall.find_table(self)
         except Refusal:

@@ -11,7 +11,7 @@ _COUNTERS = ("progress", "score", "moves", "undos", "spent", "active_ms")
 
 def tables_of(player: Player) -> Tables:
     rounds = Round.objects.filter(player=player).order_by("pk")
-    unsealed = rounds.exclude(deadline__gte=timezone.now(), unsealed=False)
+    unsealed = rounds.exclude(deadline__gte=timezone.now())
     moves = Move.objects.filter(round__in=unsealed).order_by("round_id", "version")
     results = Result.objects.filter(player=player).order_by("round_id", "version")
     return {

@@ -8,4 +8,3 @@ from games.models import Level, Round
 
 admin.site.register(Level, LevelAdmin)
 admin.site.register(Round, RoundAdmin)
-admin.site.site_header = admin.site.site_title = "Threefall admin"

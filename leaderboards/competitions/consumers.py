@@ -8,6 +8,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
 from accounts.access import players_of
+from accounts.sessions import session_key_in
 from games.consumers import DISMISSED, TOO_MANY, UNAVAILABLE
 from games.rounds.limits import Allowance
 from games.rounds.refusal import Refusal
@@ -33,7 +34,7 @@ class StandingsConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         """Channels' own loop would subscribe every socket to the channel layer, for nothing."""
         self.scope, self.base_send, self._open = scope, send, True
         await receive()
-        session = scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+        session = session_key_in(scope["cookies"])
         key = scope["url_route"]["kwargs"]["key"]
         try:
             found = await READER.run(_look_up, key, session) if settings.COMPETITIONS else None
@@ -85,6 +86,4 @@ class StandingsConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 def _look_up(key: str, session: str) -> tuple[int, int | None] | None:
     """The competition's id and the viewer's."""
     found = Competition.objects.filter(key=key).values_list("pk", flat=True).first()
-    return (
-        (found, players_of([session] if session.isalnum() else []).get(session)) if found else None
-    )
+    return (found, players_of([session]).get(session)) if found else None

@@ -3,6 +3,7 @@ from datetime import timedelta
 from io import StringIO
 
 import pytest
+from django.conf import settings as configured
 from django.core.management import call_command
 from django.test import RequestFactory
 from django.utils import timezone
@@ -57,13 +58,13 @@ def test_a_guest_is_looked_up_once_a_request(browser, django_assert_num_queries)
 @pytest.mark.parametrize("way_in", ["start", "sign_up"])
 def test_the_cookie_is_renewed_for_a_year_once_a_day(browser, monkeypatch, way_in):
     getattr(browser, way_in)()
-    assert "sessionid" not in browser.get("/").cookies
+    assert configured.SESSION_COOKIE_NAME not in browser.get("/").cookies
 
     Device.objects.update(expire_date=timezone.now() + timedelta(days=1))
     with monkeypatch.context() as patch:
         tomorrow = time.time() + devices.RENEWAL_SECONDS
         patch.setattr(time, "time", lambda: tomorrow)
-        cookie = browser.get("/").cookies["sessionid"]
+        cookie = browser.get("/").cookies[configured.SESSION_COOKIE_NAME]
 
     assert cookie["max-age"] >= YEAR.total_seconds()
     assert Device.objects.get().expire_date > timezone.now() + YEAR

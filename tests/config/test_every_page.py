@@ -7,6 +7,7 @@ from copy import deepcopy
 from urllib.parse import quote, urlencode
 
 import pytest
+from django.conf import settings as configured
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -58,7 +59,13 @@ CONTENT_TYPES = [
     f"{FORM}; charset=unicode_escape",
     f"{FORM}; charset=nonsense",
 ]
-COOKIES = ["sessionid", "csrftoken", "messages", accounts.preferences.COOKIE]
+COOKIES = [
+    configured.SESSION_COOKIE_NAME,
+    "sessionid",
+    "csrftoken",
+    "messages",
+    accounts.preferences.COOKIE,
+]
 HEADERS = ["HX-Request", "HX-Target", "HX-Current-URL", "Referer", "User-Agent", "If-None-Match"]
 # A visit may renew its session, and make what the clock has made due. Nobody's choice is in these.
 KEPT_UP_BY_READING = re.compile(

@@ -1,0 +1,20 @@
+"""The admin as a whole."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib import admin
+from django.http import HttpRequest
+
+
+def hidden_apps() -> list[str]:
+    """The labels of the apps whose AppConfig says `switched_off`. They leave no trace here."""
+    return [app.label for app in apps.get_app_configs() if getattr(app, "switched_off", False)]
+
+
+class AdminSite(admin.AdminSite):
+    site_header = site_title = "Threefall admin"
+
+    def get_log_entries(self, request: HttpRequest) -> Any:
+        entries = super().get_log_entries(request)
+        return entries.exclude(content_type__app_label__in=hidden_apps())
