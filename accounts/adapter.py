@@ -17,18 +17,22 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from accounts import names
+from accounts import limits, names
 from accounts.devices import SIGNED_IN_KEY
+from accounts.familiar import is_familiar
 from accounts.models import Player
+
+_LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
+"""The limit that each kind of mail counts against."""
 
 logger = logging.getLogger(__name__)
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
+        "account_inactive": "This account is switched off. Ask whoever runs this site.",
         "enter_current_password": "That is not your current password.",
         "incorrect_password": "That is not your password.",
-        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
         "username_password_mismatch": "That name and password do not match an account.",
     }
 
@@ -46,8 +50,25 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return names.tidy(username)
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
-        """Every spelling of a name draws on one allowance of failures."""
-        super().pre_authenticate(request, username=names.key_of(credentials["username"]))
+        """Every spelling of a name draws on one allowance of failures.
+
+        The player's own browsers have another, and a new password starts both afresh.
+        """
+        name = names.key_of(credentials["username"])
+        if player := Player.objects.named(name).first():
+            name += f":{player.get_session_auth_hash()}:{is_familiar(request, player)}"
+        try:
+            super().pre_authenticate(request, username=name)
+        except ValidationError:
+            key = self._get_login_attempts_cache_key(request, username=name)
+            wait = limits.seconds_to_wait(request, "login_failed", key)
+            raise ValidationError(f"Too many failed attempts. {limits.advice(wait)}") from None
+
+    def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        """Only someone who knows the password learns that an account is switched off."""
+        player = Player.objects.named(credentials["username"]).filter(is_active=False).first()
+        if player and player.check_password(credentials["password"]):
+            raise self.validation_error("account_inactive")
 
     def login(self, request: HttpRequest, user: Player) -> None:
         """Signing in replaces the session. Should the handover fail, the guest needs it back."""
@@ -83,5 +104,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("A mail could not be sent through EMAIL_URL: %r", error)
+            limits.refund(self.request, _LIMITS[template_prefix.rpartition("/")[2]], email.lower())
             messages.error(self.request, "The mail could not be sent. Try again later.")
             raise ImmediateHttpResponse(redirect(self.request.path)) from error

@@ -5,6 +5,7 @@ from typing import Any
 from django.apps import apps
 from django.contrib import admin
 from django.http import HttpRequest
+from django.shortcuts import redirect
 
 
 def hidden_apps() -> list[str]:
@@ -14,6 +15,11 @@ def hidden_apps() -> list[str]:
 
 class AdminSite(admin.AdminSite):
     site_header = site_title = "Threefall admin"
+
+    def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """It redirects, as every form that is carried out must. See `config.repeats`."""
+        response = super().logout(request, extra_context)
+        return redirect("admin:index") if response.status_code == 200 and request.POST else response
 
     def get_log_entries(self, request: HttpRequest) -> Any:
         entries = super().get_log_entries(request)

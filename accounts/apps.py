@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin
 from django.contrib.auth.signals import user_logged_in
+from django.db.models import CharField
 
 
 class AccountsConfig(AppConfig):
@@ -9,8 +10,10 @@ class AccountsConfig(AppConfig):
     verbose_name = "Players and guests"  # In the admin, allauth is "Accounts" already.
 
     def ready(self) -> None:
+        from accounts.lookups import IContains
         from accounts.visitors import welcome
 
+        CharField.register_lookup(IContains)
         # The one point that allauth's sign-in and the admin's have in common.
         user_logged_in.connect(welcome)
 

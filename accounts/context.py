@@ -1,5 +1,8 @@
+from urllib.parse import urlencode
+
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 
 from accounts import preferences
 from accounts.visitors import current_player
@@ -12,6 +15,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
     return {
         "player": player,
         "preferences": preferences.DEFAULTS | chosen,
+        "and_back": _and_back(request),
         "features": {
             "rankings": settings.RANKINGS,
             "competitions": settings.COMPETITIONS,
@@ -20,3 +24,12 @@ def visitor(request: HttpRequest) -> dict[str, object]:
             "mail": settings.MAIL,
         },
     }
+
+
+def _and_back(request: HttpRequest) -> str:
+    """The query with which signing in or up leads back to this page, or to where it leads."""
+    if request.path.startswith(reverse("account")):
+        page = request.GET.get("next") or request.POST.get("next", "")
+    else:
+        page = request.get_full_path() if request.method == "GET" else ""
+    return f"?{urlencode({'next': page}, safe='/')}" if page not in ("", reverse("home")) else ""

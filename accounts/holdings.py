@@ -1,11 +1,12 @@
 """What other apps hold about a player. Each says so through methods of its AppConfig."""
 
 from collections.abc import Iterable, Mapping
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from django.apps import apps
 
-from accounts.models import Player
+if TYPE_CHECKING:
+    from accounts.models import Player
 
 Row = Mapping[str, object]
 Tables = dict[str, Iterable[Row]]
@@ -13,22 +14,34 @@ Tables = dict[str, Iterable[Row]]
 
 @runtime_checkable
 class Exports(Protocol):
-    def export(self, player: Player) -> Tables:
+    def export(self, player: "Player") -> Tables:
         """The app's part of the player's download. Each table is read once, row by row."""
 
 
 @runtime_checkable
 class HandsOver(Protocol):
-    def hand_over(self, guest: Player, account: Player) -> None:
+    def hand_over(self, guest: "Player", account: "Player") -> None:
         """Give the guest's rows to the account. Any that are left are deleted with the guest."""
 
 
-def tables_of(player: Player) -> Tables:
+@runtime_checkable
+class Settles(Protocol):
+    def settle(self, player: "Player") -> None:
+        """Record what is decided by now, before the player is deleted or switched off or on."""
+
+
+def tables_of(player: "Player") -> Tables:
     holders = [app for app in apps.get_app_configs() if isinstance(app, Exports)]
     return {name: rows for app in holders for name, rows in app.export(player).items()}
 
 
-def hand_over(guest: Player, account: Player) -> None:
+def hand_over(guest: "Player", account: "Player") -> None:
     for app in apps.get_app_configs():
         if isinstance(app, HandsOver):
             app.hand_over(guest, account)
+
+
+def settle(player: "Player") -> None:
+    for app in apps.get_app_configs():
+        if isinstance(app, Settles):
+            app.settle(player)

@@ -1,12 +1,12 @@
 from collections.abc import Callable
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions import middleware as sessions
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 
-from accounts import devices, preferences
+from accounts import devices, familiar, preferences
+from accounts.models import Player
 from accounts.sessions import GUEST_KEY, SHARED_COOKIE, SessionStore, session_key_in
 from accounts.visitors import current_player
 
@@ -19,7 +19,7 @@ class SessionMiddleware(sessions.SessionMiddleware):
     def process_request(self, request: HttpRequest) -> None:
         request.session = SessionStore(session_key_in(request.COOKIES))
 
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> Any:
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         session = request.session
         if settings.SESSION_COOKIE_NAME not in request.COOKIES and _is_in_use(request, response):
             session.modified = True
@@ -28,7 +28,7 @@ class SessionMiddleware(sessions.SessionMiddleware):
         return super().process_response(request, response)
 
 
-def _is_in_use(request: HttpRequest, response: HttpResponseBase) -> bool:
+def _is_in_use(request: HttpRequest, response: HttpResponse) -> bool:
     """By a player. A view that has not read the session, or could not, is spared the query."""
     session = request.session
     read = session.accessed and response.status_code < 500
@@ -42,6 +42,8 @@ def remember_players(get_response: View) -> View:
         response = get_response(request)
         if _is_in_use(request, response):
             devices.renew_if_due(request)
+            if request.session.modified and isinstance(request.user, Player):
+                familiar.remember(request, response, request.user)
             response.headers.setdefault("Cache-Control", "private, no-store")
             if preferences.COOKIE in request.COOKIES and current_player(request):
                 response.delete_cookie(preferences.COOKIE)

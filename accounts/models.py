@@ -5,7 +5,7 @@ from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from accounts import names
+from accounts import holdings, names
 from accounts.notices import recheck_sockets
 
 
@@ -52,10 +52,15 @@ class Player(AbstractUser):
 
     def save(self, **options: Any) -> None:
         # Commands, the admin and allauth each change a password their own way. All end here.
-        fields = options.get("update_fields")
-        may_sign_out = self.pk and (fields is None or {"password", "is_active"} & set(fields))
+        fields = set(options.get("update_fields") or ("password", "is_active")) if self.pk else ()
+        other_way = Player.objects.filter(pk=self.pk, is_active=not self.is_active)
+        if "is_active" in fields and other_way.exists():
+            holdings.settle(self)
+            # Until now they told their browsers why they are out. A guest has no other way in.
+            if self.is_active and not self.is_guest:
+                self.devices.all().delete()
         super().save(**options)
-        if may_sign_out:
+        if "password" in fields or "is_active" in fields:
             recheck_sockets(self.pk)
 
     def clean(self) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, urlencode
 
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
+from accounts.cookies import keep
 from accounts.models import Player
 
 Preferences = dict[str, str | bool]
@@ -46,14 +46,7 @@ def in_cookie(request: HttpRequest) -> Preferences:
 
 
 def keep_in_cookie(response: HttpResponse, chosen: Preferences) -> None:
-    response.set_cookie(
-        COOKIE,
-        urlencode(chosen).lower(),
-        max_age=settings.SESSION_COOKIE_AGE,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    keep(response, COOKIE, urlencode(chosen).lower())
 
 
 @transaction.atomic

@@ -1,15 +1,18 @@
 """Deleting players, with everything that is theirs."""
 
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.utils import timezone
 
-from accounts import devices
+from accounts import devices, holdings
 from accounts.models import Device, Player
 
 GUESTS_PER_TRANSACTION = 100
 
 
 def delete_player(player: Player) -> None:
+    holdings.settle(player)
     devices.sign_out(player)
     with transaction.atomic():
         # A move still on its way must wait and fail, rather than land in a round whose other
@@ -17,6 +20,9 @@ def delete_player(player: Player) -> None:
         for relation in Player._meta.related_objects:
             owned = relation.field.model._base_manager.filter(**{relation.field.name: player})
             list(owned.select_for_update().order_by("pk").values_list("pk"))
+        LogEntry.objects.filter(
+            content_type=ContentType.objects.get_for_model(player), object_id=str(player.pk)
+        ).update(object_repr="A deleted player")
         player.delete()
 
 

@@ -1,9 +1,7 @@
 """allauth's pages keep their addresses and names. Those that the site has no use for are absent."""
 
 from allauth.account import views as allauth
-from allauth.account.decorators import reauthentication_required
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
 from django.urls import path, re_path
 
 from accounts import entrance, views
@@ -23,10 +21,7 @@ urlpatterns = [
 
 if settings.MAIL:
     urlpatterns += [
-        # The password is asked for on the way in, so that a typed address is not lost to it.
-        path(
-            "email/", login_required(reauthentication_required(allauth.email)), name="account_email"
-        ),
+        path("email/", views.email, name="account_email"),
         path("reauthenticate/", allauth.reauthenticate, name="account_reauthenticate"),
         re_path(
             r"^confirm-email/(?P<key>[-:\w]+)/$",

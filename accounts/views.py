@@ -3,18 +3,21 @@
 from collections.abc import Callable
 from functools import wraps
 
+from allauth.account import views as allauth
+from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import ReauthenticateForm
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from django import forms
 from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from accounts import devices, preferences
+from accounts import devices, limits, preferences
 from accounts.export import Download
 from accounts.models import Player
 from accounts.removal import delete_player
@@ -68,6 +71,21 @@ def delete(request: HttpRequest, player: Player) -> HttpResponse:
     auth.logout(request)
     messages.success(request, "Everything of yours has been deleted.")
     return redirect("/")
+
+
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]
+def email(request: HttpRequest) -> HttpResponse:
+    """The password is asked for on the way in, so that a typed address is not lost to it.
+
+    Past its limit, allauth would send no mail and say nothing.
+    """
+    sends = request.POST.keys() & {"action_add", "action_send"}
+    address = limits.typed_address(request)
+    if sends and (wait := limits.seconds_to_wait(request, "confirm_email", address)):
+        return limits.refusal(request, "That address has had several links just now.", wait)
+    response: HttpResponse = allauth.email(request)
+    return response
 
 
 @require_POST

@@ -5,8 +5,9 @@ import time
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 
 from accounts import devices, preferences
 from accounts.holdings import hand_over
@@ -16,6 +17,14 @@ from accounts.sessions import GUEST_KEY
 
 class SignInRequired(Exception):
     """The operator has switched guest play off."""
+
+
+class SignedOut(Http404):
+    """404.html knows this by its name, and the next one too."""
+
+
+class SwitchedOff(Http404):
+    pass
 
 
 def current_player(request: HttpRequest) -> Player | None:
@@ -29,6 +38,14 @@ def current_player(request: HttpRequest) -> Player | None:
     if guest_id not in known:
         known[guest_id] = Player.objects.filter(pk=guest_id, is_guest=True, is_active=True).first()
     return known[guest_id]
+
+
+def known_player(request: HttpRequest) -> Player:
+    """For a page that exists only for its owner. Raises a 404 that says why there is nobody."""
+    if player := current_player(request):
+        return player
+    named = request.session.get(SESSION_KEY) or request.session.get(GUEST_KEY, 0)
+    raise SwitchedOff if Player.objects.filter(pk=named, is_active=False).exists() else SignedOut
 
 
 def player_or_new_guest(request: HttpRequest) -> Player:
@@ -56,7 +73,7 @@ def welcome(request: HttpRequest, user: Player, **signal: Any) -> None:
     """On any sign-in, the account takes over what the visitor had. Its own preferences stand."""
     # A move that is being saved meanwhile waits for this lock and is then refused, so no result
     # can reach the guest between the handover and the deletion.
-    guests = Player.objects.select_for_update().filter(is_guest=True)
+    guests = Player.objects.select_for_update().filter(is_guest=True, is_active=True)
     guest = guests.filter(pk=request.session.pop(GUEST_KEY, None)).first()
     request.session[devices.SIGNED_IN_KEY] = time.time()
     devices.note_visit(request)

@@ -7,13 +7,13 @@ this. A script that sends the bare cookie as its token has each of its posts car
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import CSRF_SECRET_LENGTH, CSRF_TOKEN_LENGTH
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -93,14 +93,13 @@ def _keep(receipt: QuerySet[Receipt], sender: str, response: HttpResponse) -> No
 
 
 def _repeat(status: int, location: str, cookies: list[str]) -> HttpResponse:
-    headers = {"Location": location, "Cache-Control": "no-store"}
-    response = HttpResponse(status=status, headers=headers)
+    response = HttpResponseRedirect(location, status=status, headers={"Cache-Control": "no-store"})
     for cookie in cookies:
         response.cookies.load(cookie)
     return response
 
 
-def finishing_posts(inner: Application) -> Application:
+def finishing_posts(inner: Callable[..., Awaitable[None]]) -> Application:
     """A second click drops the first one's connection, and Django would cancel it half way."""
 
     def application(scope: Message, receive: Receive, send: Send) -> Awaitable[None]:

@@ -1,20 +1,26 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.utils import flatten_fieldsets
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts import devices, names
-from accounts.forms import AdminSignInForm
+from accounts.admin.authority import GrantingAdmin, GrantingForm, covers
 from accounts.models import Player
 from accounts.removal import delete_player
 
-admin.site.login_form = AdminSignInForm
+_OF_GUESTS = ("is_active", "date_joined", "shown")
 
 
-@admin.register(Player)
-class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
+class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
+    pass
+
+
+class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
+    form = PlayerForm
     list_display = ["name", "is_active", "is_staff", "date_joined", "last_login"]
     list_filter = ["is_guest", "is_active", "is_staff"]
     search_fields = ["name_key", "email"]
@@ -35,14 +41,20 @@ class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
 
     @admin.action(description="Sign selected players out everywhere", permissions=["change"])
     def sign_out(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        if not all(covers(request.user, player) for player in players):
+            refusal = "Nobody was signed out, as you chose someone who may do more than you."
+            self.message_user(request, refusal, "error")
+            return
         for player in players.filter(is_guest=False):  # A guest could never come back.
             devices.sign_out(player)
         self.message_user(request, "Their accounts are signed out everywhere.")
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
         if obj and obj.is_guest:
-            return [(None, {"fields": ["is_active", "date_joined"]})]
-        return super().get_fieldsets(request, obj)
+            offered = flatten_fieldsets(fieldsets)
+            return [(None, {"fields": [name for name in _OF_GUESTS if name in offered]})]
+        return fieldsets
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
@@ -52,7 +64,10 @@ class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every move, and refuse because rounds are read-only in the admin."""
         players = [f"{player}, with every round and result" for player in objs]
-        return players, {"players": len(players)}, set(), []
+        beyond = {
+            "players who may do more than you" for each in objs if not covers(request.user, each)
+        }
+        return players, {"players": len(players)}, beyond, []
 
     def delete_model(self, request: HttpRequest, obj: Player) -> None:
         delete_player(obj)

@@ -1,0 +1,70 @@
+"""Staff can hand on only what they hold, and cannot touch a player or a group that holds more."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib.auth import admin as auth
+from django.contrib.auth.models import Group, Permission
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from accounts.admin.old_pages import ChangesForm, SavesChanges
+from accounts.admin_site import hidden_apps
+from accounts.models import Player
+
+
+def _held_by(holder: Player | Group) -> QuerySet[Permission]:
+    """Django's own answer is "nothing" for a player who is switched off."""
+    own = Q(group=holder) if isinstance(holder, Group) else Q(user=holder) | Q(group__user=holder)
+    return Permission.objects.filter(own)
+
+
+def covers(staff: Any, holder: Player | Group) -> bool:
+    """Whether `staff` holds all that `holder` does."""
+    if staff.is_superuser or getattr(holder, "is_superuser", False):
+        return bool(staff.is_superuser)
+    return not _held_by(holder).exclude(pk__in=_held_by(staff)).exists()
+
+
+class GrantingForm(ChangesForm):
+    granter: Player
+
+    def clean(self) -> dict[str, Any] | None:
+        data = super().clean() or {}
+        if self.granter.is_superuser:
+            return data
+        if data.get("is_superuser"):
+            self.add_error("is_superuser", "Only a superuser can make another.")
+        held = set(_held_by(self.granter))
+        for name in data.keys() & {"groups", "permissions", "user_permissions"}:
+            if beyond := sorted(str(each) for each in _permissions_in(data[name]) - held):
+                self.add_error(name, f"You cannot grant what you do not hold: {'; '.join(beyond)}.")
+        return data
+
+
+def _permissions_in(chosen: Iterable[Group | Permission]) -> set[Permission]:
+    return {p for each in chosen for p in (_held_by(each) if isinstance(each, Group) else [each])}
+
+
+class GrantingAdmin(SavesChanges):
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, *args, **kwargs)
+        form.granter = request.user  # type: ignore[attr-defined]  # The class is this request's.
+        return form
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_change_permission(request) and (not obj or covers(request.user, obj))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_delete_permission(request) and (not obj or covers(request.user, obj))
+
+    def formfield_for_manytomany(self, db_field: Any, request: Any = None, **kwargs: Any) -> Any:
+        if db_field.related_model is Permission:
+            kwargs["queryset"] = Permission.objects.exclude(
+                content_type__app_label__in=hidden_apps()
+            ).select_related("content_type")
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
+
+
+class GroupAdmin(GrantingAdmin, auth.GroupAdmin):
+    form = GrantingForm

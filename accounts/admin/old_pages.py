@@ -1,0 +1,97 @@
+"""Admin forms that are sent from a page which is out of date, or which Back has brought up."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.contrib.admin.templatetags.admin_urls import admin_urlname
+from django.core.cache import cache
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import slugify
+
+ADDING = "_adding"
+"""The name that admin-editor/adding.js gives to one opening of an Add page."""
+REMEMBER_SECONDS = 24 * 60 * 60
+
+
+class AddsOnce(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Going back to an Add page leads to what it added, where it would otherwise add a twin."""
+
+    class Media:
+        js = [forms.Script("admin-editor/adding.js", type="module")]
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method == "GET" and (added := cache.get(self._addition(request))):
+            return redirect(admin_urlname(self.opts, "change"), added)  # type: ignore[arg-type]
+        return super().add_view(request, *args, **kwargs)
+
+    def log_addition(self, request: HttpRequest, obj: Model, message: Any) -> LogEntry:
+        if ADDING in request.POST:
+            cache.set(self._addition(request), obj.pk, REMEMBER_SECONDS)
+        return super().log_addition(request, obj, message)
+
+    def _addition(self, request: HttpRequest) -> str:
+        name = slugify((request.POST or request.GET).get(ADDING, "")[:40])
+        return f"added:{self.opts.label}:{request.user.pk}:{name}"
+
+
+class ChangesForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Saves what was changed on the page, and leaves the rest as others have saved it since."""
+
+    shown = forms.JSONField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            # After Back, a browser would put old ticks and choices beside a new `shown`.
+            if not isinstance(field, forms.CharField):
+                field.widget.attrs["autocomplete"] = "off"
+        self.fields["shown"].initial = self._stored
+
+    def _stored(self) -> dict[str, Any]:
+        return {
+            name: _plain(self[name].initial, field)
+            for name, field in self.fields.items()
+            if name != "shown" and not field.disabled
+        }
+
+    def clean(self) -> dict[str, Any] | None:
+        data, stored = self.cleaned_data, self._stored()
+        shown = data["shown"] if isinstance(data.get("shown"), dict) else stored
+        for name in stored.keys() & data.keys():
+            field, before = self.fields[name], shown.get(name, stored[name])
+            if isinstance(field, forms.ModelMultipleChoiceField):
+                assert field.queryset is not None
+                offered = field.queryset.values_list("pk", flat=True)
+                was = {pk for pk in offered if isinstance(before, list) and pk in before}
+                now = set(_plain(data[name], field))
+                merged = set(stored[name]) - (was - now) | (now - was)
+                data[name] = field.queryset.model._default_manager.filter(pk__in=merged)
+            elif _plain(data[name], field) == before:
+                data[name] = self[name].initial
+        self.changed_data = [
+            name
+            for name, value in stored.items()
+            if name in data and _plain(data[name], self.fields[name]) != value
+        ]
+        return super().clean()
+
+
+def _plain(value: Any, field: forms.Field) -> list[int] | str:
+    if isinstance(field, forms.ModelMultipleChoiceField):
+        return sorted(row.pk for row in value or ())
+    return "\n".join(str("" if value is None else value).splitlines())
+
+
+class SavesChanges(AddsOnce):
+    """For an admin whose form is a `ChangesForm`."""
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        (title, first), *others = super().get_fieldsets(request, obj)
+        fields = [name for name in first["fields"] if name != "shown"]
+        if obj and self.has_change_permission(request, obj):
+            fields.append("shown")
+        return [(title, first | {"fields": fields}), *others]

@@ -1,0 +1,13 @@
+"""Searching in any case. SQLite's LIKE folds the case of ASCII letters alone."""
+
+import re
+from typing import Any
+
+from django.db.models import lookups
+
+
+class IContains(lookups.IContains):
+    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
+        if isinstance(self.rhs, str) and not self.rhs.isascii():
+            return lookups.IRegex(self.lhs, re.escape(self.rhs)).as_sql(compiler, connection)
+        return self.as_sql(compiler, connection)
