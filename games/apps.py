@@ -18,5 +18,6 @@ class GamesConfig(AppConfig):
         return tables_of(player)
 
     def hand_over(self, guest: "Player", account: "Player") -> None:
+        guest.rounds.exclude(watch_token=None).update(shared_as_guest=True)
         guest.rounds.update(player=account)
         guest.results.update(player=account)

@@ -1,5 +1,6 @@
 """The socket of a round, for its owner and for watchers. docs/protocol.md describes the frames."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -8,15 +9,18 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from accounts.sessions import session_key_in
 from games.rounds import limits, metrics
-from games.rounds.entry import now_ms
+from games.rounds.clock import steady_ms
 from games.rounds.hall import hall
 from games.rounds.hints import give_hint
 from games.rounds.refusal import Refusal
-from games.rounds.table import Table, Ticket, encode
+from games.rounds.table import Table, encode
+from games.rounds.upkeep import Ticket
 from games.rules.engine import Json
 
 DISMISSED, TOO_MANY, UNAVAILABLE = 4401, 4429, 4503
 REQUESTS = ("move", "ping", "hint")
+
+logger = logging.getLogger(__name__)
 
 
 class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -37,6 +41,7 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             await self.accept()
             await self.deliver(self.table.frame("state"))
+            await self.table.check_the_deadline()
             while self._open and (message := await receive())["type"] == "websocket.receive":
                 await self.receive(message.get("text"))
         finally:
@@ -81,14 +86,17 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def receive(self, text: str | None) -> None:
         if not self._open:
             return None
-        kind = None
+        frame = _parse(text)
+        kind = frame.get("type")
         try:
             if not self._frames.take():
                 if not self._excess.take():
                     return await self.dismiss(TOO_MANY)
                 raise Refusal("too_fast", "Slow down a little.")
-            frame = _parse(text)
-            kind = frame["type"]
+            if not kind:
+                raise Refusal(
+                    "malformed", 'Send a JSON object as text, with "type": move, ping or hint.'
+                )
             if kind == "ping":
                 await self._ping(frame)
             elif self.ticket.watch_token:
@@ -119,36 +127,37 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         table = self.table
         self._be_seen(visible)
         pong = {"version": table.head.version, "active_ms": table.active_ms(), "hints": table.hints}
-        await self.deliver(encode({"type": "pong", **pong}))
+        await self.deliver(encode({"type": "pong", **pong, "live": table.clock.runs(steady_ms())}))
 
     async def _hint(self, version: int) -> None:
         try:
             await self.deliver(encode(await give_hint(self.table, self, version)))
         except Refusal as refusal:
             await self._refuse(refusal, "hint")
+        except Exception:
+            logger.exception("A hint failed")
+            await self._refuse(Refusal("unavailable", "The coach has no hint just now."), "hint")
 
     def _be_seen(self, visible: bool) -> None:
         """Only the owner's devices run the clock."""
         if visible and not self.ticket.watch_token:
-            self.table.clock.show(self, now_ms())
+            self.table.clock.show(self, steady_ms())
         else:
-            self.table.clock.hide(self, now_ms())
+            self.table.clock.hide(self, steady_ms())
 
     async def _refuse(self, refusal: Refusal, request: str | None) -> None:
         metrics.REFUSALS.labels(refusal.code).inc()
-        await self.deliver(
-            self.table.frame("refused", code=refusal.code, message=str(refusal), request=request)
-        )
+        keys = {"code": refusal.code, "message": str(refusal), "request": request}
+        await self.deliver(self.table.frame("refused", **keys, **refusal.details))
 
 
 def _parse(text: str | None) -> Json:
+    """Empty if it is no request."""
     try:
         frame = orjson.loads(text or "")
     except orjson.JSONDecodeError:
-        frame = None
-    if not isinstance(frame, dict) or frame.get("type") not in REQUESTS:
-        raise Refusal("malformed", 'Send a JSON object as text, with "type": move, ping or hint.')
-    return frame
+        return {}
+    return frame if isinstance(frame, dict) and frame.get("type") in REQUESTS else {}
 
 
 def _version(frame: Json) -> int:

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from games.levels.faults import faults
 from games.levels.proof import Proof
+from games.levels.publishing import SECRET, is_secret
 from games.levels.reader import BadLayout, read_layout
 from games.levels.workshop import found_proof
 from games.models import Level
@@ -44,6 +45,8 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
             # Locked from here to the commit, so that of two saves the second sees the first.
             instance.refresh_from_db(from_queryset=Level.objects.select_for_update())
         super().__init__(*args, **kwargs)
+        for field in self.fields.values():  # After Back, work.js refills them, with the edition.
+            field.widget.attrs["autocomplete"] = "off"
         self.proof: Proof | None = None
         self.conflicting_layout = ""
         self.initial["layout"] = self.instance.working_layout or EMPTY_BOARD
@@ -58,6 +61,8 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
         if self.data.keys() & {PUBLISH, TEST_PLAY} and (found := faults(layout)):
             raise ValidationError([fault.message for fault in found])
         if PUBLISH in self.data:
+            if is_secret(layout):
+                raise ValidationError(SECRET)
             proof = found_proof(layout)
             if isinstance(proof, str):
                 raise ValidationError(proof)
@@ -67,12 +72,23 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
         level = self.instance
-        if level.pk and "edition" in self.changed_data and self.changes_the_level():
-            # Having been told, the admin may save again to replace the other version.
-            self.data = dict(self.data.items(), edition=level.edition)
-            self.conflicting_layout = level.working_layout
+        if "edition" not in self.changed_data:
+            return
+        # Having been told, the admin may save again.
+        self.data = dict(self.data.items(), edition=level.edition)
+        if not level.pk and self.cleaned_data.get("edition"):
+            raise ValidationError(
+                "This level was deleted while you were editing. Your work is still below, unsaved."
+                " Save again to add it as a new level."
+            )
+        if level.pk and (self.changes_the_level() or self._replaces_the_published()):
+            published = level.current and not self.changes_the_level() and level.current.layout
+            self.conflicting_layout = published or level.working_layout
             raise ValidationError(
                 f"This level was saved by someone else while you were editing, as “{level}”"
                 f"{', retired' if level.retired else ''}. Your changes are still below, unsaved."
-                " Save again to replace their version, or reopen the level to keep it."
+                " Save again to replace their version, or discard yours to keep it."
             )
+
+    def _replaces_the_published(self) -> bool:
+        return PUBLISH in self.data and bool(self.instance.draft)

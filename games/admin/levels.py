@@ -14,6 +14,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
+from accounts.admin.old_pages import AddsOnce
 from games.admin import editor
 from games.admin.editor import signed_in
 from games.admin.form import PUBLISH, TEST_PLAY, LevelForm
@@ -30,7 +31,7 @@ from games.rules.marbles.board import COLOUR_NAMES, NAMES
 View = Callable[..., HttpResponse]
 
 
-class LevelAdmin(LevelList):
+class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges their Media.
     form = LevelForm
     fields = [("number", "title"), "retired"]
 
@@ -58,31 +59,50 @@ class LevelAdmin(LevelList):
 
         return self.admin_site.admin_view(guarded)
 
-    def has_delete_permission(self, request: HttpRequest, obj: Level | None = None) -> bool:
-        """A played level holds players' history. A shipped one would return at the next start."""
-        if obj and (obj.shipped_as or Round.objects.filter(revision__level=obj).exists()):
-            return False
-        return super().has_delete_permission(request, obj)
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every round, and blame the admin's permissions."""
+        kept = [
+            f"{level}. {cause} Retire it instead." for level in objs if (cause := _why_kept(level))
+        ]
+        levels = [f"{level}, with its revisions" for level in objs]
+        return levels, {"levels": len(levels)}, set(), kept
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return {"number": (Level.objects.aggregate(last=Max("number"))["last"] or 0) + 1}
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> HttpResponse:
+        was_deleted = (
+            object_id and request.POST.get("edition") and not self.get_object(request, object_id)
+        )
+        if was_deleted and self.has_add_permission(
+            request
+        ):  # The form keeps the work, and says so.
+            object_id, form_url = None, reverse("admin:games_level_add")
         # Django saves in a transaction. On SQLite, waiting for the solver there would stall moves.
         may_save = self.has_change_permission(request) or self.has_add_permission(request)
         if PUBLISH in request.POST and may_save:
             found = editor.inspection(request.POST.get("layout", ""))
             if not found["faults"]:
                 workshop.seek_proof(found["layout"], signed_in(request))
-        return super().changeform_view(request, *args, **kwargs)
+        return super().changeform_view(request, object_id, form_url, extra_context)
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        level = context["original"]
+        # A refused form has written its values onto the level that Django hands over.
+        level = context["original"] and Level.objects.get(pk=context["original"].pk)
         revisions = list(level.revisions.order_by("-pk")) if level else []
         figures = figures_by_revision(revisions)
         context |= {
+            "original": level,
+            "subtitle": level and str(level),
+            "deletable": level and not _why_kept(level),
             "status": self.status(level) if level else "New",
             "editable": not level or self.has_change_permission(request, level),
             "cells": NAMES.values(),
@@ -120,7 +140,9 @@ class LevelAdmin(LevelList):
         revision = get_object_or_404(Revision, pk=revision_id, level=level)
         if not self.has_change_permission(request, level):
             raise PermissionDenied
-        if request.POST.get("edition") == str(level.edition):
+        if level.current == revision:
+            self.message_user(request, "That revision is the published one.", messages.SUCCESS)
+        elif request.POST.get("edition") == str(level.edition):
             self._publish(request, level, Proof(revision.layout, revision.solution))
         else:
             warning = "Someone else has just saved this level, so nothing was restored."
@@ -145,6 +167,14 @@ class LevelAdmin(LevelList):
         opening = Opening(MARBLES, level.working_layout, f"Test play of {level}")
         terms = Terms(Purpose.TEST, origin_url=_page_of(level))
         return redirect(start_round(signed_in(request), opening, terms))
+
+
+def _why_kept(level: Level) -> str:
+    """Empty if it may be deleted."""
+    if level.shipped_as:
+        return "It comes with the game, so it would return at the next start."
+    played = Round.objects.filter(revision__level=level).exists()
+    return "It holds players’ rounds." if played else ""
 
 
 def _page_of(level: Level) -> str:

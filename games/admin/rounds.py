@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_safe
 
 from games.admin.base import PageAdmin
 from games.catalogue import GAMES
-from games.models import Round
+from games.models import Purpose, Round
 from games.rounds import log
 from games.rounds.entry import from_ms
+from games.rounds.progress import standing
+from games.rounds.turns import Referee
 from games.templatetags.threefall import clock
+from games.views.replays import replay_of, turns_of
 
 MOVES_PER_PAGE = 100
 TERMS = ["player", "game", "title", "revision", "purpose", "deadline"]
@@ -31,17 +39,43 @@ class GameFilter(admin.SimpleListFilter):
         return queryset.filter(game=self.value()) if self.value() in GAMES else queryset
 
 
+class PurposeFilter(admin.SimpleListFilter):
+    title, parameter_name = "purpose", "purpose__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        offered = [each for each in Purpose if settings.COMPETITIONS or each != Purpose.COMPETITION]
+        return [(each.value, each.label) for each in offered]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(purpose=self.value()) if self.value() else queryset
+
+
 class RoundAdmin(PageAdmin):
     list_display = ["id", "player", "title", *COUNTERS, "played_at"]
     list_display_links = ["id", "title"]
     list_select_related = ["player"]
-    list_filter = [GameFilter, "purpose"]
+    list_filter = [GameFilter, PurposeFilter]
     search_fields = ["player__username", "title", "id__exact"]
     search_help_text = "A player’s name, a level’s title or a round’s number."
     ordering = ["-id"]
     sortable_by = ["id", "played_at"]
     actions = None
     fields = [*TERMS, "started_at", "played_at", *COUNTERS]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_safe(self.replay_view))
+        return [
+            path("<int:round_id>/replay/", view, name="games_round_replay"),
+            path("<int:round_id>/replay/<int:chunk>/", view),
+            *super().get_urls(),
+        ]
+
+    def replay_view(self, request: HttpRequest, round_id: int, chunk: int | None = None) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if (round := get_object_or_404(Round, pk=round_id)).sealed:  # Staff may be entrants too.
+            raise PermissionDenied("Its moves are hidden until its competition has ended.")
+        return replay_of(request, standing(round)) if chunk is None else turns_of(round, chunk)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -74,10 +108,14 @@ class RoundAdmin(PageAdmin):
         page = pages.get_page(request.GET.get("page"))
         # Staff may be entrants too.
         entries = [] if round.sealed else log.between(round.pk, page[0], page[-1])
+        referee = Referee.of(round)
         context |= {
             "page": page,
             "page_numbers": pages.get_elided_page_range(page.number),
-            "history": [(entry, from_ms(entry.at_ms)) for entry in entries],
+            "history": [
+                (entry, from_ms(entry.at_ms), round.kind.engine.view(referee.position(entry)))
+                for entry in entries
+            ],
         }
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -98,7 +136,7 @@ class RoundAdmin(PageAdmin):
         return round.head.spent if round.kind.spent_key else None
 
     def active_time(self, round: Any) -> str:
-        return clock(max(round.active_ms, round.head.active_ms))
+        return clock(round.head.time_given(round.active_ms))
 
     @admin.display(boolean=True)
     def over(self, round: Any) -> bool:

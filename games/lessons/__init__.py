@@ -22,7 +22,7 @@ class Step:
     move: str
     moral: str
     goal: str = ""
-    """A kind of event. Any move that brings it about is as good as `move`."""
+    """A kind of event. Any move that brings it about without an aid is as good as `move`."""
 
     @property
     def _referee(self) -> Referee:
@@ -42,7 +42,8 @@ class Step:
     def attempt(self, move: str) -> Json:
         """The turn, and whether it solves the step. Raises Refusal."""
         entry, events = self._referee.follow(self._opening, Request(move, "", 0, 0))
-        solved = move == self.move or any(event["kind"] == self.goal for event in events)
+        reached = not entry.spent and any(event["kind"] == self.goal for event in events)
+        solved = move == self.move or reached
         return {"events": events, "state": self._referee.state(entry, 0, 0, 0), "solved": solved}
 
 

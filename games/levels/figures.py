@@ -31,7 +31,7 @@ class Figures:
 
 def figures_by_revision(revisions: Sequence[Revision]) -> dict[int, Figures]:
     figures = {revision.pk: Figures() for revision in revisions}
-    rounds = Round.objects.filter(revision__in=figures, purpose=Purpose.PLAY)
+    rounds = Round.objects.begun().filter(revision__in=figures, purpose=Purpose.PLAY)
     for revision, plays in rounds.values_list("revision").annotate(Count("pk")):
         figures[revision].plays = plays
 

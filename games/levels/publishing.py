@@ -5,8 +5,12 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from games import organisers
 from games.levels.proof import Proof
+from games.levels.reader import BadLayout
 from games.models import Level, Revision
+
+SECRET = "A competition has this layout, so it cannot be published until that has ended."
 
 
 class Measures(NamedTuple):
@@ -21,13 +25,19 @@ def save_draft(level: Level, layout: str) -> None:
     level.save()
 
 
+def is_secret(layout: str) -> bool:
+    return organisers.is_secret(layout) and not Revision.objects.filter(layout=layout).exists()
+
+
 @transaction.atomic
 def publish(level: Level, proof: Proof, measures: Measures | None = None) -> Revision:
     """Give new rounds this layout. A draft of another layout is kept.
 
     A layout that the level has had before gets its old revision back, so that the results which
-    players reached on it count as current again.
+    players reached on it count as current again. Raises BadLayout.
     """
+    if is_secret(proof.layout):
+        raise BadLayout(SECRET)
     draft = level.draft
     if level.pk is None:
         level.save()

@@ -15,6 +15,14 @@ class Purpose(models.TextChoices):
     COMPETITION = "competition"
 
 
+class RoundQuerySet(models.QuerySet["Round"]):
+    def begun(self) -> "RoundQuerySet":
+        """Without those that were only opened, which clutter no list and count in no figure."""
+        return self.filter(
+            models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version=1))
+        )
+
+
 class Round(models.Model):
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="rounds", db_index=False
@@ -29,7 +37,7 @@ class Round(models.Model):
     rules_version = models.PositiveSmallIntegerField()
     started_at = models.DateTimeField(default=timezone.now)
 
-    # Terms, fixed at the start.
+    # Terms, fixed at the start. Only the deadline can change, to an earlier one.
     purpose = models.CharField(max_length=12, choices=Purpose, default=Purpose.PLAY)
     deadline = models.DateTimeField(null=True, blank=True)
     undo_allowed = models.BooleanField(default=True)
@@ -43,13 +51,18 @@ class Round(models.Model):
     coach_memo = models.JSONField(default=dict, blank=True)
     watch_token = models.CharField(max_length=32, null=True, blank=True, unique=True)
     active_ms = models.PositiveBigIntegerField(default=0)
-    unsealed = models.BooleanField(
-        default=False, help_text="Its competition was decided before the deadline."
+    hinted_version = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Asking again on the same position counts no more."
+    )
+    shared_as_guest = models.BooleanField(
+        default=False, help_text="Its watch link is older than its player's name, so shows none."
     )
 
     # For finding rounds by index. Saved in batches, so a moment behind the log.
     played_at = models.DateTimeField(default=timezone.now)
     top_score = models.PositiveBigIntegerField(default=0)
+
+    objects = RoundQuerySet.as_manager()
 
     class Meta:
         indexes = [
@@ -71,7 +84,7 @@ class Round(models.Model):
     @property
     def sealed(self) -> bool:
         """Until its deadline, a round may be neither watched nor downloaded."""
-        return bool(self.deadline and timezone.now() <= self.deadline and not self.unsealed)
+        return bool(self.deadline and timezone.now() <= self.deadline)
 
 
 class Move(models.Model):
@@ -83,7 +96,9 @@ class Move(models.Model):
     pk = models.CompositePrimaryKey("round", "version")
     round = models.ForeignKey(Round, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField()
-    text = models.CharField(max_length=20, help_text='A move, or "start", "undo" or "end".')
+    text = models.CharField(
+        max_length=20, help_text='A move, or "start", "undo", "end" or "resume".'
+    )
     client_id = models.CharField(max_length=64, blank=True)
     position = models.TextField()
     reached_by = models.CharField(

@@ -1,5 +1,14 @@
+import time
+
 LEASE_MS = 6000
 """How long one sign of life keeps the clock running. A visible page sends one every 4 seconds."""
+HEARSAY_MS = 10_000
+"""Another process saves its reading every 4 seconds, and this one looks as often."""
+
+
+def steady_ms() -> int:
+    """The `now` of a Clock. Unlike the time of day, it is never set back or forward."""
+    return time.monotonic_ns() // 1_000_000
 
 
 class Clock:
@@ -9,12 +18,12 @@ class Clock:
     larger reading wins: each is a true lower bound, and only time after a merge is added to it.
     """
 
-    __slots__ = ("_active_ms", "_leases", "_read_at", "_stopped")
+    __slots__ = ("_active_ms", "_heard_until", "_leases", "_read_at", "_stopped")
 
     def __init__(self, active_ms: int, stopped: bool) -> None:
         self._active_ms = active_ms
         self._stopped = stopped
-        self._read_at = 0
+        self._read_at = self._heard_until = 0
         self._leases: dict[object, int] = {}
 
     def read(self, now: int) -> int:
@@ -34,7 +43,12 @@ class Clock:
         self._leases.pop(device, None)
 
     def merge(self, active_ms: int, now: int) -> None:
-        self._active_ms = max(self.read(now), active_ms)
+        if active_ms > self.read(now):
+            self._active_ms, self._heard_until = active_ms, now + HEARSAY_MS
+
+    def runs(self, now: int) -> bool:
+        """Whether the owner has the round in view, here or on another process."""
+        return not self._stopped and now < max([self._heard_until, *self._leases.values()])
 
     def set_stopped(self, stopped: bool, now: int) -> None:
         self.read(now)

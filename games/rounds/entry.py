@@ -2,7 +2,7 @@ import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-START, UNDO, END = "start", "undo", "end"
+START, UNDO, END, RESUME = "start", "undo", "end", "resume"
 
 
 class Entry(NamedTuple):
@@ -24,6 +24,10 @@ class Entry(NamedTuple):
     spent: int
     active_ms: int
     at_ms: int
+
+    def time_given(self, active_ms: int) -> int:
+        """The round's active time, given another reading of it. A finish stops the clock."""
+        return self.active_ms if self.over else max(self.active_ms, active_ms)
 
 
 def now_ms() -> int:

@@ -11,8 +11,9 @@ from django.conf import settings
 
 from accounts.access import players_of
 from games.rounds import limits, log, metrics, upkeep
+from games.rounds.clock import steady_ms
 from games.rounds.database import CHORES
-from games.rounds.entry import Entry, now_ms
+from games.rounds.entry import Entry
 from games.rounds.refusal import Refusal
 from games.rounds.relay import Notice, Relay
 from games.rounds.table import Device, Table
@@ -32,7 +33,6 @@ class Hall:
         self._sockets: Counter[int | str] = Counter()
         self._relay = Relay()
         self._admissions = CHORES.batches(upkeep.admit)
-        self._summaries = CHORES.batches(upkeep.save)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def find_table(self, device: Device) -> Table | None:
@@ -62,14 +62,14 @@ class Hall:
         table.devices.append(device)
         if table.id not in self._tables:
             self._tables[table.id] = table
-            self._saved[table.id] = _summary(table)._replace(played_ms=0)
+            self._saved[table.id] = table.summary()._replace(played_ms=0)
             self._relay.post("open", table.id)
             table.watch_the_deadline()
         return True
 
     def unseat(self, table: Table, device: Device) -> None:
         table.devices.remove(device)
-        table.clock.hide(device, now_ms())
+        table.clock.hide(device, steady_ms())
         metrics.SOCKETS.dec()
         self._sockets[device.holder] -= 1
         if not self._sockets[device.holder]:
@@ -85,14 +85,13 @@ class Hall:
 
     async def _tidy(self, tables: Sequence[Table]) -> None:
         """Save what has changed, and close tables that nobody sits at. The sweep tries again."""
-        news = [s for table in tables if (s := _summary(table)) != self._saved.get(table.id)]
-        outcomes = await asyncio.gather(*map(self._summaries.submit, news), return_exceptions=True)
-        for summary, failure in zip(news, outcomes, strict=True):
-            if not failure and summary.round_id in self._tables:
-                self._saved[summary.round_id] = summary
+        changed = [table for table in tables if table.summary() != self._saved.get(table.id)]
+        for saved in await asyncio.gather(*map(Table.save, changed), return_exceptions=True):
+            if isinstance(saved, upkeep.Summary) and saved.round_id in self._tables:
+                self._saved[saved.round_id] = saved
         for table in tables:
             idle = not table.devices and self._tables.get(table.id) is table
-            if idle and self._saved[table.id] == _summary(table):
+            if idle and self._saved[table.id] == table.summary():
                 del self._tables[table.id], self._saved[table.id]
                 table.close()
 
@@ -124,9 +123,10 @@ class Hall:
             for table in tables:
                 if standing := standings.get(table.id):
                     table.hints = max(table.hints, standing.hints)
-                    table.clock.merge(standing.active_ms, now_ms())
+                    table.clock.merge(standing.active_ms, steady_ms())
                 if (head := heads.get(table.id)) and await table.learn(head):
                     self._relay.post("open", table.id)  # The other process may not know of us.
+            await asyncio.gather(*(t.check_the_deadline() for t in tables if t.referee.deadline_ms))
 
     async def _hear(self, message: Json) -> None:
         if message["type"] == "recheck":
@@ -143,17 +143,13 @@ class Hall:
                 self._relay.post("here", table.id, list(table.head), table.active_ms())
             case ["here", _, entry, active_ms]:
                 table.shared = True
-                table.clock.merge(active_ms, now_ms())
+                table.clock.merge(active_ms, steady_ms())
                 await table.learn(Entry._make(entry))
             case ["turn", _, entry, frame]:
                 table.shared = True
                 await table.learn(Entry._make(entry), frame)
             case ["recheck", _]:
                 self.spawn(self._recheck([table]))
-
-
-def _summary(table: Table) -> upkeep.Summary:
-    return upkeep.Summary(table.id, table.active_ms(), table.top_score, table.head.at_ms)
 
 
 def _look_again(

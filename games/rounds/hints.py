@@ -52,7 +52,7 @@ async def give_hint(table: Table, device: Device, version: int) -> Json:
     if table.head is not head or device not in table.devices:
         raise Refusal("stale", "The round has moved on. Ask again.")
 
-    table.hints = await CHORES.run(_count, table.id, advice)
+    table.hints = await CHORES.run(_count, head, advice)
     return {
         "type": "hint",
         "version": version,
@@ -75,8 +75,10 @@ def _question(head: Entry) -> Question:
     )
 
 
-def _count(round_id: int, advice: Advice) -> int:
-    """Committed before the hint is shown, so that no later result can miss it."""
-    round = Round.objects.filter(pk=round_id)
-    round.update(hints=F("hints") + 1, coach_memo=advice.memo)
+def _count(head: Entry, advice: Advice) -> int:
+    """Once for a position. Committed before the hint is shown, so that no result can miss it."""
+    round = Round.objects.filter(pk=head.round_id)
+    round.exclude(hinted_version=head.version).update(
+        hints=F("hints") + 1, hinted_version=head.version, coach_memo=advice.memo
+    )
     return round.values_list("hints", flat=True).first() or 0

@@ -1,14 +1,19 @@
-"""A player's recent results in one game, laid out as a chart."""
+"""A player's recent scores from one start, laid out as a chart."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Exists, Max, OuterRef, QuerySet
+
 from accounts.models import Player
 from games.catalogue import Game
-from games.models import Purpose, Result
+from games.models import Purpose, Result, Round
+from games.rounds import log
 
-RESULTS_PER_CHART = 30
+ROUNDS_PER_CHART = 30
+ROUNDS_SEARCHED = 200
+"""For the starts that the player has lately played."""
 
 
 class Point(NamedTuple):
@@ -16,13 +21,12 @@ class Point(NamedTuple):
     """From 0 to 1000, as is `y`, which runs downwards."""
     y: int
     score: int
-    finished_at: datetime
-    title: str
+    played_at: datetime
 
 
 @dataclass(frozen=True)
 class Chart:
-    game: Game
+    title: str
     points: list[Point]
     """Oldest first, and never empty."""
 
@@ -35,15 +39,31 @@ class Chart:
         return round(sum(point.score for point in self.points) / len(self.points))
 
 
-def chart_of(player: Player, game: Game) -> Chart | None:
-    results = Result.objects.filter(player=player, round__game=game.name)
-    results = results.exclude(round__purpose=Purpose.TEST).order_by("-finished_at", "-pk")
-    latest = list(results.values_list("score", "finished_at", "round__title")[:RESULTS_PER_CHART])
-    if not latest:
-        return None
-    top, gaps = max(score for score, _, _ in latest) or 1, len(latest) - 1
-    points = [
-        Point(1000 * n // gaps if gaps else 500, 1000 - 1000 * score // top, score, moment, title)
-        for n, (score, moment, title) in enumerate(reversed(latest))
+def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
+    """One for each layout or choice, the latest first, as only those scores can be compared."""
+    played = Round.objects.begun().filter(player=player, game=game.name, purpose=Purpose.PLAY)
+    if not game.choices:  # Only a game that may go on for ever has scores without a finish.
+        played = played.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
+    played = played.defer("coach_memo").order_by("-played_at", "-pk")
+    starts = dict.fromkeys(played.values_list("variant", "revision")[:ROUNDS_SEARCHED])
+    return [
+        _chart(game, played.filter(variant=variant, revision=revision)[:ROUNDS_PER_CHART])
+        for variant, revision in list(starts)[:most]
     ]
-    return Chart(game, points)
+
+
+def _chart(game: Game, latest: QuerySet[Round]) -> Chart:
+    rounds = list(latest)[::-1]
+    if game.choices:  # `top_score` is saved in batches, so it trails a round that is being played.
+        scores = {round.pk: max(round.top_score, head.score) for round, head in log.heads(rounds)}
+    else:
+        scores = dict(
+            Result.objects.filter(round__in=rounds).values_list("round").annotate(Max("score"))
+        )
+    top, gaps = max(scores.values()) or 1, len(rounds) - 1
+    points = [
+        Point(1000 * n // gaps if gaps else 500, 1000 - 1000 * score // top, score, round.played_at)
+        for n, round in enumerate(rounds)
+        for score in [scores[round.pk]]
+    ]
+    return Chart(str(rounds[-1]), points)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Max, Min, Q, QuerySet, Subquery
 
 from accounts.models import Player
+from games import organisers
 from games.catalogue import GAMES, Game
 from games.models import Level, Purpose, Result, Round
 from games.rounds import log
@@ -50,15 +51,24 @@ class Standing(NamedTuple):
 
 def standing(round: Round, head: Entry | None = None) -> Standing:
     head = head or log.head(round)
-    active_ms = max(round.active_ms, head.active_ms)
-    return Standing(round, head, Referee.of(round).state(head, round.hints, active_ms, now_ms()))
+    state = Referee.of(round).state(head, round.hints, round.active_ms, now_ms())
+    return Standing(round, head, state)
+
+
+def exact_standing(round: Round) -> Standing:
+    """For the round's own page: with the deadline that a race has once everyone has finished."""
+    head = log.head(round)
+    if round.sealed and head.over:
+        round.deadline = organisers.early_deadlines([round.pk]).get(round.pk, round.deadline)
+    return standing(round, head)
 
 
 def last_played(player: Player | None) -> list[Standing]:
     """The latest round of each game that the player has played, latest first."""
     if not player:
         return []
-    played = player.rounds.exclude(purpose=Purpose.TEST).defer("coach_memo").order_by("-played_at")
+    played = Round.objects.begun().filter(player=player).exclude(purpose=Purpose.TEST)
+    played = played.defer("coach_memo").order_by("-played_at")
     rounds = [round for game in GAMES for round in played.filter(game=game)[:1]]
     rounds.sort(key=lambda round: round.played_at, reverse=True)
     return [standing(round, head) for round, head in log.heads(rounds)]
@@ -72,7 +82,7 @@ def _results(player_id: int, game: Game, **narrowed: int) -> QuerySet[Result]:
 
 
 def bests(player: Player | None, game: Game, **narrowed: int) -> dict[int, Best]:
-    """By variant. Pass `variant` if only one is wanted."""
+    """By variant. `narrowed` has fields of the rounds that are wanted."""
     if not player:
         return {}
     by_layout = (
@@ -100,6 +110,12 @@ def _scores_so_far(player: Player, game: Game, **narrowed: int) -> list[tuple[in
     # `top_score` is saved in batches, so it trails the round that is being played.
     latest = log.heads(rounds.only("variant", "player").order_by("-played_at")[:1])
     return [*saved, *((round.variant, head.score) for round, head in latest)]
+
+
+def best_beside(round: Round) -> Best | None:
+    """What the player has reached from the same start as this round."""
+    layout = {"revision": round.revision_id} if round.revision_id else {}
+    return bests(round.player, round.kind, variant=round.variant, **layout).get(round.variant)
 
 
 def level_records(player: Player | None, game: Game) -> list[LevelRecord]:

@@ -6,6 +6,6 @@ Code = Literal["malformed", "illegal", "stale", "too_fast", "unavailable"]
 class Refusal(Exception):
     """A request that changed nothing. The message is for the player."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, **details: object) -> None:
         super().__init__(message)
-        self.code = code
+        self.code, self.details = code, details

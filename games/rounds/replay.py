@@ -13,21 +13,28 @@ from games.rules.engine import Json
 CHUNK = 50
 
 
-def state_at(round: Round, entry: Entry) -> Json:
-    return Referee.of(round).state(entry, round.hints, entry.active_ms, entry.at_ms)
+def state_at(round: Round, entry: Entry, last: int) -> Json:
+    """The log does not say when hints were given, so only the `last` turn knows how many."""
+    referee = Referee.of(round).in_hindsight()
+    if entry.version == last:
+        return referee.state(entry, round.hints, round.active_ms, entry.at_ms)
+    return referee.state(entry, None if round.hints else 0, 0, entry.at_ms)
 
 
 def turns(round: Round, chunk: int) -> list[Json]:
     """Up to CHUNK turns as the socket sends them, from version `chunk` × CHUNK."""
     first = chunk * CHUNK
-    entries = log.between(round.pk, first - 1, first + CHUNK - 1)
-    told = [_turn(round, entry, _events(round, head, entry)) for head, entry in pairwise(entries)]
-    return told if first else [_turn(round, entries[0], []), *told]
-
-
-def _turn(round: Round, entry: Entry, events: list[Json]) -> Json:
-    state = state_at(round, entry)
-    return {"version": entry.version, "move": entry.text, "events": events, "state": state}
+    entries, last = log.between(round.pk, first - 1, first + CHUNK - 1), log.head(round).version
+    told = [(entry, _events(round, head, entry)) for head, entry in pairwise(entries)]
+    return [
+        {
+            "version": entry.version,
+            "move": entry.text,
+            "events": events,
+            "state": state_at(round, entry, last),
+        }
+        for entry, events in (told if first else [(entries[0], []), *told])
+    ]
 
 
 def _events(round: Round, head: Entry, entry: Entry) -> list[Json]:
@@ -35,7 +42,7 @@ def _events(round: Round, head: Entry, entry: Entry) -> list[Json]:
         return []  # Today's rules may disagree with the stored positions, which still show.
     request = Request(entry.text, "", entry.at_ms, entry.active_ms)
     # An undo's own entry holds the position that it went back to.
-    return Referee.of(round).follow(head, request, earlier=entry)[1]
+    return Referee.of(round).in_hindsight().follow(head, request, earlier=entry)[1]
 
 
 def transcript(round: Round) -> Iterator[str]:
@@ -46,7 +53,7 @@ def transcript(round: Round) -> Iterator[str]:
     yield f"Threefall: {' '.join(str(round).split())}\n"
     yield f"Started: {round.started_at:%Y-%m-%d %H:%M} UTC\n"
     yield f"Hints: {round.hints}\n"
-    yield f"Opening: {json.dumps(view)}\n\n"
+    yield f"Opening: {json.dumps({'game': round.game, **view})}\n\n"
     yield f"{'Turn':>6}  {'Move':<12}{'Score':>8}{'Seconds':>10}\n"
     moves = round.log.filter(version__gt=0).order_by("version")
     for version, text, score, ms in moves.values_list(

@@ -1,6 +1,8 @@
 """A finish, recorded as a result."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+from django.db.models import OuterRef, Subquery
 
 from games.catalogue import Tally
 from games.models import Result, Round
@@ -22,7 +24,7 @@ def result_of(round: Round, entry: Entry) -> Result:
         ended_early=entry.text == END,
         merit=game.merit(counters),
         medals=game.medals(Referee.of(round).position(entry), counters),
-        active_ms=entry.active_ms,
+        active_ms=entry.time_given(round.active_ms),
         finished_at=from_ms(entry.at_ms),
         **counters._asdict(),
     )
@@ -34,3 +36,10 @@ def record(finishes: Sequence[Entry]) -> None:
     Result.objects.bulk_create(
         result_of(rounds[entry.round_id], entry) for entry in finishes if entry.round_id in rounds
     )
+
+
+def best_of(round_ids: Collection[int]) -> dict[int, Result]:
+    """Each round's best result, if it has any, however many that is. Of equals, the earliest."""
+    best = Result.objects.filter(round=OuterRef("pk")).order_by("-merit", "version").values("pk")
+    chosen = Round.objects.filter(pk__in=round_ids).values(best=Subquery(best[:1]))
+    return {result.round_id: result for result in Result.objects.filter(pk__in=chosen)}

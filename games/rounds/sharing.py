@@ -9,8 +9,8 @@ from games.rounds.relay import recheck_round
 def turn_on(round: Round) -> None:
     """A link that exists stays, so a second tab cannot break the one already sent."""
     unshared = Round.objects.filter(pk=round.pk, watch_token=None)
-    unshared.update(watch_token=secrets.token_urlsafe(18))
-    round.refresh_from_db(fields=["watch_token"])
+    unshared.update(watch_token=secrets.token_urlsafe(18), shared_as_guest=False)
+    round.refresh_from_db(fields=["watch_token", "shared_as_guest"])
 
 
 def revoke(round: Round) -> None:

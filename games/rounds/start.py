@@ -42,17 +42,27 @@ class Terms:
 ORDINARY = Terms()
 
 
-def opening_for(game: Game, choice: str) -> Opening:
-    """`choice` is the value of the game's form field: a level's number, or a colour count."""
-    number = int(choice) if choice.isascii() and choice.isdigit() and len(choice) < 5 else -1
+def opening_for(game: Game, choice: str, level_id: str = "") -> Opening:
+    """`choice` is the value of the game's form field: a level's number, or a colour count.
+
+    Levels may be renumbered while a page is open, so pages add the level's id, which then decides.
+    """
+    number = _whole(choice)
     if game.choices:
         if number not in game.choices:
             raise NoSuchOpening(f"Choose {game.choices[0]} to {game.choices[-1]} {game.option}.")
         return Opening(game, str(number), f"{number} {game.option}", number)
-    level = Level.objects.published().filter(number=number).first()
+    levels = Level.objects.published()
+    level = (
+        levels.filter(pk=_whole(level_id)) if level_id else levels.filter(number=number)
+    ).first()
     if not level or not level.current:
         raise NoSuchOpening("There is no such level.")
     return Opening(game, level.current.layout, str(level), level.pk, level.current)
+
+
+def _whole(text: str) -> int:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else -1
 
 
 def game_named(name: str) -> Game:

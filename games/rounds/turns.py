@@ -1,11 +1,11 @@
-"""From one entry of a round's log to the next: a move, an undo or an early end. No I/O."""
+"""From one entry of a round's log to the next: a move, undo, early end or resume. No I/O."""
 
 from typing import Any, NamedTuple
 
 from games.catalogue import GAMES, Game
 from games.models import Round
 from games.rounds import limits
-from games.rounds.entry import END, START, UNDO, Entry, now_ms, to_ms
+from games.rounds.entry import END, RESUME, START, UNDO, Entry, now_ms, to_ms
 from games.rounds.refusal import Refusal
 from games.rules.engine import IllegalMove, Json, MalformedMove
 
@@ -17,6 +17,10 @@ class Request(NamedTuple):
     client_id: str
     at_ms: int
     active_ms: int
+
+
+def is_full(version: int) -> bool:
+    return version >= limits.MOVES_PER_ROUND
 
 
 class Referee(NamedTuple):
@@ -31,6 +35,10 @@ class Referee(NamedTuple):
     def of(cls, round: Round) -> "Referee":
         deadline = to_ms(round.deadline) if round.deadline else None
         return cls(GAMES[round.game], round.seed, round.undo_allowed, deadline)
+
+    def in_hindsight(self) -> "Referee":
+        """For stored moves. They were in time, though the deadline may have moved since."""
+        return self._replace(deadline_ms=None)
 
     def position(self, entry: Entry) -> Any:
         return self.game.engine.load(entry.position, self.seed)
@@ -66,19 +74,31 @@ class Referee(NamedTuple):
         """The next entry and its events. An undo needs `earlier`, the entry at `head.undo_to`."""
         if self.is_late(request.at_ms):
             raise Refusal("illegal", "Time is up.")
+        if is_full(head.version):
+            raise Refusal("illegal", f"A round ends after {limits.MOVES_PER_ROUND:,} moves.")
         if request.text == UNDO:
             entry, events = self._undo(head, earlier)
+        elif request.text == RESUME:
+            if head.text != END:
+                raise Refusal("illegal", "Only a round that was ended early can be resumed.")
+            entry, events = head._replace(over=False), [{"kind": "resumed"}]
         elif head.over:
             raise Refusal("illegal", "The round is over.")
         elif request.text == END:
             entry, events = head._replace(over=True), [{"kind": "ended"}]
         else:
             entry, events = self._move(head, request.text)
-        if head.version + 1 >= limits.MOVES_PER_ROUND:
+        if is_full(head.version + 1):
             entry = entry._replace(over=True, undo_depth=0)
         text, client_id, at_ms, active_ms = request
-        stamped = (head.round_id, head.version + 1, text, client_id, *entry[4:-2], active_ms, at_ms)
-        return Entry._make(stamped), events
+        entry = entry._replace(
+            version=head.version + 1,
+            text=text,
+            client_id=client_id,
+            active_ms=active_ms,
+            at_ms=at_ms,
+        )
+        return entry, events
 
     def _move(self, head: Entry, move: str) -> tuple[Entry, list[Json]]:
         engine = self.game.engine
@@ -112,7 +132,13 @@ class Referee(NamedTuple):
         taken_back = self.game.engine.play(self.position(earlier), head.reached_by)
         return entry, [{"kind": "undone", "events": taken_back.events}]
 
-    def state(self, entry: Entry, hints: int, active_ms: int, at_ms: int) -> Json:
+    def ending(self, entry: Entry) -> str:
+        """What ended a round that is over at `entry`: "rules", "player", "limit" or "time"."""
+        if self.game.engine.over(self.position(entry)):
+            return "rules"
+        return "limit" if is_full(entry.version) else "player" if entry.over else "time"
+
+    def state(self, entry: Entry, hints: int | None, active_ms: int, at_ms: int) -> Json:
         """What a player may see of the round at `entry`. Every page and frame goes through here."""
         late = self.is_late(at_ms)
         state = self.game.engine.view(self.position(entry))
@@ -121,7 +147,7 @@ class Referee(NamedTuple):
         state["undos"] = entry.undos
         state["undo_depth"] = 0 if late else entry.undo_depth
         state["hints"] = hints
-        state["active_ms"] = active_ms
+        state["active_ms"] = entry.time_given(active_ms)
         state["over"] = entry.over or late
         if state["over"]:
             state["legal"] = []

@@ -7,10 +7,18 @@ from django.db import connection
 from django.db.models import Q
 
 from accounts.access import players_of
+from games import organisers
 from games.models import Round
 from games.rounds import log
-from games.rounds.entry import Entry, from_ms
-from games.rounds.table import Ticket
+from games.rounds.entry import Entry, from_ms, to_ms
+
+
+class Ticket(NamedTuple):
+    """What a socket shows to get in: a session for its owner's round, or a watch link's token."""
+
+    round_id: int | None = None
+    session_key: str = ""
+    watch_token: str = ""
 
 
 class Standing(NamedTuple):
@@ -68,6 +76,14 @@ def standings(round_ids: Sequence[int]) -> dict[int, Standing]:
         [(round_id,) for round_id in round_ids],
     )
     return {row[0]: Standing._make(row[1:]) for row in rows}
+
+
+def deadlines(heads: Sequence[Entry]) -> list[int | None]:
+    """When each of these rounds closes, as things stand. None if it is gone."""
+    early = organisers.early_deadlines([head.round_id for head in heads if head.over])
+    rounds = Round.objects.filter(pk__in=[head.round_id for head in heads])
+    ends = dict(rounds.values_list("pk", "deadline")) | early
+    return [to_ms(end) if (end := ends.get(head.round_id)) else None for head in heads]
 
 
 def save(summaries: Sequence[Summary]) -> list[None]:

@@ -25,7 +25,7 @@ def stored_entries(round: Round) -> Iterator[Entry]:
 
 def verified_entries(round: Round) -> Iterator[Entry]:
     """The whole log, in bounded memory. Raises Disagreement at the first entry that is wrong."""
-    referee, entries = Referee.of(round), stored_entries(round)
+    referee, entries = Referee.of(round).in_hindsight(), stored_entries(round)
     line: deque[Entry] = deque(maxlen=limits.UNDO_DEPTH)
     yield (head := next(entries))
     for stored in entries:

@@ -7,40 +7,43 @@ from django.views.decorators.cache import never_cache
 
 from accounts.visitors import current_player
 from games.catalogue import GAMES
-from games.models import Purpose, Round
+from games.models import Purpose, Result, Round
 from games.rounds import log, progress, results
 from games.rounds.entry import Entry
-from games.rounds.history import chart_of
+from games.rounds.history import charts_of
 
 ROUNDS_PER_PAGE = 12
+CHARTS_OF_A_GAME = 4
 
 
 @never_cache
 def history(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     chosen = GAMES.get(request.GET.get("game", ""))
-    rounds = Round.objects.filter(player=player) if player else Round.objects.none()
+    rounds = Round.objects.begun().filter(player=player) if player else Round.objects.none()
     if chosen:
         rounds = rounds.filter(game=chosen.name)
     rounds = rounds.order_by("-played_at", "-pk")
     page = Paginator(rounds, ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
     games = [chosen] if chosen else list(GAMES.values())
     charted = games if player and page.number == 1 else []
+    most, best = CHARTS_OF_A_GAME if chosen else 1, results.best_of([round.pk for round in page])
     context = {
         "games": GAMES.values(),
         "offered": games,
         "chosen": chosen,
         "page": page,
-        "rows": [_row(round, head) for round, head in log.heads(page)],
-        "charts": [chart for game in charted if player and (chart := chart_of(player, game))],
+        "rows": [_row(round, head, best.get(round.pk)) for round, head in log.heads(page)],
+        "charts": [chart for game in charted if player for chart in charts_of(player, game, most)],
     }
     return render(request, "history/page.html", context)
 
 
-def _row(round: Round, head: Entry) -> dict[str, object]:
+def _row(round: Round, head: Entry, result: Result | None) -> dict[str, object]:
     return {
         "round": round,
         "version": head.version,
         "state": progress.standing(round, head).state,
-        "medals": results.result_of(round, head).medals if round.purpose == Purpose.PLAY else 0,
+        "earlier_result": result if result and result.version != head.version else None,
+        "medals": result.medals if result and round.purpose == Purpose.PLAY else 0,
     }

@@ -11,6 +11,8 @@ from django.views.decorators.http import require_safe
 from accounts.visitors import current_player
 from games.catalogue import GAMES
 from games.rounds import progress
+from games.rounds.results import result_of
+from games.views.lessons import way_back
 from games.views.picker import picker_for
 
 
@@ -23,18 +25,22 @@ def home(request: HttpRequest) -> HttpResponse:
     latest = played[0] if played else None
     context = {
         "latest": latest,
-        "next_level": latest and latest.state["over"] and progress.level_after(latest.round),
+        "next_level": latest and _is_won(latest) and progress.level_after(latest.round),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
     }
     return render(request, "home.html", context)
 
 
+def _is_won(standing: progress.Standing) -> bool:
+    return result_of(standing.round, standing.head).medals > 0
+
+
 @require_safe
 def how_to_play(request: HttpRequest, game: str) -> HttpResponse:
     if game not in GAMES:
         raise Http404
-    return render(request, "round/help.html", {"game": GAMES[game]})
+    return render(request, "round/help.html", {"game": GAMES[game], "back": way_back(request)})
 
 
 @require_safe

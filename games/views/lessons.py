@@ -9,18 +9,23 @@ from games.lessons import steps_of
 from games.rounds.refusal import Refusal
 
 
+def way_back(request: HttpRequest) -> str:
+    """The page from which the lesson was opened, if that is a page of this site."""
+    back = request.GET.get("next", "")
+    return back if url_has_allowed_host_and_scheme(back, None) else ""
+
+
 @require_safe
 def lesson(request: HttpRequest, game: str) -> HttpResponse:
     if not (steps := steps_of(game)):
         raise Http404
-    back = request.GET.get("next", "")
     context = {
         "game": steps[0].game,
         "state": steps[0].state,
         "version": 0,
         "steps": steps,
         "positions": [{"state": step.state, "move": step.move} for step in steps],
-        "back": back if url_has_allowed_host_and_scheme(back, None) else "",
+        "back": way_back(request),
     }
     return render(request, "lesson.html", context)
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from accounts.models import Player
 from games.catalogue import Game
+from games.models import Level
 from games.rounds import progress
 from games.rounds.progress import Best, LevelRecord
 
@@ -16,11 +17,16 @@ class Picker(NamedTuple):
     choices: list[tuple[int, Best | None]]
 
     @property
-    def suggestion(self) -> int | None:
-        """What "Play" starts: the first level that is not cleared yet, or the first choice."""
+    def suggested_level(self) -> Level | None:
+        """The first that is not cleared yet."""
         waiting = [record for record in self.levels if not (record.best and record.best.medals)]
-        numbers = [record.level.number for record in waiting or self.levels]
-        return next(iter(numbers or self.game.choices), None)
+        return next((record.level for record in waiting or self.levels), None)
+
+    @property
+    def suggestion(self) -> int | None:
+        """What "Play" starts."""
+        level = self.suggested_level
+        return level.number if level else next(iter(self.game.choices), None)
 
 
 def picker_for(player: Player | None, game: Game) -> Picker:

@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.visitors import current_player
 from games.models import Round
 from games.rounds import limits, log, replay, sharing
 from games.rounds.progress import Standing, standing
@@ -38,14 +39,17 @@ def for_viewers(view: View) -> View:
     return guarded
 
 
-def _replay(request: HttpRequest, now: Standing, token: str) -> HttpResponse:
+def replay_of(request: HttpRequest, now: Standing, token: str = "") -> HttpResponse:
     round = now.round
     [opening] = log.between(round.pk, 0, 0)
     context = {
-        **_stage(Standing(round, opening, replay.state_at(round, opening)), token),
+        **_stage(
+            Standing(round, opening, replay.state_at(round, opening, now.head.version)), token
+        ),
         "last": now.head.version,
         "over": now.state["over"],
         "chunk": replay.CHUNK,
+        "is_own": not token and round.player == current_player(request),
     }
     return render(request, "replay.html", context)
 
@@ -63,18 +67,22 @@ def _stage(shown: Standing, token: str) -> dict[str, object]:
 
 @for_viewers
 def replay_page(request: HttpRequest, round: Round, token: str) -> HttpResponse:
-    return _replay(request, standing(round), token)
+    return replay_of(request, standing(round), token)
 
 
 @for_viewers
 def watch(request: HttpRequest, round: Round, token: str) -> HttpResponse:
     if (now := standing(round)).state["over"]:
-        return _replay(request, now, token)
+        return replay_of(request, now, token)
     return render(request, "watch.html", _stage(now, token))
 
 
 @for_viewers
 def turns(request: HttpRequest, round: Round, token: str, chunk: int) -> HttpResponse:
+    return turns_of(round, chunk)
+
+
+def turns_of(round: Round, chunk: int) -> HttpResponse:
     within_limit = chunk * replay.CHUNK <= limits.MOVES_PER_ROUND
     if not within_limit or not (told := replay.turns(round, chunk)):
         raise Http404

@@ -1,26 +1,25 @@
 """Starting a round, its page, and the fragments that fill the page's dialogs."""
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.visitors import SignInRequired, current_player, player_or_new_guest
+from accounts.visitors import SignInRequired, known_player, player_or_new_guest
 from games.models import Purpose, Round
-from games.rounds import progress
+from games.rounds import limits, progress
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.results import result_of
 from games.rounds.start import NoSuchOpening, game_named, opening_for, start_round
+from games.rounds.turns import Referee
 from games.views.picker import picker_for
 from games.views.throttle import throttled
 
 
 def own_round(request: HttpRequest, round_id: int) -> Round:
     """To anyone but its owner, a round does not exist."""
-    if not (player := current_player(request)):
-        raise Http404
-    return get_object_or_404(player.rounds, pk=round_id)
+    return get_object_or_404(known_player(request).rounds, pk=round_id)
 
 
 @require_POST
@@ -29,7 +28,9 @@ def new_round(request: HttpRequest) -> HttpResponse:
     try:
         game = game_named(request.POST.get("game", ""))
         default = game.choices[0] if game.choices else 1
-        opening = opening_for(game, request.POST.get(game.option, str(default)))
+        opening = opening_for(
+            game, request.POST.get(game.option, str(default)), request.GET.get("id", "")
+        )
         player = player_or_new_guest(request)
     except NoSuchOpening as error:
         return render(request, "400.html", {"reason": str(error)}, status=400)
@@ -41,7 +42,7 @@ def new_round(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = progress.standing(own_round(request, round_id))
+    round, head, state = progress.exact_standing(own_round(request, round_id))
     context = {
         "state": state,
         "version": head.version,
@@ -53,7 +54,7 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, _, state = progress.standing(own_round(request, round_id))
+    round, _, state = progress.exact_standing(own_round(request, round_id))
     context = {"state": state, "picker": picker_for(round.player, round.kind)}
     return render(request, "round/settings.html", _about(round) | context)
 
@@ -61,13 +62,18 @@ def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = progress.standing(own_round(request, round_id))
+    round, head, state = progress.exact_standing(own_round(request, round_id))
     # A round that ran out of time has no stored result.
     result = round.results.filter(version=head.version).first() or result_of(round, head)
+    referee, new_best = Referee.of(round), progress.is_new_best(result)
     context = {
         "state": state,
         "result": result,
-        "new_best": progress.is_new_best(result),
+        "ending": (ending := referee.ending(head)),
+        "may_play_on": ending == "player" and not referee.is_late(now_ms()),
+        "most_moves": limits.MOVES_PER_ROUND,
+        "celebrate": result.medals or (new_best and ending == "rules" and not round.revision_id),
+        "new_best": new_best,
         "next_level": progress.level_after(round),
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
@@ -84,5 +90,5 @@ def _about(round: Round) -> dict[str, object]:
 def _record(round: Round) -> dict[str, object]:
     if round.purpose != Purpose.PLAY:
         return {"record": None, "best": None}
-    record = progress.bests(round.player, round.kind, variant=round.variant).get(round.variant)
+    record = progress.best_beside(round)
     return {"record": record, "best": record.score if record else 0}

@@ -9,8 +9,8 @@ from allauth.core import ratelimit
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
+from accounts import limits
 from accounts.visitors import current_player
 
 # allauth refuses a request that has waited a second for its address's counter, as many would
@@ -24,19 +24,18 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method == "POST" and settings.RATE_LIMITS and (excess := _excess(request)):
-            reason = f"Too many {excess} have come from your network. Wait a few minutes."
-            response = render(request, "429.html", {"reason": reason}, status=429)
-            response["Retry-After"] = "600"
-            return response
+            cause = f"Too many {excess.replace('_', ' ')}s have come from your network."
+            return limits.refusal(request, cause, limits.seconds_to_wait(request, excess))
         return view(request, *args, **kwargs)
 
     return guarded
 
 
 def _excess(request: HttpRequest) -> str:
+    """The limit that the request is past, if any."""
     newcomer = settings.GUESTS and not current_player(request)
     connection.ensure_connection()  # In an outage, nobody should wait for it holding the lock.
     with _counting:
         if newcomer and not ratelimit.consume(request, action="new_guest"):
-            return "new guests"
-        return "" if ratelimit.consume(request, action="new_round") else "new rounds"
+            return "new_guest"
+        return "" if ratelimit.consume(request, action="new_round") else "new_round"

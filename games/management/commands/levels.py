@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from games.levels import ladder, transfer
+from games.levels.reader import BadLayout
 from games.levels.shipped import load_missing_levels
 from games.models import Level
 from games.rules.engine import Json
@@ -49,7 +50,7 @@ class Command(BaseCommand):
         try:
             with path.open("rb") as file:
                 changed = transfer.import_levels(file.read(transfer.LIMIT + 1))
-        except (transfer.BadImport, OSError) as error:
+        except (transfer.BadImport, BadLayout, OSError) as error:
             cause = f"{error.strerror}." if isinstance(error, OSError) else error
             raise CommandError(f"{path}: {cause} Nothing was imported.") from None
         self.stdout.write(f"Levels added or changed: {changed}.")

@@ -1,0 +1,29 @@
+"""What `games` asks of apps that set rounds' terms. Each answers by methods of its AppConfig."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import Protocol, runtime_checkable
+
+from django.apps import apps
+
+
+@runtime_checkable
+class Organiser(Protocol):
+    def early_deadlines(self, round_ids: Collection[int]) -> dict[int, datetime]:
+        """For those of these finished rounds that close early, unless someone plays on first."""
+
+    def keeps_secret(self, layout: str) -> bool:
+        """Whether players must not see this layout yet."""
+
+
+def _organisers() -> Iterator[Organiser]:
+    return (app for app in apps.get_app_configs() if isinstance(app, Organiser))
+
+
+def early_deadlines(round_ids: Collection[int]) -> dict[int, datetime]:
+    asked = _organisers() if round_ids else ()
+    return {key: end for app in asked for key, end in app.early_deadlines(round_ids).items()}
+
+
+def is_secret(layout: str) -> bool:
+    return any(app.keeps_secret(layout) for app in _organisers())
