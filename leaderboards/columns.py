@@ -8,15 +8,12 @@ from games.catalogue import BLOCKS, MARBLES, Game
 class Column(NamedTuple):
     key: str
     heading: str
-    minor: bool = False
-    """Left out on a narrow screen."""
 
 
 SCORE, MOVES = Column("score", "Score"), Column("moves", "Moves")
-_UNDOS = Column("undos", "Undos", minor=True)
 _OWN = {
-    MARBLES.name: (Column("progress", "Cleared"), SCORE, MOVES, _UNDOS),
-    BLOCKS.name: (SCORE, Column("progress", "Level"), MOVES._replace(minor=True)),
+    MARBLES.name: (Column("progress", "Cleared"), SCORE, MOVES, Column("undos", "Undos")),
+    BLOCKS.name: (SCORE, Column("progress", "Level"), MOVES),
 }
 
 

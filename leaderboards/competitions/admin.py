@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
+from accounts.admin.old_pages import ChangesForm, SavesChanges
+from leaderboards.competitions.endings import call_off
 from leaderboards.competitions.forms import ScheduleForm
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.flags import FlaggedAdmin
@@ -19,7 +21,7 @@ def _is_fixed(competition: Competition | None) -> bool:
 
 
 @admin.register(Competition)
-class CompetitionAdmin(FlaggedAdmin):
+class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     flag = "COMPETITIONS"
     list_display = ["title", "use", *_TERMS]
     list_filter = ["use"]
@@ -33,7 +35,7 @@ class CompetitionAdmin(FlaggedAdmin):
         return super().get_queryset(request).exclude(use=Use.RACE)
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
-        kwargs["form"] = forms.ModelForm if _is_fixed(obj) else ScheduleForm
+        kwargs["form"] = ChangesForm if _is_fixed(obj) else ScheduleForm
         return super().get_form(request, obj, *args, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Competition | None = None) -> Any:
@@ -51,7 +53,23 @@ class CompetitionAdmin(FlaggedAdmin):
 
     def save_model(self, request: HttpRequest, obj: Competition, form: Any, change: bool) -> None:
         """A new title must not write back a `final` or a layout that has changed meanwhile."""
-        obj.save(update_fields=None if isinstance(form, ScheduleForm) else ["title"])
+        scheduling = isinstance(form, ScheduleForm)
+        obj.save(update_fields=None if scheduling else ["title"])
+        vars(obj)["ignored_terms"] = not scheduling and "game" in form.data
+
+    def response_change(self, request: HttpRequest, obj: Competition) -> HttpResponse:
+        if not getattr(obj, "ignored_terms", False):
+            return super().response_change(request, obj)
+        cause = "has started since you opened the page, so only its title can change now"
+        self.message_user(request, f"“{obj}” {cause}. Its terms were not saved.", "error")
+        return redirect(request.path)
+
+    def delete_model(self, request: HttpRequest, obj: Competition) -> None:
+        call_off(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        for competition in queryset:
+            call_off(competition)
 
     def changeform_view(
         self,

@@ -1,6 +1,9 @@
+from collections.abc import Collection
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
+from django.conf import settings
 
 if TYPE_CHECKING:
     from accounts.holdings import Tables
@@ -8,9 +11,13 @@ if TYPE_CHECKING:
 
 
 class CompetitionsConfig(AppConfig):
-    """Its method answers `accounts.holdings`."""
+    """Its methods answer `accounts.holdings` and `games.organisers`."""
 
     name = "leaderboards.competitions"
+
+    @property
+    def switched_off(self) -> bool:
+        return not settings.COMPETITIONS
 
     def export(self, player: "Player") -> "Tables":
         from django.db.models import F
@@ -26,3 +33,18 @@ class CompetitionsConfig(AppConfig):
             "competition_attempts": attempts.values("entrant_id", "number", "round_id").iterator(),
             "races_hosted": player.races.order_by("pk").values("title", "created_at").iterator(),
         }
+
+    def settle(self, player: "Player") -> None:
+        from leaderboards.competitions import endings
+
+        endings.settle_those_of(player)
+
+    def early_deadlines(self, round_ids: Collection[int]) -> dict[int, datetime]:
+        from leaderboards.competitions import endings
+
+        return endings.early_deadlines(round_ids)
+
+    def keeps_secret(self, layout: str) -> bool:
+        from leaderboards.competitions import openings
+
+        return openings.is_in_use(layout)

@@ -7,18 +7,19 @@ from games.models import Purpose, Round
 from games.rounds.start import Terms, start_round
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow, opening_of
+from leaderboards.competitions.standings import settle
 
 
-@transaction.atomic
 def enter(competition: Competition, player: Player) -> Entrant:
     """Locks the entrant, so that two devices take turns."""
-    if competition.use == Use.RACE:  # It can end early, but never just as someone joins.
-        competition = Competition.objects.select_for_update().get(pk=competition.pk)
-    if competition.phase in ("closing", "final"):
-        raise NotNow("This competition is over.")
-    return Entrant.objects.select_for_update().get_or_create(
-        competition=competition, player=player
-    )[0]
+    with transaction.atomic():
+        if competition.use == Use.RACE:  # It can end early, but never just as someone joins.
+            competition = Competition.objects.select_for_update().get(pk=competition.pk)
+            settle(competition)
+        if competition.phase not in ("closing", "final"):
+            entrants = Entrant.objects.select_for_update()
+            return entrants.get_or_create(competition=competition, player=player)[0]
+    raise NotNow("This competition is over.")
 
 
 def attempt(competition: Competition, player: Player, number: int) -> Round:

@@ -1,8 +1,10 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.utils import timezone
 
+from accounts.admin.old_pages import ChangesForm
 from games.catalogue import GAMES
 from games.levels.jobs import BUSY, in_worker
 from games.levels.proof import prove
@@ -12,6 +14,8 @@ from games.solver.pool import Busy
 from leaderboards.competitions import races
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.openings import NotNow, fresh_layout
+
+FIRST_YEAR, LAST_YEAR = 2000, 2999
 
 _GAMES = [(game.name, game.title) for game in GAMES.values()]
 _COLOURS = [(str(n), str(n)) for n in sorted({n for game in GAMES.values() for n in game.choices})]
@@ -32,7 +36,7 @@ class RaceForm(forms.Form):
     )
 
 
-class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
+class ScheduleForm(ChangesForm):
     """For staff, until the start."""
 
     game = forms.ChoiceField(choices=_GAMES)
@@ -61,12 +65,16 @@ class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
             self.initial[field] = setup.replace("/", "\n")
 
     def clean(self) -> None:
-        data = self.cleaned_data
+        data = super().clean() or {}
         starts_at, ends_at = data.get("starts_at"), data.get("ends_at")
         if starts_at and ends_at and ends_at <= starts_at:
             self.add_error("ends_at", "The end must come after the start.")
         elif ends_at and ends_at <= timezone.now():
             self.add_error("ends_at", "That time has passed. Times are in UTC.")
+        elif ends_at and ends_at.year > LAST_YEAR:
+            self.add_error("ends_at", f"The end must come in {LAST_YEAR} or before.")
+        if starts_at and starts_at.year < FIRST_YEAR:
+            self.add_error("starts_at", f"The start must come in {FIRST_YEAR} or after.")
         if self.errors:
             return
         if GAMES[data["game"]].choices:
@@ -74,14 +82,19 @@ class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
             return
         try:
             self.instance.setup = _secret_layout(
-                data["draft"].draft if data["draft"] else data["layout"]
+                data["draft"].draft if data["draft"] else data["layout"],
+                self.instance,
+                data["starts_at"],
             )
         except (BadLayout, NotNow, Busy) as error:
             self.add_error("draft" if data["draft"] else "layout", str(error) or BUSY)
 
 
-def _secret_layout(typed: str) -> str:
+def _secret_layout(typed: str, competition: Competition, starts_at: datetime) -> str:
     layout = in_worker(prove, typed).layout if typed else fresh_layout()
     if published := Revision.objects.filter(layout=layout).select_related("level").first():
         raise BadLayout(f"Players may know this layout: it was published as {published.level}.")
+    others = Competition.objects.filter(setup=layout).exclude(pk=competition.pk)
+    if others.exclude(starts_at=starts_at).exists():
+        raise BadLayout("Players may know this layout: another competition has it.")
     return layout

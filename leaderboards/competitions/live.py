@@ -17,6 +17,7 @@ from games.rounds.refusal import Refusal
 from games.rounds.table import encode
 from games.rules.engine import Json
 from leaderboards.competitions.models import Competition
+from leaderboards.competitions.races import host_of
 from leaderboards.competitions.standings import Line, standings
 
 TOP = 50
@@ -54,6 +55,7 @@ class Snapshot(NamedTuple):
             "phase": competition.phase,
             "starts_ms": starts_at and to_ms(starts_at),
             "ends_ms": ends_at and to_ms(ends_at),
+            "hosted": competition.phase == "gathering" and bool(host_of(competition)),
             "entrants": len(lines),
             "top": [_public(line) for line in lines[:TOP]],
         }

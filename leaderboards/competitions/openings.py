@@ -4,6 +4,7 @@ import threading
 from concurrent.futures.process import BrokenProcessPool
 
 from django.db import connection
+from django.utils import timezone
 
 from games.levels.jobs import in_worker
 from games.levels.proof import proven_layout
@@ -25,6 +26,13 @@ def fresh_layout() -> str:
         return in_worker(proven_layout, new_secret()).layout
     except (Busy, BrokenProcessPool, BadLayout):
         raise NotNow("The layout is not ready yet. Try again in a moment.") from None
+
+
+def is_in_use(layout: str) -> bool:
+    """By a competition that is still to end."""
+    return Competition.objects.filter(
+        setup=layout, final=False, ends_at__gt=timezone.now()
+    ).exists()
 
 
 def opening_of(competition: Competition) -> Opening:

@@ -35,10 +35,14 @@ def create(host: Player, game: Game, choice: str, minutes: int) -> Competition:
     return race
 
 
+def host_of(race: Competition) -> Player | None:
+    return race.host if race.host and race.host.is_active else None
+
+
 def may_start(race: Competition, player: Player) -> bool:
     """The host may. If the host's account is gone, so may any entrant."""
-    if race.host and race.host.is_active:
-        return race.host == player
+    if host := host_of(race):
+        return host == player
     return race.use == Use.RACE and race.entrants.filter(player=player).exists()
 
 

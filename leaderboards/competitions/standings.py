@@ -1,16 +1,21 @@
-"""Who stands where: read from the rounds' logs while a competition runs, then frozen."""
+"""Who stands where: read from the rounds' logs while a competition runs, then frozen.
+
+Final places are those of the end, whoever looks when. All that could change them afterwards has
+them frozen first: joining, playing on from a finish, and deleting or deactivating an entrant.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
 
-from games.catalogue import Game, Tally
+from games.catalogue import Tally
 from games.models import Result, Round
 from games.rounds import log, results
-from games.rounds.entry import END, Entry, now_ms, to_ms
+from games.rounds.entry import END, Entry, from_ms, to_ms
 from leaderboards.competitions.models import GRACE, Competition, Use
 
 T = TypeVar("T")
@@ -28,9 +33,9 @@ class Line(NamedTuple):
     player: int
     name: str
     place: int | None = None
-    """None for an entrant who has not begun."""
+    """None for an entrant who has made no move."""
     status: str = "ready"
-    """Then "playing" or "finished". In final standings, "playing" has become "unfinished"."""
+    """Then "playing" or "finished". In final standings, "finished" or "unfinished"."""
     progress: int = 0
     score: int = 0
     moves: int = 0
@@ -42,91 +47,131 @@ class _Mark(NamedTuple):
 
     demerit: int
     at_ms: int
+    unfinished: bool
     counters: tuple[int, ...]
+
+
+class _Field(NamedTuple):
+    """The entrants as they stand, by player."""
+
+    names: dict[int, str]
+    heads: dict[int, list[Entry]]
+    """The last entry of each attempt."""
+    marks: dict[int, _Mark]
+    """Each one's best, in order."""
 
 
 def standings(competition: Competition) -> list[Line]:
     """Freezes them if the time has come, which updates `competition`."""
     if not competition.final:
-        lines, heads = _live(competition)
-        if not _is_decided(competition, lines, heads):
-            return lines
-        _freeze(competition)
-    if not competition.final:
-        return lines
+        field = _field(competition)
+        if _is_due(competition, field):
+            _freeze(competition)
+        if not competition.final:
+            return _lines(field)
     placed = competition.entrants.filter(place__isnull=False, player__is_active=True)
     rows = placed.order_by("place").values_list("player", "player__username", *_FROZEN)
     return [Line._make(row) for row in rows]
 
 
-def _live(competition: Competition) -> tuple[list[Line], list[Entry]]:
-    """The lines in order, and the last entry of every attempt."""
-    game = competition.kind
+def settle(competition: Competition, at_once: bool = False) -> datetime | None:
+    """Freezes the standings if the time has come. Returns the end, as things stand.
+
+    With `at_once` they do not wait out the grace, since their field is about to change.
+    """
+    may_end = competition.use == Use.RACE or competition.phase == "closing"
+    if competition.final or not may_end:
+        return competition.ends_at
+    field = _field(competition)
+    if _is_due(competition, field, at_once):
+        _freeze(competition, at_once)
+        return competition.ends_at
+    return _early_end(competition, field) or competition.ends_at
+
+
+def _field(competition: Competition) -> _Field:
     entrants = competition.entrants.filter(player__is_active=True).order_by("pk")
     rows = list(entrants.values_list("player", "player__username", "attempts"))
-    names = {player: name for player, name, _ in rows}
     owners = {round_id: player for player, _, round_id in rows if round_id}
-    heads = [head for batch in _batches(list(owners)) for head in log.latest(batch) if head]
-
+    heads: dict[int, list[Entry]] = defaultdict(list)
     marks: dict[int, list[_Mark]] = defaultdict(list)
-    for head in heads:
-        marks[owners[head.round_id]].append(_mark(game, head, head.at_ms))
-    # A finish stands even if its player has undone it since, in the hope of a better one.
-    for batch in _batches([head.round_id for head in heads if head.undos]):
-        for result in Result.objects.filter(round__in=batch):
-            marks[owners[result.round_id]].append(_mark(game, result, to_ms(result.finished_at)))
 
-    playing = {owners[head.round_id] for head in heads if not head.over}
-    ordered = sorted((min(own)[:2], player, min(own).counters) for player, own in marks.items())
-    lines = [
-        Line(
-            player, names[player], place, "playing" if player in playing else "finished", *counters
-        )
-        for place, (_, player, counters) in enumerate(ordered, 1)
-    ]
-    return lines + [Line(*entrant) for entrant in names.items() if entrant[0] not in marks], heads
+    def note(at: Entry | Result, at_ms: int, over: bool) -> None:
+        if at.moves or at.undos:  # No move, no place.
+            counters = (at.progress, at.score, at.moves, at.undos)
+            merit = competition.kind.merit(Tally(*counters, at.spent, hints=0))
+            marks[owners[at.round_id]].append(_Mark(-merit, at_ms, not over, counters))
+
+    for batch in _batches(list(owners)):
+        latest = [head for head in log.latest(batch) if head]
+        for head in latest:
+            heads[owners[head.round_id]].append(head)
+            note(head, head.at_ms, head.over)
+        # A finish stands even if its player has played on since, in the hope of a better one.
+        reopened = [
+            head.round_id for head in latest if head.version > head.moves + (head.text == END)
+        ]
+        for result in results.best_of(reopened).values():
+            note(result, to_ms(result.finished_at), over=True)
+
+    best = sorted((min(own), player) for player, own in marks.items())
+    names = {player: name for player, name, _ in rows}
+    return _Field(names, dict(heads), {player: mark for mark, player in best})
 
 
 def _batches(rows: list[T]) -> Iterator[list[T]]:
     return (rows[first : first + BATCH] for first in range(0, len(rows), BATCH))
 
 
-def _mark(game: Game, at: Entry | Result, at_ms: int) -> _Mark:
-    counters = (at.progress, at.score, at.moves, at.undos)
-    return _Mark(-game.merit(Tally(*counters, at.spent, hints=0)), at_ms, counters)
+def _lines(field: _Field) -> list[Line]:
+    def status(player: int) -> str:
+        if player not in field.heads:
+            return "ready"
+        return "finished" if all(head.over for head in field.heads[player]) else "playing"
+
+    placed = [
+        Line(player, field.names[player], place, status(player), *mark.counters)
+        for place, (player, mark) in enumerate(field.marks.items(), 1)
+    ]
+    others = (player for player in field.names if player not in field.marks)
+    return placed + [Line(player, field.names[player], None, status(player)) for player in others]
 
 
-def _is_decided(competition: Competition, lines: list[Line], heads: list[Entry]) -> bool:
-    """After the deadline and its grace, or when everyone in a race has finished."""
-    if competition.ends_at and timezone.now() >= competition.ends_at + GRACE:
-        return True
-    if competition.use != Use.RACE or {line.status for line in lines} != {"finished"}:
-        return False
+def _early_end(competition: Competition, field: _Field) -> datetime | None:
+    """When a race ends if everyone in it has finished, and nobody plays on."""
+    heads = [head for own in field.heads.values() for head in own]
+    finished = heads and len(field.heads) == len(field.names) and all(h.over for h in heads)
+    if competition.use != Use.RACE or not competition.ends_at or not finished:
+        return None
     game = competition.kind
 
-    def may_yet_undo(head: Entry) -> bool:
-        if head.text == END or not head.undo_depth or now_ms() > head.at_ms + SECOND_THOUGHTS_MS:
-            return False
+    def last_word(head: Entry) -> int:
         position = game.engine.load(head.position, competition.seed)
-        return not game.medals(position, results.tally(head, hints=0))
+        won = game.medals(position, results.tally(head, hints=0))
+        is_stuck = head.text != END and head.undo_depth and not won
+        return head.at_ms + (SECOND_THOUGHTS_MS if is_stuck else 0)
 
-    return not any(map(may_yet_undo, heads))
+    return min(competition.ends_at, from_ms(max(map(last_word, heads))))
+
+
+def _is_due(competition: Competition, field: _Field, at_once: bool = False) -> bool:
+    """Only a deadline needs the grace: at an early end, no move is on its way."""
+    now, ends_at, early = timezone.now(), competition.ends_at, _early_end(competition, field)
+    if ends_at and early and early < ends_at:
+        return now >= early
+    return ends_at is not None and now > (ends_at if at_once else ends_at + GRACE)
 
 
 @transaction.atomic
-def _freeze(competition: Competition) -> None:
+def _freeze(competition: Competition, at_once: bool = False) -> None:
     """Looks again under the lock: another process may have frozen them, or someone have joined."""
     competition.refresh_from_db(from_queryset=Competition.objects.select_for_update())
-    if competition.final:
-        return
-    lines, heads = _live(competition)
-    if not _is_decided(competition, lines, heads):
+    if competition.final or not _is_due(competition, field := _field(competition), at_once):
         return
     # One statement for each thousand: Django's bulk_update would hold the lock for seconds.
     placed = [
-        (competition.pk, player, place, "unfinished" if status == "playing" else status, *counters)
-        for player, _, place, status, *counters in lines
-        if place
+        (competition.pk, player, place, "unfinished" if unfinished else "finished", *counters)
+        for place, (player, (_, _, unfinished, counters)) in enumerate(field.marks.items(), 1)
     ]
     for batch in _batches(placed):
         log.run(
@@ -135,7 +180,8 @@ def _freeze(competition: Competition) -> None:
             "FROM line WHERE competition_id = c AND player_id = p RETURNING id",
             batch,
         )
-    Round.objects.filter(attempt__entrant__competition=competition).update(unsealed=True)
-    now = timezone.now()
-    competition.final, competition.ends_at = True, min(now, competition.ends_at or now)
+    if early := _early_end(competition, field):
+        competition.ends_at = early
+        Round.objects.filter(attempt__entrant__competition=competition).update(deadline=early)
+    competition.final = True
     competition.save(update_fields=["final", "ends_at"])

@@ -25,6 +25,7 @@ from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
 from leaderboards.competitions.models import Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow
+from leaderboards.competitions.standings import settle
 
 PAST_PER_PAGE = 10
 LOBBY_LIFE = timedelta(days=1)
@@ -40,8 +41,15 @@ def index(request: HttpRequest) -> HttpResponse:
     visible = Competition.objects.filter(
         Q(use__in=[Use.SCHEDULED, Use.DAILY]) | Q(pk__in=own.values("competition"))
     )
+    # The list shows ends and places, which are stored when the standings are frozen.
+    unfrozen = visible.filter(Exists(field), final=False).exclude(ends_at=None)
+    for each in unfrozen.filter(Q(use=Use.RACE) | Q(ends_at__lte=now)):
+        settle(each)
+    shown = field.filter(
+        Q(competition__final=False) | Q(place__isnull=False), player__is_active=True
+    )
     described = visible.select_related("host").annotate(
-        size=field.values("competition").annotate(size=Count("*")).values("size"),
+        size=shown.values("competition").annotate(size=Count("*")).values("size"),
         entered=Exists(own & field),
         place=(own & field).values("place"),
     )
@@ -78,6 +86,7 @@ def competition(request: HttpRequest, key: str) -> HttpResponse:
         "attempts": attempts,
         "next_attempt": len(attempts) + 1 if len(attempts) < shown.attempts else None,
         "may_start": player and races.may_start(shown, player),
+        "host": races.host_of(shown),
         "link": request.build_absolute_uri(shown.url),
     }
     return render(request, "competitions/competition.html", context)

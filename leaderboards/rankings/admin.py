@@ -1,5 +1,7 @@
 """Results, for staff to strike and restore. Nothing else about one can be changed."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -8,6 +10,7 @@ from django.utils.html import format_html
 
 from leaderboards.flags import FlaggedAdmin
 from leaderboards.rankings import upkeep
+from leaderboards.rankings.eligibility import can_be_ranked, is_struck
 from leaderboards.rankings.models import ReviewedResult
 
 
@@ -19,12 +22,15 @@ class ResultAdmin(FlaggedAdmin):
         *("finished_at", "standing"),
     ]
     list_display_links = None
-    list_select_related = ["player", "round", "strike"]
+    list_select_related = ["player", "round"]
     search_fields = ["player__username", "id__exact"]
     search_help_text = "A player’s name or a result’s number."
     ordering = ["-id"]
     sortable_by = ["id"]
     actions = ["strike", "restore"]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).annotate(struck=is_struck())
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -42,8 +48,8 @@ class ResultAdmin(FlaggedAdmin):
         return format_html('<a href="{}">{}</a>', url, result.round)
 
     @admin.display(description="Struck")
-    def standing(self, result: ReviewedResult) -> str:
-        return "Struck" if hasattr(result, "strike") else ""
+    def standing(self, result: Any) -> str:
+        return "Struck" if result.struck else ""
 
     @admin.action(description="Strike selected results from the rankings", permissions=["change"])
     def strike(self, request: HttpRequest, results: QuerySet[ReviewedResult]) -> None:
@@ -57,8 +63,12 @@ class ResultAdmin(FlaggedAdmin):
         self, request: HttpRequest, results: QuerySet[ReviewedResult], struck: bool, note: str
     ) -> None:
         most = upkeep.RESULTS_PER_STEP
-        if len(chosen := list(results[: most + 1])) > most:
+        if len(chosen := list(results.select_related("round")[: most + 1])) > most:
             self.message_user(request, f"Select at most {most:,} results at a time.", "error")
+            return
+        if struck and not all(can_be_ranked(result.round) for result in chosen):
+            cause = "only ordinary rounds are in the rankings, and you chose another kind"
+            self.message_user(request, f"Nothing was changed: {cause}.", "error")
             return
         upkeep.set_struck(chosen, struck)
         for result in chosen:

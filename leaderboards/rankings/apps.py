@@ -19,6 +19,10 @@ class RankingsConfig(AppConfig):
 
         post_save.connect(after_saving, settings.AUTH_USER_MODEL)
 
+    @property
+    def switched_off(self) -> bool:
+        return not settings.RANKINGS
+
     def export(self, player: "Player") -> "Tables":
         from leaderboards.rankings.models import Listing, Strike
 

@@ -22,6 +22,7 @@ class Board:
     """What a player picks: a level's number or a colour count. None for the total over levels."""
     variant: int | None = None
     """What results are compared by: a revision's id or a colour count."""
+    level_id: int | None = None
     fewest: bool = False
 
     @property
@@ -45,7 +46,7 @@ class Board:
 def boards_of(game: Game, levels: Sequence[Level]) -> list[Board]:
     if game.choices:
         return [Board(game, f"{count} {game.option}", count, count) for count in game.choices]
-    each = [Board(game, str(level), level.number, level.current_id) for level in levels]
+    each = [Board(game, str(level), level.number, level.current_id, level.pk) for level in levels]
     return [Board(game, "All levels"), *each]
 
 

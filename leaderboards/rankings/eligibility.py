@@ -1,9 +1,15 @@
 """Which results are ranked: as a query for the boards, and in words for the player."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.catalogue import GAMES
 from games.models import Purpose, Result, Round
+from leaderboards.rankings.models import Strike
+
+
+def is_struck() -> Exists:
+    """For a query of results. A strike holds for a whole round, or an undo would get round it."""
+    return Exists(Strike.objects.filter(result__round=OuterRef("round")))
 
 
 def ranked(results: QuerySet[Result]) -> QuerySet[Result]:
@@ -13,9 +19,9 @@ def ranked(results: QuerySet[Result]) -> QuerySet[Result]:
     return results.filter(
         Q(undos=0) | Q(round__game__in=fair_undo),
         Q(round__revision__isnull=False) | Q(round__game__in=no_levels),
+        ~is_struck(),
         round__purpose=Purpose.PLAY,
         hints=0,
-        strike=None,
         player__is_active=True,
         player__listing__isnull=False,
     )

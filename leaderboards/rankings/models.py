@@ -23,7 +23,7 @@ class Listing(models.Model):
 
 
 class Strike(models.Model):
-    """Staff have taken a result off the lists."""
+    """Staff have taken a result off the lists, and every other of its round with it."""
 
     result = models.OneToOneField(Result, models.CASCADE, primary_key=True, related_name="strike")
     struck_at = models.DateTimeField(default=timezone.now)

@@ -75,7 +75,7 @@ def set_struck(results: Sequence[Result], struck: bool) -> None:
         strikes = [Strike(result_id=result.pk) for result in results]
         Strike.objects.bulk_create(strikes, ignore_conflicts=True)
     else:
-        Strike.objects.filter(pk__in=[result.pk for result in results]).delete()
+        Strike.objects.filter(result__round__in=[result.round_id for result in results]).delete()
     _rebuild([result.player_id for result in results], mark)
 
 

@@ -18,7 +18,7 @@ from games.models import Level
 from games.views.rounds import own_round
 from leaderboards.rankings import upkeep
 from leaderboards.rankings.boards import board_of, boards_of, this_week
-from leaderboards.rankings.eligibility import can_be_ranked, why_unranked
+from leaderboards.rankings.eligibility import can_be_ranked, is_struck, why_unranked
 from leaderboards.rankings.models import ALL_TIME, Listing
 from leaderboards.rankings.places import Ranking
 
@@ -63,15 +63,15 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
     round = own_round(request, round_id)
     if request.method == "POST" and not round.player.is_guest:
         upkeep.join(round.player)
-    result = round.results.select_related("strike").order_by("version").last()
+    result = round.results.annotate(struck=is_struck()).order_by("version").last()
     if not result or not can_be_ranked(round):
         return HttpResponse()
 
     levels = list(Level.objects.published())
     shown = board_of(round, levels)
     reason = why_unranked(round, result.hints, result.undos)
-    if hasattr(result, "strike"):
-        reason = "Staff have struck this result from the rankings."
+    if result.struck:
+        reason = "Staff have struck this round from the rankings."
     elif not shown:
         reason = "This level has changed since the round began, so it is not ranked."
     context: dict[str, object] = {

@@ -1,0 +1,33 @@
+"""The ways in which a competition's end reaches its entrants and their rounds."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models.functions import Least
+from django.utils import timezone
+
+from accounts.models import Player
+from games.models import Round
+from leaderboards.competitions.models import Attempt, Competition, Use
+from leaderboards.competitions.standings import settle
+
+
+def settle_those_of(player: Player) -> None:
+    for competition in Competition.objects.filter(entrants__player=player, final=False):
+        settle(competition, at_once=True)
+
+
+def early_deadlines(round_ids: Collection[int]) -> dict[int, datetime]:
+    attempts = Attempt.objects.filter(round__in=round_ids, entrant__competition__use=Use.RACE)
+    race_of = dict(attempts.values_list("round", "entrant__competition"))
+    ends = {race.pk: settle(race) for race in Competition.objects.filter(pk__in=race_of.values())}
+    return {round_id: end for round_id, race in race_of.items() if (end := ends.get(race))}
+
+
+@transaction.atomic
+def call_off(competition: Competition) -> None:
+    """Deletes it. Its rounds end now, and stay in their players' histories."""
+    rounds = Round.objects.filter(attempt__entrant__competition=competition)
+    rounds.update(deadline=Least("deadline", timezone.now()), origin_url="")
+    competition.delete()
