@@ -57,6 +57,8 @@ export class Canvas {
   #press(down) {
     const first = this.#under(down);
     if (down.button || first < 0) return;
+    // Safari gives a clicked button no focus, and typing and pasting go by the focus.
+    this.#wells[first].focus({ preventScroll: true });
     this.#use(first);
     const stroke = new AbortController();
     const until = { signal: stroke.signal };

@@ -1,11 +1,14 @@
 /** The level editor. The text box holds the layout; the board and the findings follow it. */
 
+import { warnBeforeLeaving } from "../js/link.js";
 import { Canvas } from "./canvas.js";
 import { find } from "./dom.js";
 import { startReplay } from "./replay.js";
 import { inspect, search } from "./server.js";
+import { forgetWork, keepWork, restoreWork } from "./work.js";
 
-const NO_ANSWER = "The server did not answer. Check your connection, and that you are signed in.";
+const NO_ANSWER = "The server does not answer. Trying again…";
+const SIGNED_OUT = "The server refused that. If your sign-in has ended, reload: your work is kept.";
 
 const editor = find("#editor", HTMLElement);
 const form = find("#level_form", HTMLFormElement);
@@ -18,7 +21,9 @@ const canvas = new Canvas(edit);
 
 /** @type {string[]} Earlier texts, for Ctrl+Z. */
 const earlier = [];
-let unsaved = "unsaved" in editor.dataset;
+let unsaved = "unsaved" in editor.dataset || restoreWork();
+/** @type {string | null} The layout as the server has read it from the text. */
+let clean = null;
 // Aborted when the layout changes, so that no late answer is shown beside another layout.
 let inspection = new AbortController();
 let job = new AbortController();
@@ -31,8 +36,14 @@ function edit(layout) {
   changed();
 }
 
-function changed() {
+function keep() {
   unsaved = true;
+  keepWork(clean);
+}
+
+function changed() {
+  clean = null;
+  keep();
   editor.querySelector(".errorlist")?.remove();
   text.removeAttribute("aria-invalid");
   clearFindings();
@@ -51,7 +62,11 @@ async function showInspection() {
   inspection.abort();
   const { signal } = (inspection = new AbortController());
   try {
-    const { layout, counts, faults } = await inspect(text.value, signal);
+    const { layout, counts, faults } = await inspect(text.value, signal, () =>
+      listFaults([NO_ANSWER]),
+    );
+    clean = layout;
+    if (unsaved) keep();
     if (layout) canvas.draw(layout);
     canvas.mark(faults);
     editor.classList.toggle("unreadable", !layout);
@@ -60,7 +75,7 @@ async function showInspection() {
     }
     listFaults(faults.map(({ message }) => message));
   } catch {
-    if (!signal.aborted) listFaults([NO_ANSWER]);
+    if (!signal.aborted) listFaults([SIGNED_OUT]);
   }
 }
 
@@ -84,12 +99,12 @@ async function run(action, fields) {
   const { signal } = job;
   try {
     return await search(action, fields, signal, (report) => {
-      stage.textContent = report.stage;
-      progress.value = report.percent;
-      progress.hidden = !report.poll;
+      stage.textContent = report?.stage ?? NO_ANSWER;
+      progress.value = report?.percent ?? progress.value;
+      progress.hidden = !report?.poll;
     });
   } catch {
-    if (!signal.aborted) stage.textContent = NO_ANSWER;
+    if (!signal.aborted) stage.textContent = SIGNED_OUT;
   }
 }
 
@@ -119,9 +134,11 @@ for (const button of document.querySelectorAll("[data-layout]")) {
   });
 }
 
-editor.addEventListener("keydown", (event) => {
+document.addEventListener("keydown", (event) => {
   const undo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-  if (!undo || event.target === text || !earlier.length) return;
+  const typing =
+    event.target instanceof Element && event.target.matches("textarea, [type=text], [type=number]");
+  if (!undo || typing || !earlier.length) return;
   event.preventDefault();
   text.value = earlier.pop() ?? "";
   changed();
@@ -140,9 +157,21 @@ document.addEventListener("paste", (event) => {
 });
 
 form.addEventListener("input", ({ target }) => {
-  if (target instanceof Node && !editor.contains(target)) unsaved = true;
+  if (target instanceof Node && !editor.contains(target)) keep();
 });
-form.addEventListener("submit", () => (unsaved = false));
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+form.addEventListener("submit", () => {
+  keepWork(clean);
+  unsaved = false;
+});
+warnBeforeLeaving(() => unsaved);
+// A page restored by Back has not heard of the saves since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+find("#unsaved", HTMLElement).hidden = !unsaved;
+find("#discard", HTMLElement).addEventListener("click", () => {
+  unsaved = false;
+  forgetWork();
+  location.replace(location.pathname + location.search);
+});
 
 showInspection();

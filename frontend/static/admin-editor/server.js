@@ -1,5 +1,6 @@
 /** The editor's requests. The server does all reading, validating and searching. */
 
+import { ask } from "../js/link.js";
 import { find } from "./dom.js";
 
 /**
@@ -21,36 +22,30 @@ const POLL_MS = 300;
 const LONGEST_TEXT = 70_000;
 
 /**
+ * Rejects if the server refuses, as it does once the sign-in has ended.
  * @param {string} url
- * @param {RequestInit} options
+ * @param {Record<string, string> | null} fields To post.
+ * @param {AbortSignal} signal
+ * @param {() => void} onFailure It is then tried again.
  */
-async function ask(url, options) {
-  const response = await fetch(url, { ...options, redirect: "error" });
+async function request(url, fields, signal, onFailure) {
+  const post = fields && { method: "POST", body: new URLSearchParams(fields) };
+  const response = await ask(url, { ...post, redirect: "manual", signal }, onFailure);
   if (!response.ok) throw new Error(response.statusText);
   return response.json();
 }
 
-/**
- * @param {"inspect" | "check" | "generate"} action
- * @param {Record<string, string>} fields
- * @param {AbortSignal} signal
- */
-function post(action, fields, signal) {
-  const csrfmiddlewaretoken = find(
-    "#level_form [name=csrfmiddlewaretoken]",
-    HTMLInputElement,
-  ).value;
-  const body = new URLSearchParams({ ...fields, csrfmiddlewaretoken });
-  return ask(find("#editor", HTMLElement).dataset[action] ?? "", { method: "POST", body, signal });
-}
+/** @param {"inspect" | "check" | "generate"} action */
+const urlOf = (action) => find("#editor", HTMLElement).dataset[action] ?? "";
 
 /**
  * @param {string} text
  * @param {AbortSignal} signal
+ * @param {() => void} onFailure
  * @returns {Promise<Inspection>}
  */
-export function inspect(text, signal) {
-  return post("inspect", { layout: text.slice(0, LONGEST_TEXT) }, signal);
+export function inspect(text, signal, onFailure) {
+  return request(urlOf("inspect"), { layout: text.slice(0, LONGEST_TEXT) }, signal, onFailure);
 }
 
 /**
@@ -58,15 +53,15 @@ export function inspect(text, signal) {
  * @param {"check" | "generate"} action
  * @param {Record<string, string>} fields
  * @param {AbortSignal} signal
- * @param {(report: Report) => void} show
+ * @param {(report?: Report) => void} show Without a report while the server does not answer.
  * @returns {Promise<Report>}
  */
 export async function search(action, fields, signal, show) {
   /** @type {Report} */
-  let report = await post(action, fields, signal);
+  let report = await request(urlOf(action), fields, signal, show);
   for (show(report); report.poll; show(report)) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    report = await ask(report.poll, { signal });
+    report = await request(report.poll, null, signal, show);
   }
   return report;
 }

@@ -1,25 +1,24 @@
 /** Keeps a stage in step with a round on the server. docs/protocol.md describes the frames. */
 
 /** @import { Stage } from "./stage.js" */
-import { Socket } from "./socket.js";
+/** @import { Socket } from "./socket.js" */
 
 const RESEND_MS = 700;
 const OVERTAKEN = "Another device moved first. This board has caught up.";
 
 /**
- * For watchers.
- * @param {Stage} stage
- * @param {string} path
+ * @typedef {object} Options
+ * @property {boolean} owner The clock runs while an owner's page is visible.
+ * @property {(frame: any) => void} onNews After each frame, and with `{}` when the link is lost.
  */
-export const follow = (stage, path) => new Connection(stage, new Socket(path), false);
 
 export class Connection {
   #stage;
   #socket;
-  #owner;
+  #options;
   /** The latest that the server has told. The stage may still be on its way there. */
   #version;
-  #over;
+  #state;
   /** @type {{version: number, move: string, id: string, done(stands: boolean): void} | null} */
   #move = null;
   /** @type {((frame: any) => void) | null} */
@@ -29,13 +28,13 @@ export class Connection {
   /**
    * @param {Stage} stage
    * @param {Socket} socket
-   * @param {boolean} [owner] The clock runs while an owner's page is visible.
+   * @param {Options} options
    */
-  constructor(stage, socket, owner = true) {
+  constructor(stage, socket, options) {
     this.#stage = stage;
-    this.#owner = owner;
+    this.#options = options;
     this.#version = stage.version;
-    this.#over = stage.state.over;
+    this.#state = stage.state;
     this.#socket = socket;
     socket.listen({
       onFrame: (frame, first) => this.#receive(frame, first),
@@ -43,8 +42,14 @@ export class Connection {
         this.#wasLost = true;
         stage.readout.stopClock();
         this.#answerHint({ message: "No hint came, as the connection was lost." });
+        options.onNews({});
       },
     });
+  }
+
+  /** Whether a move is still unanswered. */
+  get waits() {
+    return this.#move !== null;
   }
 
   /**
@@ -90,6 +95,7 @@ export class Connection {
    * @param {boolean} first Of this socket.
    */
   #receive(frame, first) {
+    if (this.#leavesOpen(frame)) return this.#sendMove();
     if (frame.state) this.#catchUp(frame);
     this.#count(frame.state ?? frame);
     if (frame.type === "hint" || frame.request === "hint") this.#answerHint(frame);
@@ -100,18 +106,28 @@ export class Connection {
       this.#sendMove();
       this.#sendHint();
     }
+    this.#options.onNews(frame);
+  }
+
+  /**
+   * Whether the round has gone past the waiting move unseen. Its refusal then says if it stands.
+   * @param {any} frame
+   */
+  #leavesOpen({ type, state, version }) {
+    return state && type !== "refused" && this.#move && version > this.#move.version + 1;
   }
 
   /** @param {any} frame */
   #catchUp(frame) {
-    const { type, version, state, id } = frame;
-    if (version === this.#version && state.over === this.#over) return;
+    const { type, version, state, id, stands } = frame;
+    const { over, undo_depth } = this.#state; // A deadline changes these without a move.
+    if (version === this.#version && state.over === over && state.undo_depth === undo_depth) return;
     if (type === "turn" && version === this.#version + 1) this.#stage.show(frame);
     else this.#stage.draw(state, version);
     this.#version = version;
-    this.#over = state.over;
+    this.#state = state;
     if (this.#move && this.#move.version !== version) {
-      this.#settle(id === this.#move.id ? "" : OVERTAKEN);
+      this.#settle(stands || id === this.#move.id ? "" : OVERTAKEN);
     }
   }
 
@@ -137,7 +153,7 @@ export class Connection {
     if (hints !== undefined) readout.set({ hints });
     if (active_ms === undefined) return;
     readout.stopClock();
-    if (this.#owner && !this.#over && !document.hidden) readout.runClock(active_ms);
+    if (this.#options.owner && !this.#state.over && !document.hidden) readout.runClock(active_ms);
     else readout.set({ active_ms });
   }
 }

@@ -1,11 +1,13 @@
 /** A game's introduction: one position after another, each with one move to find. */
 
 /** @import { State } from "./types.js" */
+import { ask } from "./link.js";
 import { find, findAll } from "./page.js";
 import { savePreference } from "./preferences.js";
 import { openStage } from "./stage.js";
 
 const SECOND_LOOK_MS = 900;
+const NOT_THE_ONE = "That is a legal move, but not the one. Try the marked one.";
 
 /** @type {{state: State, move: string}[]} */
 const positions = JSON.parse(find("#positions").textContent ?? "");
@@ -29,11 +31,13 @@ function enter(reached) {
   find("#begin").hidden = !done || step < cards.length - 1;
 }
 
-function pose() {
+/** @param {string} [note] */
+function pose(note = "") {
   const { state, move } = positions[step];
   enter("asking");
   stage.draw(state, stage.version + 1);
   stage.hint(move);
+  find("#note").textContent = note; // It has been said already.
   const task = find(".lesson-task", cards[step]).textContent;
   stage.readout.say(`${task} The marked move is ${move}.`);
 }
@@ -43,25 +47,22 @@ async function onMove(move) {
   // A move that was queued behind the last one has no position to apply to.
   if (phase === "showing") return stage.draw(stage.state, stage.version);
   if (phase === "solved") return stage.refuse("This step is done. Go on when you are ready.");
-  const answer = await fetch(`${url}${step}/?${new URLSearchParams({ move })}`)
-    .then((response) => response.json())
-    .catch(() => ({ refusal: "That did not get through. Check your connection and try again." }));
+  const answer = await (await ask(`${url}${step}/?${new URLSearchParams({ move })}`)).json();
   if (answer.refusal) return stage.refuse(answer.refusal);
 
   phase = "showing";
   await stage.show({ ...answer, version: stage.version + 1 });
   if (!answer.solved) {
-    stage.note("That is a legal move, but not the one. Try the marked one.");
-    return setTimeout(pose, SECOND_LOOK_MS);
+    stage.note(NOT_THE_ONE);
+    return setTimeout(pose, SECOND_LOOK_MS, NOT_THE_ONE);
   }
   enter("solved");
   stage.readout.say(find(".lesson-moral", cards[step]).textContent ?? "");
-  find(step < cards.length - 1 ? "#continue" : "#begin button").focus();
+  find(step < cards.length - 1 ? "#continue" : "#begin .button").focus();
 }
 
 find("#continue").addEventListener("click", () => {
   step++;
-  stage.note("");
   pose();
 });
 

@@ -1,4 +1,4 @@
-/** What every page has: dialogs, a question before a risky step, and fragments that can fail. */
+/** Finding things on the page, and telling the game's keys from others. */
 
 /**
  * The element that a template is known to hold.
@@ -31,49 +31,10 @@ export function enable(button, enabled) {
 /**
  * Whether a key is meant for the game, and not for a field, a dialog or the browser's own menus.
  * @param {KeyboardEvent} event
+ * @param {Element} [through] A dialog that lets this key through.
  */
-export function isShortcut({ target, altKey }) {
-  const field = "input:not([type=checkbox]), textarea, select, [contenteditable]";
-  return !altKey && !find("dialog[open]") && !(target instanceof Element && target.closest(field));
+export function isShortcut({ target, altKey }, through) {
+  const field = "input:not([type=checkbox], [type=range]), textarea, select, [contenteditable]";
+  const inDialog = findAll("dialog[open]").some((dialog) => dialog !== through);
+  return !altKey && !inDialog && !(target instanceof Element && target.closest(field));
 }
-
-/**
- * @param {string} question
- * @param {string} action The words on the button that agrees.
- * @returns {Promise<boolean>}
- */
-export function confirmed(question, action) {
-  /** @type {HTMLDialogElement} */
-  const dialog = find("#confirm");
-  find("#confirm-question").textContent = question;
-  find("[value=yes]", dialog).textContent = action;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
-}
-
-document.addEventListener("click", ({ target }) => {
-  const opener = target instanceof Element && target.closest("[data-opens]");
-  if (!(opener instanceof HTMLElement)) return;
-  /** @type {HTMLDialogElement} */
-  const dialog = find(`#${opener.dataset.opens}`);
-  dialog.showModal();
-  // htmx loads last, so on a slow network it may have missed this click.
-  if (!("htmx" in window)) addEventListener("load", () => dialog.open && opener.click());
-});
-
-// A fragment's failure would otherwise leave its dialog empty, with no word of why.
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, (event) => {
-    const { target } = /** @type {CustomEvent} */ (event).detail;
-    target.querySelector(":scope > [data-failure]")?.remove();
-    /** @type {HTMLTemplateElement} */
-    const notice = find("#failure");
-    target.prepend(notice.content.cloneNode(true));
-  });
-}
-
-// A page restored by Back may show the rounds of someone who has signed out since.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,6 +1,15 @@
 /** Preferences live on <html> as data attributes, where CSS sees them too, and on the server. */
 
+import { ask } from "./link.js";
+import { findAll } from "./page.js";
+import { shelf } from "./storage.js";
+
 const root = document.documentElement;
+/** Choices that the server has yet to confirm outlast the page, for this player alone. */
+const kept = shelf("localStorage", `unsaved preferences of ${root.dataset.player}`);
+/** @type {Record<string, string>} */
+const unsaved = {};
+let saving = false;
 
 /** @param {string} name */
 const attribute = (name) => `data-${name.replaceAll("_", "-")}`;
@@ -10,39 +19,43 @@ export const preference = (name) => root.getAttribute(attribute(name));
 
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Saves go out one at a time, so that the last choice is the one that stays. */
-let saving = Promise.resolve();
-
 /**
  * @param {string} name
  * @param {string | boolean} value
  */
 export function savePreference(name, value) {
-  root.setAttribute(attribute(name), String(value));
-  const request = {
-    method: "POST",
-    headers: JSON.parse(document.body.getAttribute("hx-headers") ?? "{}"),
-    body: new URLSearchParams({ [name]: String(value) }),
-    keepalive: true,
-  };
-  // Offline, the choice still holds for this page.
-  const send = () => fetch(root.dataset.preferencesUrl ?? "", request).then(ignore, ignore);
-  saving = saving.then(send);
+  root.setAttribute(attribute(name), (unsaved[name] = String(value)));
+  kept.set(unsaved);
+  reflect();
+  if (!saving) save();
 }
 
-function ignore() {}
+/** One request at a time, so that the last choice is the one that stays. */
+async function save() {
+  saving = true;
+  while (Object.keys(unsaved).length) {
+    const body = new URLSearchParams(unsaved);
+    await ask(root.dataset.preferencesUrl ?? "", { method: "POST", body, keepalive: true });
+    for (const [name, value] of body) if (unsaved[name] === value) delete unsaved[name];
+    kept.set(Object.keys(unsaved).length ? unsaved : null);
+  }
+  saving = false;
+}
 
 /** Sets every switch to what holds on this page, which a save under way may not have told yet. */
 function reflect() {
-  for (const element of document.querySelectorAll("[data-preferences] input")) {
+  for (const element of findAll("[data-preferences] input")) {
     const input = /** @type {HTMLInputElement} */ (element);
     input.checked = preference(input.name) === (input.type === "radio" ? input.value : "true");
   }
+  for (const label of findAll("label:has([name=haptics])")) label.hidden = !navigator.vibrate;
 }
 
 document.addEventListener("htmx:afterSwap", reflect);
 document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || !target.closest("[data-preferences]")) return;
   savePreference(target.name, target.type === "radio" ? target.value : target.checked);
-  reflect();
 });
+
+reflect();
+for (const [name, value] of Object.entries(kept.get() ?? {})) savePreference(name, value);

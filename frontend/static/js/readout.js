@@ -31,7 +31,8 @@ export class Readout {
     for (const counter of this.#counters) {
       const key = counter.dataset.counter ?? "";
       if (!(key in values)) continue;
-      const text = key === "active_ms" ? clock(values[key]) : values[key]?.toLocaleString("en");
+      const text =
+        key === "active_ms" ? clock(values[key]) : (values[key] ?? "–").toLocaleString("en");
       if (counter.textContent !== text) counter.textContent = text;
     }
   }

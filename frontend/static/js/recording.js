@@ -1,6 +1,7 @@
 /** A stored round's turns, fetched a chunk at a time. */
 
 /** @import { Turn } from "./types.js" */
+import { ask, reload } from "./link.js";
 
 const CHUNKS_KEPT = 20;
 
@@ -19,28 +20,20 @@ export class Recording {
     this.#size = size;
   }
 
-  /**
-   * Rejects if the turn cannot be had. Asking again tries again.
-   * @param {number} version
-   */
+  /** @param {number} version */
   async turn(version) {
     const number = Math.floor(version / this.#size);
     const chunk = this.#chunks.get(number) ?? this.#fetch(number);
     this.#chunks.set(number, chunk);
     if (this.#chunks.size > CHUNKS_KEPT) this.#chunks.delete([...this.#chunks.keys()][0]);
-    try {
-      return (await chunk)[version % this.#size];
-    } catch (error) {
-      this.#chunks.delete(number);
-      throw error;
-    }
+    return (await chunk)[version % this.#size];
   }
 
   /** @param {number} number */
   async #fetch(number) {
-    const response = await fetch(`${this.#url}${number}/`);
-    // The page itself knows best what this visitor may still see.
-    if (response.status === 404) location.reload();
-    return (await response.json()).turns;
+    const response = await ask(`${this.#url}${number}/`);
+    if (response.ok) return (await response.json()).turns;
+    reload();
+    return new Promise(() => "The page is going.");
   }
 }

@@ -3,13 +3,14 @@
 import { enable, find, isShortcut } from "./page.js";
 import { preference } from "./preferences.js";
 import { Recording } from "./recording.js";
+import { Socket } from "./socket.js";
 import { openStage } from "./stage.js";
 
 /** @type {HTMLInputElement} */
 const scrubber = find("#scrubber");
 const playButton = find("#play");
 const last = Number(scrubber.max);
-const { url, chunk } = find("#transport").dataset;
+const { url, chunk, socket } = find("#transport").dataset;
 const recording = new Recording(url ?? "", Number(chunk));
 const stage = await openStage();
 
@@ -25,7 +26,6 @@ function point(version) {
   wanted = Math.min(Math.max(version, 0), last);
   scrubber.valueAsNumber = wanted;
   scrubber.ariaValueText = `Turn ${wanted} of ${last}`;
-  find("#turn").textContent = wanted.toLocaleString("en");
   for (const id of ["#first", "#back"]) enable(find(id), wanted > 0);
   for (const id of ["#last", "#forward"]) enable(find(id), wanted < last);
 }
@@ -38,25 +38,17 @@ async function seek(version) {
   point(version);
   if (fetching || wanted === given) return;
   fetching = true;
-  const turn = await recording.turn(wanted).catch(() => null);
+  const turn = await recording.turn(wanted);
   fetching = false;
-  if (!turn) {
-    setPlaying(false);
-    point(given);
-    return stage.note("That did not get through. Check your connection and try again.");
-  }
   if (turn.version !== wanted) return seek(wanted);
 
   const follows = wanted === given + 1;
   given = wanted;
+  find("#turn").textContent = given.toLocaleString("en");
   find("#move").textContent = given ? turn.move : "";
-  if (playing && given < last) recording.turn(given + 1).catch(() => "It is asked for again.");
-  if (follows) {
-    await stage.show(turn);
-  } else {
-    stage.note("");
-    stage.draw(turn.state, turn.version);
-  }
+  if (playing && given < last) recording.turn(given + 1);
+  if (follows) await stage.show(turn);
+  else stage.draw(turn.state, turn.version);
   if (!playing || wanted !== turn.version) return;
   if (given === last) return setPlaying(false);
   clearTimeout(timer);
@@ -97,10 +89,12 @@ scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
 document.addEventListener("visibilitychange", () => setPlaying(false));
 document.addEventListener("keydown", (event) => {
   const control = CONTROLS.find(({ key }) => key === event.key);
-  const presses = event.key === " " && document.activeElement?.matches("button, input");
+  const presses = event.key === " " && document.activeElement?.matches("button, [type=checkbox]");
   if (!control || presses || event.defaultPrevented || !isShortcut(event)) return;
   event.preventDefault();
   control.act();
 });
 point(0);
 enable(playButton, last > 0);
+// Through this, the server closes the page when its link is revoked.
+if (socket) new Socket(socket, { quiet: true });

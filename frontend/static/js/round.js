@@ -1,24 +1,29 @@
-/** The page on which a round is played: undo, hints, the result, and leaving for another round. */
+/** The page on which a round is played: undo, hints, ending it, and leaving for another round. */
 
 /** @import { State } from "./types.js" */
 import { Connection } from "./connection.js";
-import { cue } from "./feedback.js";
-import { confirmed, enable, find, findAll, isShortcut } from "./page.js";
-import { calm, savePreference } from "./preferences.js";
-import { clock, counted } from "./readout.js";
+import { Countdown } from "./countdown.js";
+import { confirmed } from "./dialogs.js";
+import { warnBeforeLeaving } from "./link.js";
+import { enable, find, findAll, isShortcut } from "./page.js";
+import { savePreference } from "./preferences.js";
+import { counted } from "./readout.js";
+import { Result } from "./result.js";
 import { Socket } from "./socket.js";
 import { openStage } from "./stage.js";
 
 const page = find("#round").dataset;
 /** @type {HTMLDialogElement} */
-const result = find("#result");
-/** @type {HTMLDialogElement} */
 const advice = find("#advice");
 
 const socket = new Socket(page.socket ?? "");
 const stage = await openStage({ onMove, onShown });
-const connection = new Connection(stage, socket);
-let wasOver = stage.state.over;
+const result = new Result(stage);
+const countdown = find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
+const connection = new Connection(stage, socket, {
+  owner: true,
+  onNews: ({ left_ms }) => left_ms === undefined || countdown.set(left_ms),
+});
 let thinking = false;
 
 /**
@@ -34,14 +39,8 @@ function onShown(state) {
   enable(find("#undo"), state.undo_depth > 0);
   enable(find("#hint"), !state.over);
   find("#offer")?.remove();
-  find("#see-result").hidden = !state.over;
   advice.close();
-  if (!state.over) result.close();
-  else if (!wasOver) {
-    find("#result-body").replaceChildren();
-    find("#see-result").click();
-  }
-  wasOver = state.over;
+  result.follow();
 }
 
 /**
@@ -61,6 +60,7 @@ async function afterWarning(aid, use) {
 
 function undo() {
   if (!find("#undo")) return;
+  result.dialog.close();
   stage.whenReady(() => {
     if (!stage.state.undo_depth) stage.refuse("There is no move to take back.");
     else if (find('[data-warn-before="undo"]')) afterWarning("undo", undo);
@@ -96,27 +96,27 @@ async function hint() {
 function offerWayBack(message, undos) {
   const back = find("#undo-back");
   find("#advice-message").textContent = message;
-  find("#advice-way").hidden = back.hidden = !undos;
+  find("#advice-way").hidden = /** @type {HTMLElement} */ (back.parentElement).hidden = !undos;
   back.textContent = `Undo ${counted(undos ?? 0, "move")}`;
   back.onclick = () => afterWarning("undo", () => undoMany(undos ?? 0));
   advice.showModal();
 }
 
-async function endRound() {
-  const question = "This ends the round now, and keeps its result as it stands.";
-  if (!(await confirmed(question, "End round"))) return;
-  /** @type {HTMLDialogElement} */ (find("#settings")).close();
+/**
+ * A move that was asked for in a dialog waits its turn, and is then played or refused aloud.
+ * @param {"end" | "resume"} move
+ */
+async function insist(move) {
+  for (const dialog of findAll("dialog[open]")) /** @type {HTMLDialogElement} */ (dialog).close();
   stage.skip();
-  setTimeout(() => stage.whenReady(() => stage.move("end")));
+  if (connection.waits) stage.note("That follows as soon as your last move has got through.");
+  await stage.atRest();
+  stage.move(move);
 }
 
-/** The fragment has come, or has failed and says so. */
-async function showResult() {
-  if (!stage.state.over || result.open) return;
-  result.showModal();
-  if (!find("[data-celebrate]", result)) return;
-  cue("win");
-  if (!calm()) (await import("./confetti.js")).celebrate();
+async function endRound() {
+  const question = "This ends the round now, and keeps its result. You can play on afterwards.";
+  if (await confirmed(question, "End round")) insist("end");
 }
 
 /** @param {SubmitEvent} event */
@@ -132,26 +132,15 @@ async function askBeforeLeaving(event) {
   form.requestSubmit(event.submitter);
 }
 
-/** @param {HTMLElement} countdown */
-function countDown(countdown) {
-  const deadline = Date.now() + Number(countdown.dataset.leftMs);
-  const tick = () => {
-    const left = deadline - Date.now();
-    const days = Math.floor(left / 86_400_000);
-    countdown.textContent =
-      left <= 0 ? "Time is up" : `${days > 1 ? `${days} days` : clock(left)} left`;
-    if (left > 0) setTimeout(tick, (left % 1000) + 5);
-  };
-  tick();
-}
-
 find("#undo")?.addEventListener("click", undo);
 find("#hint")?.addEventListener("click", () => stage.state.over || afterWarning("hint", hint));
-find("#see-result").addEventListener("htmx:afterRequest", showResult);
+warnBeforeLeaving(() => connection.waits);
 document.addEventListener("submit", askBeforeLeaving);
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
   if (target.closest("#end-round")) endRound();
+  if (target.closest("#play-on")) insist("resume");
+  if (target.closest("#undo-last")) undo();
   if (target.closest("#skip-offer")) find("#offer").remove();
 });
 document.addEventListener("keydown", (event) => {
@@ -159,11 +148,10 @@ document.addEventListener("keydown", (event) => {
   const latin = /^[\p{Script=Latin}\p{P}]$/u.test(event.key);
   const z = latin ? event.key.toLowerCase() === "z" : event.code === "KeyZ";
   const redo = event.shiftKey && (event.ctrlKey || event.metaKey);
-  if (!z || redo || event.repeat || !isShortcut(event)) return;
+  if (!z || redo || event.repeat || !isShortcut(event, result.dialog)) return;
   event.preventDefault();
   undo();
 });
 
 for (const sheet of findAll("[data-later]")) sheet.removeAttribute("media");
-if (find("#countdown")) countDown(find("#countdown"));
 if (find("#offer")) savePreference(`intro_${page.game}_seen`, true);

@@ -1,22 +1,25 @@
 /** A websocket that notices when it has died, says so, and comes back. */
 
-import { find } from "./page.js";
+import { LOST, attempt, notify, pause, reload, tryAgainNow } from "./link.js";
 
 const PING_MS = 4000;
 /** With the pings, a silent loss is noticed within nine seconds. */
 const ANSWER_MS = 5000;
 const CONNECT_MS = 8000;
-const LONGEST_PAUSE_MS = 4000;
 const DISMISSED = 4401;
 const TOO_MANY = 4429;
 
-const LOST = "Connection lost. Reconnecting…";
 const CROWDED = "Too many pages are connected. Close a few, and this one will reconnect.";
 const BLOCKED =
   "The site answers, but its WebSocket does not, so no moves get through. A proxy or firewall " +
   "must pass WebSockets on, and THREEFALL_URL must match this address.";
 
-/** @typedef {{onFrame(frame: any, first: boolean): void, onLoss(): void}} Listener */
+/**
+ * @typedef {object} Listener
+ * @property {(frame: any, first: boolean) => void} [onFrame] `first` is so of each connection's.
+ * @property {() => void} [onLoss]
+ * @property {boolean} [quiet] The page works without this socket, so its loss gets no notice.
+ */
 
 export class Socket {
   /** @type {WebSocket | null} */
@@ -27,7 +30,7 @@ export class Socket {
   /** @type {Promise<Listener>} */
   #listener = new Promise((resolve) => (this.listen = resolve));
   #watchdog = 0;
-  #retry = 0;
+  #quiet;
   #failures = 0;
   /** Attempts in a row that failed while plain HTTP worked. */
   #blocked = 0;
@@ -40,10 +43,10 @@ export class Socket {
   constructor(path, listener) {
     if (listener) this.listen(listener);
     this.#url = location.origin.replace("http", "ws") + path;
-    const wake = () => (this.#socket ? this.#ping() : this.#connect());
+    this.#quiet = listener?.quiet;
     setInterval(() => this.#ping(), PING_MS);
-    document.addEventListener("visibilitychange", wake);
-    addEventListener("online", wake);
+    document.addEventListener("visibilitychange", () => this.#ping());
+    addEventListener("online", () => this.#ping());
     this.#connect();
   }
 
@@ -63,7 +66,6 @@ export class Socket {
   }
 
   #connect() {
-    clearTimeout(this.#retry);
     const socket = (this.#socket = new WebSocket(this.#url));
     this.#watchdog = setTimeout(() => this.#lose(), CONNECT_MS);
     socket.onclose = ({ code }) => this.#lose(code);
@@ -73,10 +75,11 @@ export class Socket {
       if (first) {
         this.open = true;
         this.#failures = this.#blocked = 0;
-        notify("");
+        notify(this, "");
+        tryAgainNow();
         this.#ping();
       }
-      this.#listener.then(({ onFrame }) => onFrame(JSON.parse(data), first));
+      this.#listener.then(({ onFrame }) => onFrame?.(JSON.parse(data), first));
     };
   }
 
@@ -86,7 +89,7 @@ export class Socket {
   }
 
   /** @param {number} [code] */
-  #lose(code) {
+  async #lose(code) {
     const wasOpen = this.open;
     if (this.#socket) {
       this.#socket.onclose = this.#socket.onmessage = null;
@@ -95,27 +98,22 @@ export class Socket {
     this.#socket = null;
     this.open = false;
     this.#calm();
-    this.#listener.then(({ onLoss }) => onLoss());
-    // The page itself knows best what this visitor may still see.
-    if (code === DISMISSED) return location.reload();
+    this.#listener.then(({ onLoss }) => onLoss?.());
+    if (code === DISMISSED) return reload();
 
-    notify(code === TOO_MANY ? CROWDED : this.#blocked >= 3 ? BLOCKED : LOST);
-    if (!wasOpen && (code ?? 0) < 4000) this.#probe();
-    // Spread out, so that a restarted server is not met by every page at once.
-    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.#failures++);
-    this.#retry = setTimeout(() => this.#connect(), pause * (0.5 + Math.random() / 2));
+    const cause = code === TOO_MANY ? CROWDED : this.#blocked >= 3 ? BLOCKED : LOST;
+    if (!this.#quiet) notify(this, cause);
+    if (!wasOpen && (code ?? 0) < 4000) await this.#findTheCause();
+    // Firefox holds a socket back for up to a minute after failed handshakes, so HTTP goes first.
+    do await pause(this.#failures++);
+    while (!(await attempt(`${import.meta.url}?${Date.now()}`, { method: "HEAD" })));
+    this.#connect();
   }
 
   /** A browser does not say why a handshake failed. Asking for the page tells the causes apart. */
-  async #probe() {
-    const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-    if (page?.status === 404) location.reload();
-    this.#blocked = page?.ok && !this.open ? this.#blocked + 1 : 0;
+  async #findTheCause() {
+    const page = await attempt(location.href, { method: "HEAD" });
+    if (page?.status === 404) reload();
+    this.#blocked = page?.ok ? this.#blocked + 1 : 0;
   }
-}
-
-/** @param {string} text */
-function notify(text) {
-  const notice = find("#connection");
-  if (notice.textContent !== text) notice.textContent = text;
 }

@@ -15,6 +15,8 @@ import { Readout, counted } from "./readout.js";
 
 /** Turns that may wait behind the one on show before the stage hurries to catch up. */
 const BACKLOG = 2;
+/** @type {Record<string, string>} For the events that every game has. */
+const OWN_WORDS = { undone: "Move taken back.", ended: "", resumed: "The round goes on." };
 
 /**
  * Takes over a page built on the template stage.html.
@@ -35,6 +37,8 @@ export class Stage {
   /** @type {(() => void)[]} */
   #input = [];
   #held = false;
+  /** @type {(() => void)[]} */
+  #awaitingRest = [];
 
   readout = new Readout();
   /** @type {State} */
@@ -67,6 +71,13 @@ export class Stage {
     if (this.#inputWaits) return;
     this.#input.push(action);
     this.#takeInput();
+  }
+
+  /** Unlike input, which a cascade or a lost link drops, this always comes to its turn. */
+  async atRest() {
+    while (this.#held || this.#coming.size) {
+      await new Promise((resolve) => this.#awaitingRest.push(() => resolve(null)));
+    }
   }
 
   dropInput() {
@@ -102,6 +113,7 @@ export class Stage {
   draw(state, version) {
     this.dropInput();
     this.skip();
+    this.note("");
     this.#held = false;
     const jump = () => {
       this.hint(null);
@@ -109,6 +121,7 @@ export class Stage {
     };
     if (this.#coming.size) this.#enqueue(true, jump);
     else jump();
+    this.#takeInput();
   }
 
   /**
@@ -120,6 +133,7 @@ export class Stage {
     this.#held = false;
     if (!this.#coming.size) this.#renderer.draw(this.state);
     this.#complain(message);
+    this.#takeInput();
   }
 
   skip() {
@@ -174,6 +188,7 @@ export class Stage {
 
   #takeInput() {
     while (!this.#held && !this.#coming.size && this.#input.length) this.#input.shift()?.();
+    for (const wake of this.#awaitingRest.splice(0)) wake();
   }
 
   /**
@@ -195,8 +210,7 @@ export class Stage {
     const kind = events[0]?.kind;
     const gain = state.score - this.state.score;
     return [
-      kind === "undone" && "Move taken back.",
-      kind !== "undone" && kind !== "ended" && this.#renderer.describe(events, state),
+      OWN_WORDS[kind] ?? this.#renderer.describe(events, state),
       gain > 0 && `${counted(gain, "point")}.`,
       gain !== 0 && `Score ${state.score}.`,
       state.over && "The round is over.",

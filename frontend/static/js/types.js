@@ -55,7 +55,7 @@
  * @property {(events: GameEvent[]) => boolean} queuesInput Whether input during these events is
  *   kept for afterwards. If not, input waits: it is ignored until the turn has been shown.
  * @property {(events: GameEvent[], state: State) => string} describe The turn in words. The shell
- *   words "undone" and "ended" itself, and adds the score and the end of the round.
+ *   words "undone", "ended" and "resumed" itself, and adds the score and the end of the round.
  * @property {(move: string | null) => void} showHint Points out a move, or no longer.
  */
 

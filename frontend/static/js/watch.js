@@ -1,13 +1,27 @@
-/** Someone else's round, live. */
+/** Someone else's round, as it is played. */
 
-import { follow } from "./connection.js";
+import { Connection } from "./connection.js";
 import { find } from "./page.js";
+import { Socket } from "./socket.js";
 import { openStage } from "./stage.js";
 
-const stage = await openStage({
-  onShown({ over }) {
-    find("#watching").textContent = over ? "Finished" : "Live";
-    find("#watching").classList.toggle("success", !over);
+const badge = find("#watching");
+const stage = await openStage({ onShown: tell });
+/** @type {boolean | undefined} Whether the player is there. Unknown while the link is down. */
+let live;
+
+function tell() {
+  const { over } = stage.state;
+  const word = over ? "Finished" : live === undefined ? "" : live ? "Live" : "Away";
+  if (badge.textContent !== word) badge.textContent = word;
+  badge.classList.toggle("success", word === "Live");
+}
+
+new Connection(stage, new Socket(badge.dataset.socket ?? ""), {
+  owner: false,
+  onNews({ type, live: there }) {
+    if (!type || type === "pong") live = there;
+    if (type === "turn") live = true;
+    tell();
   },
 });
-follow(stage, find("#watching").dataset.socket ?? "");

@@ -45,7 +45,8 @@ function destination(lane, key, open) {
  * @param {(lane: string | null) => void} aim
  * @param {() => string[]} open The lanes that can fire.
  */
-export function watchKeys({ arena, buttons }, aim, open) {
+export function watchKeys(view, aim, open) {
+  const { arena, buttons } = view;
   let current = `top-${SIZE / 2}`;
 
   /** @param {string} lane */
@@ -67,9 +68,19 @@ export function watchKeys({ arena, buttons }, aim, open) {
     if (event.ctrlKey || event.altKey || event.metaKey || !(target instanceof Element)) return;
     // Holding Enter would empty a whole stack into the field.
     if (arena.contains(target) && key === "Enter" && event.repeat) return event.preventDefault();
+    const onBoard = arena.contains(target);
+    // The mouse may have moved the ghost. Keys go on from there, and fire the lane that it shows.
+    const from = view.aimed ?? current;
+    if (onBoard && from !== current && (key === "Enter" || key === " ")) {
+      event.preventDefault();
+      buttons[from].focus();
+      return buttons[from].click();
+    }
     let lane;
-    if (arena.contains(target)) lane = destination(current, key, open());
-    else if (key in TOWARDS && isShortcut(event)) lane = current;
+    if (onBoard) lane = destination(from, key, open());
+    else if (!isShortcut(event)) return;
+    else if (key in TOWARDS) lane = current;
+    else if (key.startsWith("Page")) lane = destination(current, key, open());
     if (!lane) return;
     event.preventDefault();
     buttons[lane].focus();

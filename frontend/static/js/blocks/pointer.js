@@ -55,8 +55,7 @@ export function watchPointer({ arena }, aim, fire) {
 
   arena.addEventListener("pointerdown", (event) => {
     const wall = under(event, ".wall");
-    if (!wall || event.button !== 0) return;
-    // The latest finger aims, so a fast player may press with one thumb as the other lifts.
+    if (!wall || event.button !== 0 || !event.isPrimary) return;
     press = { id: event.pointerId, wall };
     aim(laneAt(wall, event));
   });
@@ -73,6 +72,8 @@ export function watchPointer({ arena }, aim, fire) {
     if (lane) fire(lane);
     hover(event);
   });
+  // A second finger makes a pinch, which is no shot.
+  addEventListener("pointerdown", ({ isPrimary }) => isPrimary || cancel());
   addEventListener("pointercancel", ({ pointerId }) => press?.id === pointerId && cancel());
   addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
   addEventListener("resize", cancel);

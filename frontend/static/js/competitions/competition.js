@@ -1,6 +1,7 @@
 /** A competition's page: its phase, its countdown by the server's clock, and live standings. */
 
 /** @import { Frame } from "./standings.js" */
+import { ask, reload } from "../link.js";
 import { find, findAll } from "../page.js";
 import { clock, counted } from "../readout.js";
 import { Socket } from "../socket.js";
@@ -20,15 +21,38 @@ let ticker = 0;
 function onFrame(frame) {
   // A socket's first frame can be a moment older than the page.
   if (frame.type !== "standings" || frame.read_ms < latest.read_ms) return;
+  // Without its host, any entrant may start a race.
+  if (frame.phase === "gathering" && frame.hosted !== latest.hosted) reload();
+  const moved = frame.phase !== latest.phase;
   latest = frame;
   offset = frame.now_ms - Date.now();
   const { phase, entrants, top, own } = frame;
   find("#entrants").textContent = counted(entrants, "entrant");
-  if (phase === "final" && top.length) {
+  // A winner whose account is gone keeps the first place.
+  if (phase === "final" && top[0]?.place === 1) {
     find("#outcome").textContent = own?.place === 1 ? "You win!" : `${top[0].name} wins`;
   }
   if (find("#standings").dataset.page === "1") find("#nobody").hidden = drawStandings(frame) > 0;
+  else if (moved) fetchStandings();
   tick();
+}
+
+/** Frames hold only the first page. */
+async function fetchStandings() {
+  const { phase } = latest;
+  const rows = find("#standings tbody");
+  rows.replaceChildren();
+  const html = await (await ask(location.href)).text();
+  const page = new DOMParser().parseFromString(html, "text/html");
+  if (phase === latest.phase) rows.replaceChildren(...findAll("#standings tbody tr", page));
+}
+
+/** A form that is sent while the link is down would leave the browser's error page. */
+async function openTheBoard() {
+  const form = find("#play[data-at-the-start]");
+  if (!(form instanceof HTMLFormElement)) return;
+  await ask(location.href, { method: "HEAD" });
+  form.submit();
 }
 
 /** Starts and deadlines are met on time, without waiting for the next frame to tell of them. */
@@ -54,13 +78,11 @@ function tick() {
 function enter(phase) {
   for (const part of findAll("[data-during]")) part.hidden = !part.dataset.during?.includes(phase);
   // Not on a page that was opened during the race: that is someone looking at the standings.
-  if (phase === "running" && ["gathering", "upcoming"].includes(shownPhase)) {
-    /** @type {HTMLFormElement | null} */ (find("#play[data-at-the-start]"))?.submit();
-  }
+  if (phase === "running" && ["gathering", "upcoming"].includes(shownPhase)) openTheBoard();
   shownPhase = phase;
 }
 
 onFrame(latest);
 if (shownPhase !== "final") {
-  new Socket(find("#competition").dataset.socket ?? "", { onFrame, onLoss() {} });
+  new Socket(find("#competition").dataset.socket ?? "", { onFrame });
 }

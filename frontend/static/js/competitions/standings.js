@@ -11,6 +11,7 @@ import { find, findAll } from "../page.js";
  * @property {number} now_ms
  * @property {number | null} starts_ms
  * @property {number | null} ends_ms
+ * @property {boolean} hosted
  * @property {number} entrants
  * @property {Line[]} top
  * @property {Line | null} own

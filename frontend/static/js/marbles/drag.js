@@ -96,6 +96,8 @@ export function listenToPointers(grid, hand, host) {
     if (cell && event.timeStamp - draggedAt > 400) host.whenReady(() => hand.tap(cell));
   });
 
+  // A second finger makes a pinch, which is no move.
+  addEventListener("pointerdown", ({ isPrimary }) => isPrimary || cancel());
   grid.addEventListener("pointercancel", (event) => drag?.pointer === event.pointerId && cancel());
   grid.addEventListener("contextmenu", (event) => event.preventDefault());
   // After the screen has turned, the finger is somewhere else on the board without having moved.

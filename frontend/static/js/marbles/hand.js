@@ -15,6 +15,8 @@ export class Hand {
   #selected;
   /** @type {HTMLElement | undefined} The button of the rainbow that is picked up. */
   #rainbow;
+  /** @type {HTMLElement | undefined} The button of the first one to be placed. */
+  #firstUsed;
   /** @type {string[]} */
   #legal = [];
   /** Rises whenever the board changes. */
@@ -40,7 +42,9 @@ export class Hand {
   draw({ legal, rainbows }) {
     this.drawn++;
     this.#legal = legal;
-    findAll("[data-rainbow]", this.#root).forEach((button, n) => {
+    const buttons = findAll("[data-rainbow]", this.#root);
+    if (buttons[0] === this.#firstUsed) buttons.reverse();
+    buttons.forEach((button, n) => {
       button.classList.toggle("spent", n >= rainbows);
       enable(button, n < rainbows && legal.length > 0);
     });
@@ -126,6 +130,7 @@ export class Hand {
   /** @param {string} cell */
   #place(cell) {
     if (!this.#legal.includes(`${cell}-rainbow`)) return this.#host.refuse(LAST_GAP);
+    if (!find("[data-rainbow].spent", this.#root)) this.#firstUsed = this.#rainbow;
     this.select(undefined);
     this.#host.move(`${cell}-rainbow`);
   }

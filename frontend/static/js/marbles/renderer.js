@@ -49,7 +49,10 @@ export function create(root, host) {
       for (const old of findAll("[data-hint]", root)) delete old.dataset.hint;
       if (!move) return;
       const [cell, way] = move.split("-");
-      const button = find(way === "rainbow" ? "[data-rainbow]" : `[data-shift=${way}]`, root);
+      const button = find(
+        way === "rainbow" ? "[data-rainbow]:not(.spent)" : `[data-shift=${way}]`,
+        root,
+      );
       find(`[data-cell=${cell}]`, grid).dataset.hint = way;
       if (button) button.dataset.hint = way;
       if (host.interactive) hand.select(cell);

@@ -1,0 +1,15 @@
+/** Names this opening of an Add page in its address, so that Back can lead to what it has added. */
+
+const address = new URL(location.href);
+const form = document.querySelector("form[method=post][id$=_form]");
+
+if (form && address.pathname.endsWith("/add/")) {
+  const value =
+    address.searchParams.get("_adding") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+  address.searchParams.set("_adding", value);
+  history.replaceState(null, "", address);
+  form.append(
+    Object.assign(document.createElement("input"), { type: "hidden", name: "_adding", value }),
+  );
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+}

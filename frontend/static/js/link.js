@@ -1,0 +1,109 @@
+/** The link to the server. Whatever a page fetches, saves or dials is tried until it gets through. */
+
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 3000;
+
+export const LOST = "Connection lost. Reconnecting… Keep this page open.";
+
+/** @type {Set<() => void>} */
+const sleepers = new Set();
+/** @type {Map<unknown, string>} What is wrong, by who says so. */
+const troubles = new Map();
+let mustReload = false;
+
+/**
+ * How long a try may take. It grows, so that a link which is merely slow gets its chance.
+ * @param {number} failures
+ */
+export const patience = (failures) => Math.min(5000 * (failures + 1), 20_000);
+
+/**
+ * The time between tries. It is spread out, so that a restarted server is not met by every page at
+ * once, and cut short by any sign that the link is back.
+ * @param {number} failures
+ * @returns {Promise<void>}
+ */
+export function pause(failures) {
+  const ms = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures);
+  return new Promise((resolve) => {
+    const wake = () => sleepers.delete(wake) && resolve();
+    sleepers.add(wake);
+    setTimeout(wake, ms * (0.5 + Math.random() / 2));
+  });
+}
+
+export function tryAgainNow() {
+  for (const wake of [...sleepers]) wake();
+}
+
+/** @param {number} status Zero if there was no answer. */
+export const isPassing = (status) => status === 0 || status >= 500;
+
+/** From the cookie, since signing in on another tab changes it. */
+export function csrfHeader() {
+  return { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "" };
+}
+
+/**
+ * One try. Null unless a whole answer comes in time, and is no failure of the server's.
+ * @param {string} url
+ * @param {RequestInit} options
+ * @param {number} [failures]
+ */
+export async function attempt(url, options, failures = 0) {
+  const limits = [AbortSignal.timeout(patience(failures)), options.signal ?? []].flat();
+  try {
+    const signal = AbortSignal.any(limits);
+    const response = await fetch(url, { ...options, headers: csrfHeader(), signal });
+    await response.clone().arrayBuffer();
+    return response.status && isPassing(response.status) ? null : response;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * The server's answer, however many tries that takes. Rejects only if `options.signal` aborts.
+ * @param {string} url
+ * @param {RequestInit} [options]
+ * @param {() => void} [onFailure] By default, the page's notice says that the link is lost.
+ */
+export async function ask(url, options = {}, onFailure = () => notify(options, LOST)) {
+  try {
+    for (let failures = 0; ; failures++) {
+      const response = await attempt(url, options, failures);
+      options.signal?.throwIfAborted();
+      if (response) return response;
+      onFailure();
+      await pause(failures);
+    }
+  } finally {
+    notify(options, "");
+  }
+}
+
+/**
+ * Shows what is wrong in the page's notice, until `source` takes it back with an empty text.
+ * @param {unknown} source
+ * @param {string} text
+ */
+export function notify(source, text) {
+  if (text) troubles.set(source, text);
+  else troubles.delete(source);
+  const [notice, [shown = ""]] = [document.querySelector("#connection"), troubles.values()];
+  if (notice && notice.textContent !== shown) notice.textContent = shown;
+}
+
+/** For when the server no longer answers this visitor. The page itself knows best why. */
+export function reload() {
+  mustReload = true;
+  location.reload();
+}
+
+/** @param {() => boolean} isUnsent */
+export function warnBeforeLeaving(isUnsent) {
+  addEventListener("beforeunload", (event) => !mustReload && isUnsent() && event.preventDefault());
+}
+
+addEventListener("online", tryAgainNow);
+document.addEventListener("visibilitychange", tryAgainNow);

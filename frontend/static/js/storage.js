@@ -1,0 +1,27 @@
+/** What a page keeps for its next loading. A browser that forbids that just keeps nothing. */
+
+/**
+ * @param {"localStorage" | "sessionStorage"} where
+ * @param {string} key
+ */
+export function shelf(where, key) {
+  return {
+    /** @returns {any} */
+    get() {
+      try {
+        return JSON.parse(window[where].getItem(key) ?? "null");
+      } catch {
+        return null;
+      }
+    },
+    /** @param {object | null} value */
+    set(value) {
+      try {
+        if (value) window[where].setItem(key, JSON.stringify(value));
+        else window[where].removeItem(key);
+      } catch {
+        // The value still holds for this page.
+      }
+    },
+  };
+}
