@@ -14,12 +14,14 @@ from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
 from games.levels.shipped import load_missing_levels
+from tests.browser.wire import Wire
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Missing, Postgres, Redis, find_program
 from tests.support.sites import Site
 
+pytest_plugins = ["tests.browser.fixtures", "tests.support.mail"]
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
@@ -31,7 +33,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker("browser")
-        if item.path.parent.name in ("rules", "solver"):  # Plain Python, with no database.
+        if item.path.parent.name in ("rules", "solver", "engines"):  # No database matters.
             item.add_marker("once")
 
 
@@ -142,6 +144,12 @@ def new_site(template_site, tmp_path_factory, use_site):
 @pytest.fixture
 def visitor(site):
     return Visitor(site.url)
+
+
+@pytest.fixture
+def wire(site):
+    with Wire(site.url) as wire:
+        yield wire
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from allauth.account.models import EmailAddress
 
 from accounts.devices import SIGNED_IN_KEY
 from accounts.models import Device
@@ -78,9 +79,31 @@ def test_the_address_is_behind_the_password_once_a_sign_in_is_old(new_site, mail
     assert len(mailbox) == 1
 
 
-def test_a_mail_server_that_is_down_gives_a_message(new_site):
-    server = new_site(EMAIL_URL=f"smtp://127.0.0.1:{free_port()}").serve()
+def resend(visitor):
+    return visitor.post("/accounts/email/", {"email": ADDRESS, "action_send": ""})
+
+
+def test_a_mail_server_that_is_down_gives_a_message_and_uses_up_no_tries(new_site):
+    nowhere = f"smtp://127.0.0.1:{free_port()}"
+    server = new_site(EMAIL_URL=nowhere, THREEFALL_RATE_LIMITS="on").serve()
     ada = Visitor(server.url).sign_up()
 
-    assert "could not be sent" in ada.get(add(ada).headers["Location"]).text
+    for send in (add, resend, resend, resend):
+        assert "could not be sent" in ada.get(send(ada).headers["Location"]).text
+    EmailAddress.objects.update(verified=True)
+    for _ in range(4):
+        assert "could not be sent" in ada.get(ask_for_reset(ada).headers["Location"]).text
     assert "EMAIL_URL" in server.log
+
+
+def test_past_the_limits_on_mail_the_page_says_how_long_to_wait(new_site, mailbox):
+    server = new_site(EMAIL_URL=mailbox.url, THREEFALL_RATE_LIMITS="on").serve()
+    ada = Visitor(server.url).sign_up()
+
+    links = [send(ada) for send in (add, resend, resend, resend)]
+    resets = [ask_for_reset(ada) for _ in range(4)]
+
+    assert len(mailbox) == 3
+    for answers in (links, resets):
+        assert [answer.status_code for answer in answers] == [302, 302, 302, 429]
+        assert "Try again in 10 minutes." in answers[-1].text

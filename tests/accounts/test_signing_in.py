@@ -1,3 +1,5 @@
+import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -66,7 +68,9 @@ def test_a_weak_password_is_refused_with_its_cause(browser, password, cause):
 def test_a_deactivated_account_cannot_sign_in(browser, owner):
     Player.objects.update(is_active=False)
 
-    assert "do not match" in browser.sign_in().text
+    assert "switched off" in browser.sign_in().text
+    assert "do not match" in browser.sign_in(password="a guess").text
+    assert browser.player is None
 
 
 def test_the_operator_can_close_sign_up(browser, owner, settings):
@@ -138,3 +142,81 @@ def test_the_operator_resets_a_password_without_mail(site, visitor):
 
     assert "/accounts/login/" in visitor.get("/accounts/").url
     assert visitor.sign_in(name, "a brand new secret").get("/accounts/").url.endswith("/accounts/")
+
+
+def guess_at(name, browser):
+    for _ in range(5):
+        browser.sign_in(name, "a guess")
+    assert f"{THROTTLED}. Try again in 5 minutes." in browser.sign_in(name).text
+
+
+def test_a_strangers_guesses_do_not_lock_out_a_browser_that_the_owner_has_used(
+    browser, other_browser, staff
+):
+    browser.sign_in("staff")
+    browser.post("/accounts/logout/")
+
+    guess_at("staff", other_browser)
+
+    assert admin_sign_in(browser).url == "/admin/"
+    browser.post("/accounts/logout/")
+    guess_at("staff", browser)  # Guessing there is throttled as well.
+
+
+def test_a_new_password_lifts_the_pause(browser, other_browser, owner):
+    guess_at("owner", other_browser)
+    owner.set_password("a brand new secret")
+    owner.save()
+
+    assert browser.sign_in("owner", "a brand new secret").status_code == 302
+
+
+def switch(player, on):
+    player.is_active = on
+    player.save()
+
+
+def test_a_rounds_page_names_the_cause_and_no_old_session_revives(browser, owner):
+    browser.sign_in()
+    round = browser.start()
+
+    switch(owner, False)
+    assert "This account is switched off" in browser.get(round).text
+    switch(owner, True)
+    page = browser.get(round)
+
+    assert (page.status_code, "You are not signed in" in page.text) == (404, True)
+    assert f'href="/accounts/login/?next={round}"' in page.text
+
+
+def test_signing_up_does_not_bring_back_a_deactivated_guests_rounds(browser):
+    browser.start()
+    switch(browser.player, False)
+
+    browser.sign_up()
+
+    assert not browser.player.rounds.exists()
+
+
+@pytest.mark.parametrize("page", ["/history/?game=blocks", "/competitions/", "/no/such/page/"])
+def test_the_header_signs_in_and_up_and_leads_back(browser, settings, page):
+    settings.COMPETITIONS = True
+    header = browser.get(page).text.partition("</header>")[0]
+    [sign_in] = re.findall(r'href="(/accounts/login/[^"]*)', header)
+    [sign_up] = re.findall(r'href="(/accounts/signup/[^"]*)', browser.get(sign_in).text)[:1]
+
+    assert browser.post(sign_up, {"username": "Ada", "password1": PASSWORD}).url == page
+
+
+def test_a_limit_states_its_true_wait(browser, owner, monkeypatch):
+    browser.sign_in()
+    for _ in range(5):
+        assert browser.post("/accounts/download/").status_code == 200
+    assert "Try again in 10 minutes." in browser.post("/accounts/download/").text
+
+    later = time.time() + 7 * 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    refusal = browser.post("/accounts/download/")
+
+    assert "Try again in 3 minutes." in refusal.text
+    assert 120 < int(refusal["Retry-After"]) <= 180

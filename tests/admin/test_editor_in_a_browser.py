@@ -5,7 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from accounts.models import Device
 from games.levels.proof import prove
+from games.levels.publishing import save_draft
 from games.models import Level, Purpose, Round
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.positions import LAYOUT
@@ -30,8 +32,7 @@ def admin(site):
 @pytest.fixture
 def page(site, admin, new_page):
     page = new_page(viewport={"width": 1280, "height": 1000})
-    cookies = [{"name": c.name, "value": c.value, "url": site.url} for c in admin.http.cookies]
-    page.context.add_cookies(cookies)
+    page.context.add_cookies(admin.browser_cookies)
     return page
 
 
@@ -125,3 +126,75 @@ def test_a_new_level_is_generated_reshaped_and_pasted_over(site, page):
 
     text.fill(LAYOUT.replace("G", "X", 1))
     expect(page.locator("#faults")).to_contain_text("Row 1, cell b1: “X” is not a colour")
+
+
+def open_editor(page, site, level=None):
+    page.goto(f"{site.url}/admin/games/level/{f'{level.pk}/change' if level else 'add'}/")
+    expect(page.locator("#faults li").first).to_be_visible()
+    return page.get_by_label("As text")
+
+
+def on_the_board(page):
+    expect(page.locator("#canvas [data-colour]")).to_have_count(48)
+    return "".join(
+        page.locator("#canvas .well").evaluate_all(
+            "wells => wells.map((well) => well.firstChild?.dataset.colour ?? '.')"
+        )
+    )
+
+
+def back_from_a_test_play(page, meanwhile=lambda: None):
+    press(page, "Save and test play")
+    page.wait_for_url(re.compile(r"/rounds/\d+/"))
+    meanwhile()
+    page.go_back()
+
+
+@pytest.mark.once
+def test_back_from_a_test_play_never_overwrites_another_admins_draft(site, page):
+    level, theirs = Level.objects.get(number=1), "Y" + LAYOUT[1:]
+    open_editor(page, site, level).fill(LAYOUT)
+    back_from_a_test_play(page, lambda: save_draft(Level.objects.get(number=1), theirs))
+
+    assert on_the_board(page) == "".join(ROWS)
+    press(page, "Publish")
+    expect(page.locator(".errorlist")).to_contain_text("saved by someone else")
+    assert Level.objects.get(number=1).draft == theirs
+
+    press(page, "Discard it")
+    expect(page.get_by_label("As text")).to_have_value(theirs.replace("/", "\n"))
+    expect(page.locator("#unsaved")).to_be_hidden()
+
+
+@pytest.mark.once
+def test_back_from_a_new_levels_test_play_publishes_that_level(site, page):
+    open_editor(page, site).fill(LAYOUT.lower())
+    page.get_by_label("Title").fill("Mine")
+    back_from_a_test_play(page)
+
+    assert on_the_board(page) == "".join(ROWS)
+    expect(page.locator("#unsaved")).to_be_hidden()
+    press(page, "Publish")
+
+    expect(page.locator(".messagelist")).to_contain_text("Published")
+    assert Level.objects.get(title="Mine").current.layout == LAYOUT
+
+
+@pytest.mark.once
+def test_work_outlasts_the_end_of_a_sign_in_and_ctrl_z_takes_back_a_revision(site, admin, page):
+    level = Level.objects.get(number=1)
+    open_editor(page, site, level).fill(LAYOUT)
+    Device.objects.all().delete()
+    press(page, "Save draft")
+    page.get_by_label("Name").fill(admin.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
+    assert on_the_board(page) == "".join(ROWS)
+
+    press(page, "Open in editor")
+    expect(page.get_by_label("As text")).not_to_have_value(LAYOUT)
+    page.keyboard.press("ControlOrMeta+z")
+    press(page, "Save draft")
+
+    expect(page.locator(".messagelist")).to_contain_text("Saved")
+    assert Level.objects.get(number=1).draft == LAYOUT

@@ -209,3 +209,43 @@ def test_a_job_that_died_with_its_server_says_so(admin):
         None,
         "The search was interrupted. Start it again.",
     )
+
+
+def test_publishing_from_before_a_restore_is_held_back(admin, level):
+    first = level.current
+    save(admin, level, "_publish", layout=LAYOUT)
+    save(admin, stored(level), layout=(draft := "Y" + LAYOUT[1:]))
+    older = stored(level)
+    restore(admin, stored(level), first)
+
+    page = save(admin, older, "_publish", layout=draft)
+
+    assert "saved by someone else" in page.text
+    assert stored(level).current == first
+
+
+def test_work_on_a_level_that_was_deleted_is_kept(admin):
+    save(admin, Level(number=11, title="Mine"), layout=BROKEN)
+    level = Level.objects.get(number=11)
+    Level.objects.filter(number=11).delete()
+
+    page = save(admin, level, layout=LAYOUT)
+
+    assert "was deleted while you were editing" in page.text
+    assert f'action="{LIST}add/"' in page.text
+    admin.post(f"{LIST}add/", page.context["adminform"].form.data)
+    assert stored(level).draft == LAYOUT
+
+
+def test_a_refused_save_leaves_the_heading_as_it_is_stored(admin, level):
+    page = save(admin, level, "_publish", title="Refused", layout=BROKEN).text
+
+    assert "Level 1: Refused" not in page
+    assert 'value="Refused"' in page
+
+
+def test_a_level_that_cannot_be_deleted_says_why(admin, level):
+    page = admin.post(LIST, {"action": "delete_selected", "_selected_action": level.pk}).text
+
+    assert "It comes with the game" in page
+    assert "permission" not in page

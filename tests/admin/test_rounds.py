@@ -10,7 +10,7 @@ from games.models import Move, Round
 from games.rounds import log
 from games.rounds.start import Terms
 from tests.support.positions import LAYOUT
-from tests.support.rounds import blocks_round, marbles_round, play
+from tests.support.rounds import blocks_round, marbles_round, new_player, play, state_of
 
 LIST = "/admin/games/round/"
 
@@ -69,7 +69,29 @@ def test_a_long_history_is_paged_without_counting_or_skipping_moves(admin, owner
         page = admin.get(f"{LIST}{round.pk}/change/", {"page": 3})
         admin.get(LIST)
 
-    assert [entry.version for entry, _ in page.context["history"]] == list(range(200, 250))
+    assert [entry.version for entry, *_ in page.context["history"]] == list(range(200, 250))
     on_moves = [query["sql"] for query in queries if "games_move" in query["sql"]]
     assert len(on_moves) == 3
     assert not re.search("COUNT|OFFSET", " ".join(on_moves))
+
+
+def test_staff_see_each_position_and_the_replay_unless_it_is_sealed(admin, owner):
+    round = blocks_round(owner)
+    play(round, state_of(round)["legal"][0])
+    replay = f"{LIST}{round.pk}/replay/"
+
+    page = admin.get(f"{LIST}{round.pk}/change/").text
+    assert (page.count('class="arena-picture"'), f'href="{replay}"' in page) == (2, True)
+    assert log.head(round).position.replace(">", "&gt;").replace("<", "&lt;") in page
+    assert f"/rounds/{round.pk}/" not in admin.get(replay).text
+    assert len(admin.get(f"{replay}0/").json()["turns"]) == 2
+
+    Round.objects.update(deadline=timezone.now() + timedelta(hours=1))
+    assert {admin.get(replay).status_code, admin.get(f"{replay}0/").status_code} == {403}
+
+
+def test_a_search_ignores_case_in_any_script(admin):
+    round = marbles_round(new_player("Øyvind"))
+    marbles_round(new_player("Oyvind"))
+
+    assert list(admin.get(LIST, {"q": "øyvind"}).context["cl"].result_list) == [round]

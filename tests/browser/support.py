@@ -1,4 +1,4 @@
-"""A round's page, driven as a person drives it. The fixtures are in conftest.py."""
+"""A round's page, driven as a person drives it. The fixtures are in fixtures.py."""
 
 import io
 from itertools import combinations
@@ -152,7 +152,7 @@ class MarblesBoard(Board):
     def press(self, move):
         cell, way = move.split("-")
         if way == "rainbow":
-            self.button("First rainbow").click()
+            self.page.locator("[data-rainbow]:not(.spent)").first.click()
             self.cell(cell).click()
         else:
             self.mouse(self.stroke(move))

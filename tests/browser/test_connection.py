@@ -6,14 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.wire import Wire
 from tests.support.services import wait_until
-
-
-@pytest.fixture
-def wire(site):
-    with Wire(site.url) as wire:
-        yield wire
 
 
 def test_of_two_moves_at_one_version_one_stands_and_the_other_is_told(open_board, wire, game):

@@ -50,3 +50,28 @@ def test_another_move_is_played_and_then_the_step_is_set_again(site, new_page, g
     board.expect_position(step.state)
     board.page.get_by_role("link", name="Skip").click()
     board.page.wait_for_url(f"{site.url}/")
+
+
+@pytest.mark.once
+def test_a_lesson_that_is_opened_from_a_round_leads_back_to_it(open_board, game):
+    board = open_board(game, setup={"level": 5} if game == "marbles" else {"colours": 7})
+    page, address = board.page, board.page.url
+
+    def open_lesson():
+        board.button("How to play").click()
+        page.get_by_role("link", name="one-minute lesson").click()
+        page.wait_for_url("**/learn/**")
+        board.ready()
+
+    open_lesson()
+    page.get_by_role("link", name="Skip").click()
+    expect(page).to_have_url(address)
+
+    open_lesson()
+    for number, step in enumerate(steps_of(game)):
+        if number:
+            board.button("Continue").press("Enter")
+        board.press(step.move)
+        expect(page.locator("[data-current][data-solved]")).to_be_visible()
+    page.get_by_role("link", name="Back to your round").click()
+    expect(page).to_have_url(address)

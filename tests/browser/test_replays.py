@@ -1,8 +1,9 @@
 """History, replays and watch links, on the page."""
 
+import pytest
 from playwright.sync_api import expect
 
-from games.rounds import replay
+from games.rounds import replay, sharing
 from tests.browser.support import BOARDS, PHONE, violations
 from tests.support.rounds import play
 
@@ -59,9 +60,8 @@ def test_a_replay_says_when_it_is_offline_and_then_carries_on(open_board, site):
     board.ready().page.context.set_offline(True)
 
     board.button("Play").click()
-    expect(board.note).to_contain_text("did not get through")
+    expect(board.notice).to_contain_text("Connection lost")
     board.page.context.set_offline(False)
-    board.button("Step forward").click()
 
     board.shows(1)
 
@@ -103,3 +103,38 @@ def test_an_empty_history_leads_to_a_round(site, new_page):
     page.get_by_role("button", name="Play Blocks").click()
 
     expect(page.locator("[data-lane]")).to_have_count(40)
+
+
+@pytest.mark.once
+def test_a_shared_replay_plays_by_space_can_be_muted_and_closes_when_revoked(
+    open_board, site, wire, new_page
+):
+    board = open_board()
+    play(board.round, *[board.any_move(), "undo"] * 4, "end")
+    sharing.turn_on(board.round)
+    page = new_page(**PHONE)
+    page.goto(f"{wire.url}/watch/{board.round.watch_token}/")
+    replay = BOARDS["marbles"](page, board.round).ready()
+
+    page.get_by_label("Turn", exact=True).click()
+    page.keyboard.press("Space")
+    expect(replay.button("Pause")).to_be_visible()
+    replay.button("Preferences").click()
+    replay.dialog("Preferences").get_by_label("Sound").uncheck()
+    expect(page.locator("html")).to_have_attribute("data-sound", "false")
+
+    sharing.revoke(board.round)
+    expect(page.get_by_role("heading", name="Nothing is here")).to_be_visible()
+
+
+@pytest.mark.once
+def test_a_watcher_is_told_live_only_while_the_player_is_there(open_board, site, new_page):
+    board = open_board()
+    sharing.turn_on(board.round)
+    page = new_page()
+    page.goto(f"{site.url}/watch/{board.round.watch_token}/")
+    expect(page.locator("#watching")).to_have_text("Live")
+
+    board.page.close()
+
+    expect(page.locator("#watching")).to_have_text("Away")

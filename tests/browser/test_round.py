@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.models import Purpose
+from games.models import Purpose, Round
 from games.rounds.start import Terms
 from tests.support.rounds import play
 
@@ -82,7 +82,6 @@ def test_ending_a_round_asks_first_and_keeps_a_result(open_board, game):
 
     expect(board.dialog("Result").get_by_role("button", name="Retry")).to_be_visible()
     assert board.round.results.get().ended_early
-    board.page.keyboard.press("z")
     board.page.keyboard.press("Escape")
     board.button("See the result").click()
     board.button("Close").click()
@@ -143,3 +142,15 @@ def test_a_dialog_that_cannot_be_fetched_says_so(open_board):
     board.button("How to play").click()
 
     expect(board.dialog("How to play")).to_contain_text("did not get through")
+
+
+def test_at_time_up_the_result_has_the_counters_time(open_board):
+    board = open_board(terms=Terms(deadline=timezone.now() + timedelta(hours=1)))
+    board.play(board.any_move())
+    expect(board.counter("active_ms")).not_to_have_text("0:00")
+
+    Round.objects.filter(pk=board.round.pk).update(deadline=timezone.now() + timedelta(seconds=6))
+
+    time = board.dialog("Result").locator("dt:text-is('Time') + dd").inner_text()
+    expect(board.counter("active_ms")).to_have_text(time)
+    expect(board.page.locator("#countdown")).to_have_text("Time is up")

@@ -3,6 +3,7 @@
 import re
 import socket
 import threading
+import time
 from contextlib import suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
@@ -10,19 +11,35 @@ from urllib.parse import urlsplit
 
 class Wire(ThreadingTCPServer):
     daemon_threads = True
+    request_queue_size = 64
 
     def __init__(self, url):
         super().__init__(("127.0.0.1", 0), _Connection)
         self.target = ("127.0.0.1", urlsplit(url).port)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.passes_websockets = True
-        self.websockets = []
+        self.swallows = None
+        """Requests that match this pattern hang."""
+        self.post_seconds = 0
+        """The round trip of a POST."""
+        self.is_cut = False
+        self.connections, self.websockets, self.requests = [], [], []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def go_silent(self, *directions):
         """Open websockets swallow what goes "up" or "down", and nobody is told."""
         for connection in self.websockets:
             connection.silent = directions
+
+    def cut(self):
+        """Every connection breaks, and so does each new one until `mend`."""
+        self.is_cut = True
+        while self.connections:
+            with suppress(OSError):
+                self.connections.pop().request.shutdown(socket.SHUT_RDWR)
+
+    def mend(self):
+        self.is_cut = False
 
     def __exit__(self, *error):
         self.shutdown()
@@ -31,8 +48,10 @@ class Wire(ThreadingTCPServer):
 
 class _Connection(BaseRequestHandler):
     silent = ()
+    answer_due = 0
 
     def handle(self):
+        self.server.connections.append(self)
         with suppress(OSError), socket.create_connection(self.server.target) as upstream:
             down = (upstream, self.request, "down")
             threading.Thread(target=self.pump, args=down, daemon=True).start()
@@ -41,11 +60,26 @@ class _Connection(BaseRequestHandler):
     def pump(self, source, sink, direction):
         with suppress(OSError):
             while data := source.recv(65536):
-                if data.startswith(b"GET /ws/"):
-                    self.server.websockets.append(self)
-                    if not self.server.passes_websockets:
-                        data = re.sub(rb"(?im)^(Upgrade|Connection):.*\n", b"", data)
+                data = self.on_its_way_up(data) if direction == "up" else data
+                if self.server.is_cut:
+                    break
+                if direction == "down":
+                    time.sleep(max(0, self.answer_due - time.monotonic()))
                 if direction not in self.silent:
                     sink.sendall(data)
             if direction not in self.silent:
                 sink.shutdown(socket.SHUT_WR)
+
+    def on_its_way_up(self, data):
+        wire = self.server
+        if line := re.match(rb"(GET|HEAD|POST) /\S*", data):
+            wire.requests.append(request := line[0].decode())
+            if wire.swallows and re.search(wire.swallows, request):
+                self.silent = ("up", "down")
+            if request.startswith("POST"):
+                self.answer_due = time.monotonic() + wire.post_seconds
+        if data.startswith(b"GET /ws/"):
+            wire.websockets.append(self)
+            if not wire.passes_websockets:
+                return re.sub(rb"(?im)^(Upgrade|Connection):.*\n", b"", data)
+        return data

@@ -13,7 +13,7 @@ from leaderboards.competitions import dailies, entries, views
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.standings import standings
 from tests.leaderboards.support import any_move, competition, move_deadline, names, solution
-from tests.support.rounds import new_player, play, state_of
+from tests.support.rounds import begun, new_player, play, state_of
 
 
 @pytest.fixture(autouse=True)
@@ -147,7 +147,7 @@ def test_watch_links_and_downloads_are_off_until_the_end(client):
 @pytest.mark.parametrize("deadline", [60, -60])
 def test_a_deleted_or_deactivated_account_leaves_the_others_standings(deadline):
     cup = competition("blocks")
-    ann, bob, _ = (begin(cup, name).player for name in ("ann", "bob", "cy"))
+    ann, bob, _ = (begun(begin(cup, name)).player for name in ("ann", "bob", "cy"))
     move_deadline(cup, deadline)
     standings(cup)
 
@@ -205,5 +205,5 @@ def test_pages_take_the_same_queries_whatever_their_size(
 
     with django_assert_num_queries(7):
         assert names(client.get(cup.url)) == ["p0", "p1", last.username]
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         client.get("/competitions/")

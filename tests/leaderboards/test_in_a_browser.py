@@ -8,10 +8,13 @@ from accounts.models import Player
 from games.catalogue import BLOCKS
 from games.models import Round
 from leaderboards.competitions import entries, races
+from leaderboards.competitions.live import TOP
 from tests.browser.support import BOARDS, PHONE, violations
-from tests.leaderboards.support import blocks_result, competition, listed
-from tests.support.clients import Visitor, new_name
-from tests.support.rounds import blocks_round
+from tests.browser.wire import Wire
+from tests.leaderboards.support import blocks_result, clear, competition, listed, move_deadline
+from tests.support.clients import PASSWORD, Visitor, new_name
+from tests.support.rounds import begun, blocks_round
+from tests.support.services import wait_until
 
 
 @pytest.fixture
@@ -25,8 +28,7 @@ def signed_in(arena, new_page):
         player.preferences = {"speed": "instant"}
         player.save(update_fields=["preferences"])
         page = new_page(base_url=url, **browser)
-        cookies = [{"name": c.name, "value": c.value, "url": url} for c in visitor.http.cookies]
-        page.context.add_cookies(cookies)
+        page.context.add_cookies(visitor.browser_cookies)
         return player, page
 
     return open_
@@ -46,6 +48,11 @@ def end(board):
     board.open_settings().get_by_role("button", name=re.compile("^End")).click()
     board.question.get_by_role("button", name="End round").click()
     expect(board.dialog("Result")).to_be_visible()
+
+
+def delete_account(arena, player):
+    visitor = Visitor(arena.servers[1].url).sign_in(player.username)
+    assert visitor.post("/accounts/delete/", {"password": PASSWORD}).status_code == 302
 
 
 def rows(page):
@@ -73,17 +80,16 @@ def test_two_players_race_to_final_standings(signed_in, game, friends_process):
     hosts, friends = board_on(hosts_page), board_on(friends_page)
     assert hosts.state == friends.state
     expect(hosts.button("Hint")).to_have_count(0)
-    # Neither scores. In Marbles fewer moves then win, and in Blocks the earlier finish.
+    friends.play(friends.any_move())  # The same as the host's, so the earlier finish wins.
     end(friends)
     expect(rows(hosts_page).filter(has_text=friend.username)).to_contain_text("finished")
     friends.dialog("Result").get_by_role("link", name="Back to the competition").click()
     expect(friends_page.get_by_text("You have finished")).to_be_visible()
     hosts.play(hosts.any_move())
-    won = hosts.state["score"] > 0
     end(hosts)
     hosts.dialog("Result").get_by_role("link", name="Back to the competition").click()
 
-    order = [host, friend] if won else [friend, host]
+    order = [friend, host]
     for player, page in ((host, hosts_page), (friend, friends_page)):
         expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
         expect(rows(page)).to_contain_text([each.username for each in order])
@@ -133,3 +139,55 @@ def test_the_pages_fit_a_phone_and_meet_wcag_in_both_themes(signed_in):
         page.goto(path)
         assert violations(page) == [], path
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
+
+
+def test_a_later_page_of_standings_ends_with_its_final_rows_and_no_new_winner(arena, signed_in):
+    player, page = signed_in(**PHONE)
+    cup = competition("blocks")
+    rivals = Player.objects.bulk_create(Player(username=new_name()) for _ in range(TOP))
+    rounds = [begun(entries.attempt(cup, each, 1)) for each in [*rivals, player]]
+    page.goto(f"{cup.url}?page=2")
+    expect(rows(page)).to_contain_text([player.username])
+
+    rounds[-1].log.update(score=1000)
+    move_deadline(cup, -60)
+
+    expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
+    expect(rows(page).first).to_contain_text(rivals[-1].username)
+    expect(page.locator("#outcome")).to_have_text("You win!")
+    delete_account(arena, player)
+    page.goto(cup.url)
+    expect(page.locator("#standings .place").first).to_have_text("2")
+    expect(page.locator("#outcome")).to_be_empty()
+
+
+def test_a_lobby_outlives_its_host_and_a_countdown_outlives_the_link(arena, signed_in):
+    (host, _), (friend, page) = signed_in(), signed_in(1, **PHONE)
+    race = races.create(host, BLOCKS, "5", 3)
+    entries.enter(race, friend)
+    with Wire(arena.servers[1].url) as wire:
+        page.goto(wire.url + race.url)
+        wait_until(lambda: wire.websockets)
+        delete_account(arena, host)
+        press(page, "Start the race")
+        expect(page.get_by_text("Starts in")).to_be_visible()
+
+        wire.cut()
+        expect(page.get_by_text("On now")).to_be_visible()
+        expect(page.locator("#connection")).to_contain_text("Connection lost")
+        wire.mend()
+
+        board = board_on(page)
+        board.play(board.any_move())
+
+
+def test_a_phone_shows_every_counter_that_decides_and_names_in_one_piece(signed_in):
+    _, page = signed_in(**PHONE)
+    clear(listed(name := f"Wolfeschlegel{new_name()[-8:]}"), level=7, undos=3)
+
+    page.goto("/rankings/marbles/7/")
+
+    line = page.get_by_role("row").filter(has_text=name)
+    expect(line.locator("[data-heading=Undos]")).to_be_visible()
+    assert line.locator("bdi").evaluate("name => name.getClientRects().length") == 1
+    assert page.locator(".picker").evaluate("chips => chips.scrollHeight <= chips.clientHeight + 2")

@@ -1,10 +1,14 @@
+import json
+
 import pytest
+from django.core.management import CommandError, call_command
 
 from games.levels.proof import prove
 from games.models import Level
 from leaderboards.competitions import dailies
 from leaderboards.competitions.models import Competition
-from tests.leaderboards.support import competition
+from tests.leaderboards.support import competition, move_deadline
+from tests.support.positions import LAYOUT
 
 ADMIN = "/admin/competitions/competition/"
 FORM = {
@@ -55,6 +59,8 @@ def test_what_cannot_be_a_fair_competition_is_refused_with_its_cause(client):
         ({"layout": "RGB"}, "Row 1 ends before"),
         ({"ends_at_1": "12:00"}, "must come after the start"),
         ({"starts_at_0": "2001-01-01", "ends_at_0": "2001-01-02"}, "has passed"),
+        ({"ends_at_0": "9999-12-31", "ends_at_1": "23:59:59"}, "in 2999 or before"),
+        ({"starts_at_0": "0001-01-01"}, "in 2000 or after"),
         ({"attempts": 0}, "greater than or equal to 1"),
         ({"starts_at_0": "", "starts_at_1": ""}, "required"),
     ]:
@@ -65,8 +71,10 @@ def test_what_cannot_be_a_fair_competition_is_refused_with_its_cause(client):
 def test_only_the_title_can_change_after_the_start(client):
     cup = competition()
 
-    client.post(f"{ADMIN}{cup.pk}/change/", FORM | {"title": "Renamed", "game": "blocks"})
+    form = FORM | {"title": "Renamed", "game": "blocks"}
+    page = client.post(f"{ADMIN}{cup.pk}/change/", form, follow=True).text
 
+    assert ("Its terms were not saved" in page, "successfully" in page) == (True, False)
     after = Competition.objects.get()
     assert (after.title, after.game, after.ends_at) == ("Renamed", "marbles", cup.ends_at)
 
@@ -77,3 +85,21 @@ def test_the_admin_neither_gives_a_seed_away_nor_resets_todays_challenge(client)
     assert daily.seed not in client.get(f"{ADMIN}{daily.pk}/change/").text
     assert client.get(ADMIN, {"seed__startswith": "a"}).status_code == 400
     assert client.post(f"{ADMIN}{daily.pk}/delete/", {"post": "yes"}).status_code == 403
+
+
+def test_a_layout_serves_one_start_and_stays_unpublished_until_the_end(client, tmp_path):
+    cup = competition(setup=LAYOUT)
+    level = {"number": 50, "title": "Draft", "layout": LAYOUT}
+    (file := tmp_path / "levels.json").write_text(json.dumps([level]))
+
+    refused = client.post("/admin/games/level/add/", level | {"_publish": "1"})
+    assert "cannot be published until" in refused.text
+    with pytest.raises(CommandError, match="cannot be published until"):
+        call_command("levels", "import", str(file))
+
+    move_deadline(cup, -60)
+    assert (
+        "another competition has it" in client.post(f"{ADMIN}add/", FORM | {"layout": LAYOUT}).text
+    )
+    client.post("/admin/games/level/add/", level | {"_publish": "1"})
+    assert Level.objects.get(number=50).current.layout == LAYOUT

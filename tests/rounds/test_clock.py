@@ -1,4 +1,4 @@
-from games.rounds.clock import LEASE_MS, Clock
+from games.rounds.clock import HEARSAY_MS, LEASE_MS, Clock
 
 
 def test_it_runs_only_while_a_device_shows_the_round():
@@ -45,3 +45,14 @@ def test_two_processes_agree_on_the_time_that_either_saw():
     one.merge(other.read(5000), 5000)
 
     assert one.read(5000) == other.read(5000) == 5000
+
+
+def test_it_runs_for_a_while_after_another_process_has_moved_it_on():
+    clock = Clock(500, stopped=False)
+    clock.merge(500, 1000)
+    assert not clock.runs(1000)
+
+    clock.merge(900, 2000)
+
+    assert clock.runs(2000)
+    assert not clock.runs(2000 + HEARSAY_MS)

@@ -107,3 +107,14 @@ def test_devices_are_told_when_the_deadline_passes(visitor):
         while not socket.state["over"]:
             socket.receive()
         assert socket.move("d3-down")["message"] == "Time is up."
+
+
+def test_a_move_that_is_sent_again_learns_that_it_stands(visitor):
+    with visitor.connect(visitor.start()) as socket:
+        socket.move("d3-down", id="mine")
+        socket.play(*["undo", "d3-down"] * 5)
+
+        mine, other = (socket.move("d3-down", version=0, id=name) for name in ("mine", "other"))
+
+    assert (mine["code"], mine["stands"]) == ("stale", True)
+    assert (other["code"], "stands" in other) == ("stale", False)

@@ -58,3 +58,31 @@ def test_a_hint_that_nobody_waited_for_is_not_counted(new_site):
         hints = wait_until(lambda: staying.hint().get("hints"))
 
     assert hints == 1
+
+
+@pytest.mark.parametrize("game", ["marbles", "blocks"])
+def test_asking_again_on_one_position_counts_once(visitor, game):
+    round_id = visitor.start(game)
+    with visitor.connect(round_id) as socket, visitor.connect(round_id) as other:
+        first, second, third = socket.hint(), socket.hint(), other.hint()
+        socket.play(first["move"])
+
+        assert first == second == third
+        assert (first["hints"], socket.hint()["hints"]) == (1, 2)
+
+
+@pytest.mark.once
+def test_a_coach_that_fails_gives_a_refusal(new_site):
+    server = new_site().serve()
+    visitor = Visitor(server.url)
+    Round.objects.filter(pk=(round_id := visitor.start())).update(coach_memo="not a memo")
+
+    with visitor.connect(round_id) as socket:
+        refusal = socket.hint()
+
+    assert (refusal["code"], refusal["request"], refusal["state"]["hints"]) == (
+        "unavailable",
+        "hint",
+        0,
+    )
+    assert "A hint failed" in server.log

@@ -64,8 +64,7 @@ def test_a_player_has_a_limited_number_of_sockets(player):
 def test_hints_are_rationed(player):
     with player.connect(player.start()) as socket:
         answers = (socket.hint().get("code") for _ in range(200))
-        assert "too_fast" in answers
-        assert socket.state["hints"] >= 30
+        assert len(list(iter(answers.__next__, "too_fast"))) in range(30, 200)
 
 
 def test_a_client_that_stops_reading_is_dropped(site, visitor):

@@ -11,6 +11,7 @@ from games.rounds import limits, log
 from games.rounds.entry import to_ms
 from games.rounds.refusal import Refusal
 from games.rounds.start import Terms
+from games.rounds.verify import verified_entries
 from tests.support.rounds import blocks_round, marbles_round, play, state_of
 
 ONE_MOVE_LEFT = "RR.R.../......./......./......./......./......./......."
@@ -141,3 +142,38 @@ def test_a_move_counts_by_when_it_arrived(owner):
     with pytest.raises(Refusal, match="Time is up"):
         play(round, "b1-left", at_ms=to_ms(deadline) + 1)
     assert state_of(round)["over"]
+
+
+@pytest.mark.parametrize("start", [marbles_round, blocks_round])
+def test_an_ended_round_is_resumed_where_it_stood_and_keeps_its_result(owner, start):
+    round = start(owner)
+    opening = state_of(round)
+    play(round, opening["legal"][0])
+    before = state_of(round)
+
+    play(round, "end", "resume")
+
+    assert state_of(round) == before | {"active_ms": 3000}
+    assert round.results.get().ended_early
+    assert play(round, "undo").position == round.log.get(version=0).position
+    assert len(list(verified_entries(round))) == 5
+
+
+@pytest.mark.parametrize("moves", [[], ["d1-left"], ["end", "resume"]])
+def test_no_other_round_can_be_resumed(owner, moves):
+    play(round := marbles_round(owner, board=ONE_MOVE_LEFT), *moves)
+
+    with pytest.raises(Refusal, match="ended early"):
+        play(round, "resume")
+
+
+def test_the_limit_on_moves_is_named_and_final(owner, client, monkeypatch):
+    monkeypatch.setattr(limits, "MOVES_PER_ROUND", 3)
+    play(round := marbles_round(owner, board=ROOMY), *TO_AND_FRO, "end")
+    client.force_login(owner)
+
+    page = client.get(f"/rounds/{round.pk}/result/").text
+
+    assert ("A round ends after 3 moves" in page, "Play on" in page) == (True, False)
+    with pytest.raises(Refusal, match="after 3 moves"):
+        play(round, "resume")

@@ -101,6 +101,11 @@ class Visitor:
     def cookie(self):
         return "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.http.cookies)
 
+    @property
+    def browser_cookies(self):
+        """In the form that Playwright takes."""
+        return [{"name": c.name, "value": c.value, "url": self.url} for c in self.http.cookies]
+
     def open(self, path, url=None, **options):
         address = (url or self.url).replace("http", "ws", 1) + path
         return Socket(address, {"Cookie": self.cookie}, **options)

@@ -43,3 +43,9 @@ def play(round, *moves, at_ms=None):
         head, _ = referee.follow(head, request, earlier)
         assert log.append([head]) == [True]
     return head
+
+
+def begun(round):
+    """With one move made."""
+    play(round, state_of(round)["legal"][0])
+    return round

@@ -64,3 +64,11 @@ def test_skip_leads_back_only_within_the_site(client, db):
     assert 'href="/rounds/7/">Skip' in client.get("/learn/blocks/?next=/rounds/7/").text
     for target in ("//elsewhere.example/", "javascript:alert(1)"):
         assert 'href="/">Skip' in client.get("/learn/blocks/", {"next": target}).text
+
+
+@pytest.mark.once
+def test_a_rainbow_does_not_solve_a_step_that_asks_for_a_shift():
+    for step in steps_of("marbles")[1:3]:
+        turns = [step.attempt(move) for move in step.state["legal"] if "rainbow" in move]
+        assert any(turn["state"]["score"] for turn in turns)
+        assert not any(turn["solved"] for turn in turns)

@@ -1,5 +1,6 @@
 """Bests, medals and Continue, as the home page and a round's dialogs show them."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,10 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from games.catalogue import BLOCKS, MARBLES
+from games.levels.proof import prove
+from games.levels.publishing import publish
 from games.models import Level, Purpose, Revision, Round
 from games.rounds import progress
 from games.rounds.start import ORDINARY
-from tests.support.rounds import blocks_round, marbles_round, play, state_of
+from tests.support.positions import LAYOUT
+from tests.support.rounds import begun, blocks_round, marbles_round, play, state_of
 
 CONTEST = replace(ORDINARY, purpose=Purpose.COMPETITION, origin_url="/competitions/1/")
 SCORES_THREE = {
@@ -92,8 +96,9 @@ def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):
 
 def test_home_leads_with_the_round_last_played(client, owner, words):
     assert "Continue" not in words("/")
-    marbles, blocks = marbles_round(owner, 3), blocks_round(owner)
-    marbles_round(owner, 4, terms=replace(ORDINARY, purpose=Purpose.TEST))
+    marbles, blocks = begun(marbles_round(owner, 3)), begun(blocks_round(owner))
+    begun(marbles_round(owner, 4, terms=replace(ORDINARY, purpose=Purpose.TEST)))
+    marbles_round(owner, 1)  # Only opened, and left again.
 
     context = client.get("/").context
 
@@ -157,3 +162,46 @@ def test_no_page_asks_more_of_the_database_as_rounds_pile_up(client, owner, word
 
     assert queries() == few
     assert max(few) <= 12
+
+
+def stuck(player):
+    """On level 1, with marbles left and no three to be made."""
+    round = marbles_round(player)
+    round.log.update(position="RR.GG.G/......./B....../......./......./......./....... 0")
+    play(round, "g1-left")
+    return round
+
+
+def test_a_dead_end_is_not_celebrated_and_offers_the_way_back(client, owner, words):
+    play(marbles_round(owner), "end")
+    round = stuck(owner)
+
+    result = client.get(f"/rounds/{round.pk}/result/").text
+
+    assert "No three of a colour" in result
+    assert ("data-celebrate" in result, "Undo the last move" in result) == (False, True)
+    assert "<dt>Rainbows used</dt><dd>0</dd>" in result
+    assert "Back to the round" in words("/")
+    assert "up next" not in words("/")
+
+
+def test_a_result_is_compared_with_the_best_on_its_own_layout(owner, words):
+    earlier = marbles_round(owner)
+    publish(Level.objects.get(number=1), prove(LAYOUT))
+    cleared(owner)
+
+    play(earlier, *earlier.revision.solution)
+
+    score = state_of(earlier)["score"]
+    assert f"Your best score is {score:,}." in words(f"/rounds/{earlier.pk}/result/")
+
+
+def test_a_tile_starts_its_level_though_the_numbers_have_changed(client, db):
+    first = Level.objects.get(number=1)
+    [action] = re.findall(r'value="1" formaction="([^"]+)"', client.get("/").text)
+    for old, new in [(1, 99), (2, 1), (99, 2)]:
+        Level.objects.filter(number=old).update(number=new)
+
+    client.post(action, {"game": "marbles", "level": 1})
+
+    assert Round.objects.get().revision == first.current

@@ -6,11 +6,13 @@ from django.test import Client
 from django.utils import timezone
 
 from games.catalogue import BLOCKS
+from games.management.commands import step
 from games.models import Move, Round
 from games.rounds import limits, log, replay, sharing
 from games.rounds.entry import now_ms
 from games.rounds.start import Terms
 from games.rounds.turns import Referee, Request
+from tests.support.clients import PASSWORD
 from tests.support.rounds import blocks_round, marbles_round, play, state_of
 
 OWNER_PATHS = ["replay/", "replay/0/", "download/", "share/"]
@@ -186,3 +188,36 @@ def test_links_and_downloads_wait_for_a_competitions_deadline(client, owner):
     Round.objects.update(deadline=timezone.now() - timedelta(seconds=1))
     assert client.get(download).status_code == 200
     assert 'id="scrubber"' in client.get("/watch/earlier/").text
+
+
+def test_a_replay_gives_true_hints_and_time_or_none(client, round):
+    Round.objects.update(hints=23, active_ms=65_000)
+
+    first, last = client.get(f"/rounds/{round.pk}/replay/0/").json()["turns"]
+
+    assert (first["state"]["hints"], first["state"]["active_ms"]) == (None, 0)
+    assert (last["state"]["hints"], last["state"]["active_ms"]) == (23, 65_000)
+    assert "1:05" in client.get("/history/").text
+
+
+def test_step_reads_a_downloads_opening_line(client, round):
+    text = client.get(f"/rounds/{round.pk}/download/").text
+    opening = json.loads(text.partition("Opening: ")[2].partition("\n")[0])
+
+    turn = step.answer(json.dumps(opening | {"move": log.head(round).text}).encode())
+
+    assert turn["field"] == state_of(round)["field"]
+
+
+def test_a_guests_link_shows_no_name_after_they_sign_up(client, db):
+    client.post("/rounds/", {"game": "marbles"})
+    round = Round.objects.get()
+    sharing.turn_on(round)
+    client.post("/accounts/signup/", {"username": "Adaline", "password1": PASSWORD})
+    assert "Adaline" not in Client().get(f"/watch/{round.watch_token}/").text
+
+    sharing.revoke(round)
+    assert "see your name" in client.get(f"/rounds/{round.pk}/share/").text
+    sharing.turn_on(round)
+
+    assert "Adaline" in Client().get(f"/watch/{round.watch_token}/").text

@@ -1,11 +1,14 @@
 """Finds every address of the site and every form on its pages, so that no test lists them."""
 
 import re
+from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from django.apps import apps
+from django.db import transaction
 from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
@@ -43,6 +46,16 @@ def _admin_object(template):
         return {}
     first = apps.get_model(*found.groups())._default_manager.first()
     return {"object_id": str(first.pk)} if first else {}
+
+
+@contextmanager
+def undone(client):
+    """Whatever Django's test client does in here is taken back."""
+    cookies = deepcopy(client.cookies)
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    client.cookies = cookies
 
 
 def names_read_by_views():

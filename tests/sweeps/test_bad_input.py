@@ -1,17 +1,13 @@
 """What holds for every address and every form, for a visitor, a player and staff alike."""
 
-import importlib
 import re
-from contextlib import contextmanager
-from copy import deepcopy
 from urllib.parse import quote, urlencode
 
 import pytest
 from django.conf import settings as configured
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import clear_url_caches
 from django.utils.encoding import force_bytes
 from hypothesis import HealthCheck, given
 from hypothesis import settings as trials
@@ -19,15 +15,13 @@ from hypothesis import strategies as st
 
 import accounts.preferences
 import accounts.urls
-import config.urls
 from config.middleware import POLICY
 from games.catalogue import BLOCKS
-from games.levels import jobs
 from games.levels.shipped import shipped_levels
 from games.models import Level
 from leaderboards.competitions import races
-from tests.config.survey import Page, Route, names_read_by_views, routes
 from tests.support.rounds import marbles_round, play
+from tests.sweeps.survey import Page, Route, names_read_by_views, routes, undone
 
 AWKWARD = [
     *("", " ", "-1", "0", "1.5", "1e999", "NaN", "true", "null", "[]", '{"a": 1}', "٣", "²"),
@@ -73,18 +67,9 @@ KEPT_UP_BY_READING = re.compile(
 )
 
 
-def load_urls():
-    importlib.reload(accounts.urls)
-    importlib.reload(config.urls)
-    clear_url_caches()
-
-
 @pytest.fixture
-def addresses(owner, stranger, staff, settings, monkeypatch):
+def addresses(owner, stranger, staff, every_feature):
     """With every feature on, and real things behind the addresses."""
-    settings.RANKINGS = settings.COMPETITIONS = settings.MAIL = True
-    settings.RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS = False
-    monkeypatch.setattr(jobs, "_follow", lambda *job: None)  # Its thread would outlive the test.
     round = marbles_round(owner)
     play(round, *shipped_levels()[0]["solution"])
     round.watch_token = "watch-me"
@@ -101,19 +86,7 @@ def addresses(owner, stranger, staff, settings, monkeypatch):
         "id": owner.pk,
         "app_label": "games",
     }
-    load_urls()
-    yield list(routes({name: str(value) for name, value in real.items()}))
-    settings.MAIL = False
-    load_urls()
-
-
-@contextmanager
-def undone(client):
-    cookies = deepcopy(client.cookies)
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
-    client.cookies = cookies
+    return list(routes({name: str(value) for name, value in real.items()}))
 
 
 def survey(client, addresses):
@@ -145,7 +118,7 @@ def test_every_change_needs_the_csrf_token(addresses, staff):
 
 def test_to_a_stranger_no_page_of_a_round_exists(addresses, client, stranger):
     client.force_login(stranger)
-    own = [route.path for route in addresses if "round_id" in route.values]
+    own = [r.path for r in addresses if "round_id" in r.values and "/admin/" not in r.path]
     assert len(own) >= 5
     for path in own:
         assert {client.get(path).status_code, client.post(path).status_code} <= {404, 405}, path

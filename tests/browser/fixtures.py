@@ -1,3 +1,5 @@
+"""Fixtures for tests of a round's page. tests/conftest.py offers them to the whole suite."""
+
 import pytest
 
 from accounts.preferences import save as save_preferences
@@ -48,7 +50,7 @@ def open_board(site, new_page):
             start = {"marbles": marbles_round, "blocks": blocks_round}[game]
             seeded = {"seed": "browser"} if game == "blocks" else {}
             round = start(player, terms=terms, **seeded | (setup or {}))
-            cookies = [{"name": c.name, "value": c.value, "url": url} for c in visitor.http.cookies]
+            cookies = visitor.browser_cookies
         page = new_page(**browser)
         page.context.add_cookies(cookies)
         if before:

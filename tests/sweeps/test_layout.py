@@ -1,0 +1,88 @@
+"""Every player's page and dialog on the smallest phone, and with its text at twice the size."""
+
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.support import PHONE
+from tests.sweeps import pages
+
+pytestmark = pytest.mark.once
+SCREENS = {"320 px": (320, 568, 16), "200% text": (360, 640, 32)}
+
+
+def phone(new_page, url, screen):
+    width, height, text = SCREENS[screen]
+    page = new_page(**PHONE | {"viewport": {"width": width, "height": height}}, base_url=url)
+    sizes = {"fontSizes": {"standard": text, "fixed": text}}
+    page.context.new_cdp_session(page).send("Page.setFontSizes", sizes)
+    return page
+
+
+def look(page, screen, name):
+    """With SCREENSHOTS=FOLDER, each view is saved there for a person to look at."""
+    faults, name = pages.layout_faults(page), f"{screen} {name}"
+    expect(page.locator("html")).to_have_css("font-size", f"{SCREENS[screen][2]}px")
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name.replace('/', '_')[:90]}.png"))
+    return [f"{name}: {fault}" for fault in faults]
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
+    full_site, world, cookies_of, new_page, screen
+):
+    faults, seen = [], set()
+    for who in ("owner", "guest", "visitor"):
+        page = phone(new_page, full_site.url, screen)
+        page.context.add_cookies(cookies_of(who))
+        for route in [*world.players_pages(), None]:
+            path = route.path if route else "/no/such/page/"
+            answer = page.request.get(path)
+            # Others see much what the owner does, so one page of each kind is enough for them.
+            kind = (who, answer.url if who == "owner" else route and route.template)
+            if kind in seen or not (pages.is_a_page(answer) or path == "/no/such/page/"):
+                continue
+            seen.add(kind)
+            pages.load(page, path)
+            faults += look(page, screen, f"{who} {path}")
+            for number in pages.openers(page) if who == "owner" else ():
+                opener = page.locator(pages.OPENERS).nth(number).get_attribute("data-opens")
+                if opener != "preferences" or opener not in seen:
+                    seen.add(opener)
+                    pages.open_dialog(page, number)
+                    faults += look(page, screen, f"{who} {path} {opener}")
+                    page.keyboard.press("Escape")
+
+    assert len(seen) > 60
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_a_rounds_controls_are_all_in_view(open_board, game, screen):
+    width, height, text = SCREENS[screen]
+    board = open_board(game, **PHONE | {"viewport": {"width": width, "height": height}})
+    board.devtools("Page.setFontSizes", fontSizes={"standard": text, "fixed": text})
+    board.reload()
+
+    for control in board.page.locator("#stage button:visible").all():
+        box = control.bounding_box()
+        assert 0 <= box["x"] <= box["x"] + box["width"] <= width, control
+        assert 0 <= box["y"] <= box["y"] + box["height"] <= height, control
+
+
+def test_the_check_finds_each_kind_of_fault(new_page):
+    page = new_page(viewport={"width": 200, "height": 200})
+    page.set_content(
+        """<p style="width: 300px">Wide</p>
+        <p style="width: 20px; overflow: hidden">Truncated</p>
+        <p style="display: flex"><b>11,432</b><b>15</b></p>"""
+    )
+
+    assert pages.layout_faults(page) == [
+        "The page scrolls sideways",
+        '"Truncated" sticks out of <p >',
+        '"11,432" runs into "15"',
+    ]

@@ -1,0 +1,140 @@
+"""Real things for every address to lead to, with long names and large counters."""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib.auth.models import Group
+from django.db.models import F
+
+from accounts.models import Player
+from games.catalogue import BLOCKS, GAMES
+from games.levels import publishing
+from games.levels.proof import prove, proven_layout
+from games.models import Level, Move, Result, Round
+from games.rounds import sharing
+from leaderboards.competitions import dailies, entries, races
+from leaderboards.competitions.standings import standings
+from leaderboards.rankings import upkeep
+from tests.leaderboards.support import competition, move_deadline, solution
+from tests.support.positions import LAYOUT
+from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play
+from tests.sweeps.survey import routes
+
+LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff-Montgomery the Marbler 3"
+LONG_TITLE = "A Wonderfully Long-Winded Labyrinth of Incomprehensibilities"
+LARGE = 888_888
+
+
+@dataclass
+class World:
+    owner: Player
+    admin: Player
+    values: dict[str, list]
+    """For each parameter of an address. A key of `prefix name` holds under that prefix alone."""
+    secrets: dict[str, str]
+
+    def routes(self):
+        """Every address, once for each real thing that it can lead to."""
+        for route in routes({}):
+            choices = [self._values(route, name) for name in route.values]
+            for chosen in product(*choices):
+                yield type(route)(route.template, dict(zip(route.values, chosen, strict=True)))
+
+    def _values(self, route, name):
+        for key, values in self.values.items():
+            *prefix, known = key.split()
+            if known == name and route.template.startswith(tuple(prefix) or "/"):
+                return values
+        raise LookupError(f"Give the world a real value for {name} in {route.template}")
+
+    def players_pages(self):
+        return [route for route in self.routes() if not re.match("/admin/", route.template)]
+
+
+def build():
+    owner, rival = new_player(LONG_NAME), new_player("Rival")
+    admin = new_player("Admin", is_staff=True, is_superuser=True)
+    address = EmailAddress.objects.create(user=owner, email=f"{'long' * 12}@example.org")
+    Level.objects.filter(number=2).update(title=LONG_TITLE)
+    edited = Level.objects.get(number=3)
+    earlier = edited.current
+    publishing.publish(edited, prove(LAYOUT))
+    draft = Level.objects.create(
+        number=50, title="Draft", draft=proven_layout("a").layout, edition=1
+    )
+
+    cup = competition("marbles", title=LONG_TITLE, attempts=2, setup=proven_layout("b").layout)
+    past = competition("blocks")
+    upcoming = competition(starts_in=600, ends_in=900, setup=proven_layout("c").layout)
+    own_race, rivals_race = (races.create(host, BLOCKS, "5", 5) for host in (owner, rival))
+    joined_race = races.create(rival, BLOCKS, "5", 5)
+    entries.enter(joined_race, owner)
+    for player in (rival, owner):
+        upkeep.join(player)
+        attempt = begun(entries.attempt(cup, player, 1))
+        begun(entries.attempt(past, player, 1))
+        play(cleared := marbles_round(player), *solution())
+        play(ended := begun(blocks_round(player, 10)), "end")
+    under_way = [begun(marbles_round(owner, 2)), begun(blocks_round(owner))]
+    for round in (*under_way, cleared):
+        sharing.turn_on(round)
+    _enlarge_the_counters(under_way)
+    move_deadline(past, -60)
+    standings(past)
+    dailies.todays()
+
+    rounds = [round.pk for round in (*under_way, cleared, ended, attempt)]
+    values = {
+        "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
+        "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
+        "uidb36": [user_pk_to_url_str(owner)],
+        "key": [each.key for each in (cup, past, upcoming, own_race, rivals_race, joined_race)],
+        "/admin/ round_id": [cleared.pk, attempt.pk],
+        "round_id": rounds,
+        "token": [round.watch_token for round in (*under_way, cleared)],
+        "game": list(GAMES),
+        "choice": [1, 10],
+        "chunk": [0],
+        "step": [0],
+        "level_id": [edited.pk],
+        "revision_id": [earlier.pk],
+        "name": ["no-such-job"],
+        "id": [owner.pk, admin.pk],
+        "app_label": ["games"],
+        "content_type_id": [1],
+        "url": ["nowhere"],
+        "/admin/accounts/player/ object_id": [owner.pk, admin.pk],
+        "/admin/account/emailaddress/ object_id": [address.pk],
+        "/admin/auth/group/ object_id": [Group.objects.create(name="Editors").pk],
+        "/admin/games/level/ object_id": [edited.pk, draft.pk],
+        "/admin/games/round/ object_id": [cleared.pk, attempt.pk],
+        "/admin/rankings/reviewedresult/ object_id": [cleared.results.get().pk],
+        "/admin/competitions/competition/ object_id": [upcoming.pk, own_race.pk],
+        "/admin/r/ object_id": [1],
+    }
+    secrets = {
+        "a seed": under_way[1].seed,
+        "a competition's seed": past.seed,
+        "a password's hash": owner.password.rpartition("$")[2],
+        "a watch link": cleared.watch_token,
+        "a race's link": own_race.key,
+        "an address": address.email,
+        "a draft": draft.draft,
+        "a competition's layout": upcoming.setup,
+    }
+    return World(owner, admin, values, secrets)
+
+
+def _enlarge_the_counters(under_way):
+    """Nobody plays these rounds on, so their logs need not add up."""
+    large = {"score": LARGE, "moves": 99_999, "undos": 99_999, "active_ms": 360_000_000}
+    Move.objects.filter(version__gt=0).update(**large)
+    Move.objects.filter(round__game=BLOCKS.name).update(score=F("score") + F("round_id"))
+    Result.objects.update(**large)
+    Round.objects.filter(pk__in=[round.pk for round in under_way]).update(hints=LARGE)
+    for player in Player.objects.all():
+        upkeep.recount(player)
