@@ -1,3 +1,5 @@
+/* exported layoutFaults */
+
 /** What is wrong with the page's layout, as a list of sentences. */
 function layoutFaults() {
   const faults = [];
