@@ -29,6 +29,7 @@ VARIABLES = (
     "THREEFALL_RATE_LIMITS",
     "THREEFALL_ACCESS_LOG",
     "THREEFALL_METRICS_TOKEN",
+    "THREEFALL_BACKUPS",
     "THREEFALL_MAIL_FROM",
     "THREEFALL_DATABASE_PASSWORD_FILE",
     "DATABASE_URL",
@@ -65,6 +66,11 @@ class Environment:
         if value not in ("", "on", "off", "true", "false", "yes", "no", "1", "0"):
             raise BadSetting(f"{name} must be on or off, not {value!r}.")
         return value in ("on", "true", "yes", "1") if value else default
+
+    def count(self, name: str, default: int) -> int:
+        if not re.fullmatch("[0-9]{0,4}", value := self._values[name]):
+            raise BadSetting(f"{name} must be a whole number from 0 to 9999, not {value!r}.")
+        return int(value) if value else default
 
     def data_dir(self) -> Path:
         chosen = self._values["THREEFALL_DATA_DIR"] or platformdirs.user_data_dir("threefall")

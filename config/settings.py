@@ -21,6 +21,7 @@ SIGN_UP = env.switch("THREEFALL_SIGN_UP", True)
 RATE_LIMITS = env.switch("THREEFALL_RATE_LIMITS", True)
 ACCESS_LOG = env.switch("THREEFALL_ACCESS_LOG", False)
 METRICS_TOKEN = env.metrics_token()
+BACKUPS = env.count("THREEFALL_BACKUPS", 7)
 REDIS_URL = env.redis_url()
 MAIL = bool(env.mail())
 
