@@ -1,9 +1,10 @@
-"""Telling every server process that a player's sockets may have lost their sign-in."""
+"""Notices to every server process. Nobody waits for one, and any of them may be lost."""
 
 import asyncio
 import logging
+import math
+import time
 from functools import partial
-from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -12,29 +13,57 @@ from django.db import transaction
 SIGN_INS_GROUP = "sign-ins"
 """Every process hears {"type": "recheck", "player": id} here when a sign-in may be over."""
 
-REQUEST_WAITS_SECONDS = 0.5
-GIVE_UP_SECONDS = 4
+GIVE_UP_SECONDS = 2
+OUTAGE_SECONDS = 30
+"""Failures closer together than this are one outage."""
+
+Message = dict[str, object]
 
 logger = logging.getLogger(__name__)
-_sending: set[asyncio.Task[None]] = set()
+_server_loop: asyncio.AbstractEventLoop | None = None
+_failed_at = -math.inf
 
 
 def recheck_sockets(player_id: int) -> None:
-    """Sent after the commit, or the listeners would still find the sign-in good."""
-    message = {"type": "recheck", "player": player_id}
-    transaction.on_commit(partial(async_to_sync(_announce), get_channel_layer(), message))
+    announce(SIGN_INS_GROUP, {"type": "recheck", "player": player_id})
 
 
-async def _announce(layer: Any, message: dict[str, object]) -> None:
-    """A slow notice is left to finish on the server's event loop, and the request goes on."""
-    _sending.add(task := asyncio.create_task(_send(layer, message)))
-    task.add_done_callback(_sending.discard)
-    await asyncio.wait([task], timeout=REQUEST_WAITS_SECONDS)
+def announce(group: str, message: Message) -> None:
+    """From any thread. Sent after the commit, or the listeners would find nothing changed."""
+    transaction.on_commit(partial(_hand_over, group, message))
 
 
-async def _send(layer: Any, message: dict[str, object]) -> None:
+def send_from(loop: asyncio.AbstractEventLoop) -> None:
+    """The server's event loop outlives a request, so it can send what the request announces."""
+    global _server_loop
+    _server_loop = loop
+
+
+def _hand_over(group: str, message: Message) -> None:
+    if _server_loop:
+        asyncio.run_coroutine_threadsafe(publish(group, message), _server_loop)
+    elif not _in_outage():  # A command has to wait, as it may be about to exit.
+        async_to_sync(publish)(group, message)
+
+
+async def publish(group: str, message: Message) -> bool:
+    """Whether it left."""
     try:
         async with asyncio.timeout(GIVE_UP_SECONDS):
-            await layer.group_send(SIGN_INS_GROUP, message)
+            await get_channel_layer().group_send(group, message)
     except Exception as error:
-        logger.warning("Redis is out of reach, so sockets end at their next check: %r", error)
+        report_failure(error)
+        return False
+    return True
+
+
+def report_failure(error: Exception) -> None:
+    global _failed_at
+    if not _in_outage():
+        cause = str(error) or "no answer"
+        logger.warning("Redis is out of reach, so other devices follow late: %s", cause)
+    _failed_at = time.monotonic()
+
+
+def _in_outage() -> bool:
+    return time.monotonic() - _failed_at < OUTAGE_SECONDS

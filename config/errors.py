@@ -8,10 +8,12 @@ from django.views import defaults
 
 from config.logs import is_outage
 
+CANNOT_SAVE = "The server cannot reach its database, or cannot save to it, just now."
+
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if is_outage(sys.exception()):
-        return unavailable("The server cannot reach its database just now.")
+        return unavailable(CANNOT_SAVE)
     return defaults.server_error(request)
 
 

@@ -14,6 +14,8 @@ SECRETS = re.compile(
     """,
     re.VERBOSE,
 )
+OUTAGES_BY_ANOTHER_NAME = ("25006", "25P03")
+"""PostgreSQL's codes for a read-only database, and for a transaction that it found abandoned."""
 
 
 class Formatter(logging.Formatter):
@@ -32,6 +34,8 @@ class Formatter(logging.Formatter):
 
 
 def is_outage(error: BaseException | None) -> bool:
+    if isinstance(error, django.db.InternalError):
+        return getattr(error.__cause__, "sqlstate", "") in OUTAGES_BY_ANOTHER_NAME
     return isinstance(error, django.db.OperationalError | django.db.InterfaceError)
 
 

@@ -11,7 +11,8 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import async_only_middleware
 
-from config.errors import unavailable
+from config import sqlite
+from config.errors import CANNOT_SAVE, unavailable
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -72,5 +73,18 @@ def take_turns(get_response: AsyncView) -> AsyncView:
             return await get_response(request)
         finally:
             places.release()
+
+    return middleware
+
+
+def refuse_what_cannot_be_saved(get_response: View) -> View:
+    """On a full disk or a read-only file, SQLite's writes fail or not by the luck of its journal
+    and its open files. A post would be carried out in part."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method == "POST" and (obstacle := sqlite.obstacle()):
+            logging.getLogger("threefall.database").error(obstacle)
+            return unavailable(CANNOT_SAVE)
+        return get_response(request)
 
     return middleware

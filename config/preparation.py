@@ -1,10 +1,12 @@
 """Bringing a site's database and static files up to this version of the code."""
 
 import hashlib
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psycopg
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.files import locks
@@ -12,14 +14,18 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from config import sqlite
 from games.levels.shipped import load_missing_levels
+from games.rounds import patience
 
 ADVISORY_LOCK = int.from_bytes(b"3fall")
+POLL_SECONDS = 0.2
 
 
 @contextmanager
 def exclusively() -> Iterator[None]:
     """Waits for any other process that is preparing this site. A crash frees both locks."""
+    sqlite.refuse_if_unusable()
     with ExitStack() as held:
         try:
             file = held.enter_context((settings.DATA_DIR / "prepare.lock").open("w"))
@@ -27,13 +33,37 @@ def exclusively() -> Iterator[None]:
             raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None
         locks.lock(file, locks.LOCK_EX)
         if connection.vendor == "postgresql":  # Other machines have other data folders.
-            import psycopg
-
             # Not from the pool, which would report a wrong password as a time-out.
             with connection.wrap_database_errors:
-                own = psycopg.connect(**connection.get_connection_params(), autocommit=True)
-                held.enter_context(own).execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+                own = patience.Connection.connect(**connection.get_connection_params())
+                held.callback(own.close)
+                _lock_database(own)
+                held.callback(_unlock_database, own)
         yield
+
+
+def _lock_database(own: patience.Connection) -> None:
+    """For a transaction, as PgBouncer would leave a session's lock with some other client.
+
+    It polls, because behind PgBouncer each waiter would keep a backend from the one at work.
+    """
+    while True:
+        [(read_only, locked)] = own.execute(
+            "SELECT current_setting('transaction_read_only')::bool, pg_try_advisory_xact_lock(%s)",
+            [ADVISORY_LOCK],
+        )
+        if read_only:
+            raise CommandError("The database that DATABASE_URL leads to is read-only.")
+        if locked:
+            own.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            return
+        own.rollback()
+        time.sleep(POLL_SECONDS)
+
+
+def _unlock_database(own: patience.Connection) -> None:
+    with suppress(psycopg.Error):  # The lock has gone with the connection.
+        own.rollback()
 
 
 def applied_migrations() -> list[tuple[str, str]]:

@@ -1,39 +1,57 @@
 """/healthz and /metrics. Monitors ask by IP address, so these answer ahead of the host check."""
 
+import asyncio
 import logging
-from functools import cache
+import time
+from collections.abc import Sequence
 
-import django.db
 import prometheus_client
-import redis
+from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
+from django.utils.decorators import async_only_middleware
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from config.logs import first_line
-from config.middleware import View
-from games.models import Level
+from accounts import notices
+from config import sqlite
+from config.middleware import AsyncView
+from games.rounds import writer
+from games.rounds.database import Batches
+from games.rounds.refusal import Refusal
+
+ANSWER_SECONDS = 3
+REST_SECONDS = 0.1
+"""Anyone may ask, and each check is a commit. Those who ask during a rest share the next check."""
 
 logger = logging.getLogger(__name__)
 
 
-def answer_probes(get_response: View) -> View:
-    views: dict[str, View] = {"/healthz": health}
+@async_only_middleware
+def answer_probes(get_response: AsyncView) -> AsyncView:
+    views: dict[str, AsyncView] = {"/healthz": health}
     if settings.METRICS_TOKEN:
-        views["/metrics"] = metrics
-    return lambda request: views.get(request.path.removesuffix("/"), get_response)(request)
+        views["/metrics"] = sync_to_async(metrics)
+
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        return await views.get(request.path.removesuffix("/"), get_response)(request)
+
+    return middleware
 
 
 @require_safe
 @never_cache
-def health(request: HttpRequest) -> HttpResponse:
+async def health(request: HttpRequest) -> HttpResponse:
     """Without Redis people can still play, so that is no reason to restart or avoid a process."""
-    parts = {"database": _database()} | ({"redis": _redis()} if settings.REDIS_URL else {})
+    checks = {"database": _database.passes()}
+    if settings.REDIS_URL:
+        checks["redis"] = notices.publish("health", {"type": "ping"})
+    passed = await asyncio.gather(*checks.values())
+    parts = {name: "ok" if ok else "down" for name, ok in zip(checks, passed, strict=True)}
     if parts["database"] != "ok":
         return JsonResponse({"status": "down"} | parts, status=503)
-    return JsonResponse({"status": "degraded" if "down" in parts.values() else "ok"} | parts)
+    return JsonResponse({"status": "ok" if all(passed) else "degraded"} | parts)
 
 
 @require_safe
@@ -47,23 +65,41 @@ def metrics(request: HttpRequest) -> HttpResponse:
     return HttpResponse(figures, content_type=prometheus_client.CONTENT_TYPE_LATEST)
 
 
-def _database() -> str:
+class _DatabaseCheck:
+    """Whether a move could be saved now. It runs one check at a time, however many ask."""
+
+    def __init__(self) -> None:
+        self._checks = Batches(self._check_for)
+        self._rested_at = 0.0
+        self._last_fault = ""
+
+    async def passes(self) -> bool:
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                fault = await self._checks.submit(None)
+        except TimeoutError:
+            fault = f"The database gave no answer in {ANSWER_SECONDS} seconds."
+        if fault and fault != self._last_fault:
+            logger.error("Health is down. %s", fault)
+        self._last_fault = fault
+        return not fault
+
+    async def _check_for(self, askers: Sequence[None]) -> list[str]:
+        await asyncio.sleep(self._rested_at - time.monotonic())
+        fault = await _fault()
+        self._rested_at = time.monotonic() + REST_SECONDS
+        return [fault] * len(askers)
+
+
+async def _fault() -> str:
+    # An open connection may go on writing for a while, to a full disk or a read-only file.
+    if obstacle := await asyncio.to_thread(sqlite.obstacle):
+        return obstacle
     try:
-        Level.objects.exists()
-    except django.db.Error as error:
-        logger.warning("The database failed: %s", first_line(error))
-        return "down"
-    return "ok"
+        await writer.rehearse()
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
 
 
-def _redis() -> str:
-    try:
-        _redis_client().ping()
-    except redis.RedisError:
-        return "down"
-    return "ok"
-
-
-@cache
-def _redis_client() -> redis.Redis:
-    return redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1)
+_database = _DatabaseCheck()

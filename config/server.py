@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 if sys.platform != "win32":
@@ -20,11 +21,13 @@ if sys.platform != "win32":
     # Daphne makes its event loop when it is imported.
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
-from daphne.server import Server
+from daphne.server import twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 
+from accounts import notices
 from config.bodies import BoundedChannel
 from config.sockets import Application, Message
+from config.stopping import StoppingServer
 from games.rounds import limits
 
 WAITING_FRAMES = 512
@@ -73,7 +76,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         transport.write(data)
 
 
-class PacedServer(Server):  # type: ignore[misc]
+class PacedServer(StoppingServer):
     """Daphne would buffer all of a streamed response. This waits for the client to read."""
 
     async def handle_reply(self, protocol: Any, message: Message) -> None:
@@ -81,6 +84,20 @@ class PacedServer(Server):  # type: ignore[misc]
         if message.get("more_body"):
             while protocol.channel and _unread(protocol.channel.transport) > UNREAD_BYTES:
                 await asyncio.sleep(0.02)
+
+    def create_application(self, protocol: Any, scope: Message) -> Any:
+        queue = super().create_application(protocol, scope)
+        if scope["type"] == "http":
+            task = self.connections[protocol]["application_instance"]
+            task.add_done_callback(partial(self._cut_if_unfinished, protocol))
+        return queue
+
+    def _cut_if_unfinished(self, request: Any, task: asyncio.Task[None]) -> None:
+        """Daphne would leave the client of a failed stream waiting, and fail itself in trying to
+        send an error page. A cut connection tells the client that the download is not whole."""
+        if request._response_started and not request.finished and request.channel:
+            request.channel.transport.abortConnection()
+            self.protocol_disconnected(request)
 
 
 def _unread(transport: Any) -> int:
@@ -90,6 +107,7 @@ def _unread(transport: Any) -> int:
 
 def serve(application: Application, host: str, port: int, ready: Callable[[], Any]) -> bool:
     """Serve until stopped. False if the address could not be opened."""
+    notices.send_from(twisted_loop)
 
     def on_ready() -> None:
         server.http_factory.protocol = BoundedChannel

@@ -76,10 +76,11 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "config.middleware.access_log",
-    "config.middleware.take_turns",
     "config.probes.answer_probes",
+    "config.middleware.take_turns",
     "django.middleware.gzip.GZipMiddleware",
     "config.bad_input.RefuseBadInput",
+    "config.middleware.refuse_what_cannot_be_saved",
     "config.repeats.answer_forms_once",
     "accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -127,7 +128,7 @@ if database["ENGINE"].endswith("sqlite3"):
 else:
     database["ENGINE"] = "config.postgres"
     options = {
-        # Room for the pages that run at once, and for downloads that are still being sent.
+        # Room for the pages that run at once, and for downloads and background work.
         # Giving up on reconnecting stops the pauses from growing: the next request tries afresh.
         "pool": {"min_size": 2, "max_size": 18, "timeout": 3, "reconnect_timeout": 2},
         # A host that has vanished closes no connection.
@@ -163,7 +164,7 @@ else:
 # Throttles live in the cache. In the database, all processes share them and Redis may be down.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "config.cache.DatabaseCache",
         "LOCATION": "threefall_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
@@ -225,5 +226,7 @@ LOGGING = {
     "loggers": {
         "threefall.access": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},  # Django's own would draft a mail of each.
+        # In an outage these log every attempt. Whoever needed the service logs the outage once.
+        "channels_redis": {"level": "CRITICAL"},
     },
 }

@@ -7,6 +7,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 
@@ -24,8 +25,9 @@ SILENCE_SECONDS = 120
 """A job that has reported nothing for so long died with its server, and is forgotten."""
 KEEP_SECONDS = 3600
 BUSY = "The solver is busy with other layouts. Try again in a moment."
+INTERRUPTED = "The search was interrupted. Start it again."
 
-_pool = Pool(workers=1, backlog=4)
+_pool = Pool(workers=1, backlog=4, patience=SILENCE_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Progress:
 
 
 def in_worker(step: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
-    """Waits for the answer, so never call it in a transaction. Raises Busy."""
+    """Waits for the answer, so never call it in a transaction. Raises Busy or BrokenProcessPool."""
     return _pool.submit(step, *args, **kwargs).result()
 
 
@@ -59,7 +61,7 @@ def start(reports: Iterator[Progress]) -> str:
 
 
 def progress(name: str) -> Progress:
-    lost = Progress("The search was interrupted. Start it again.", failed=True)
+    lost = Progress(INTERRUPTED, failed=True)
     found: Progress = cache.get(f"level-job:{name}", lost)
     return found
 
@@ -74,6 +76,8 @@ def _follow(name: str, reports: Iterator[Progress]) -> None:
             note(report)
     except Busy:
         note(Progress(BUSY, failed=True))
+    except BrokenProcessPool:
+        note(Progress(INTERRUPTED, failed=True))
     except Exception:
         logging.getLogger(__name__).exception("A level search failed")
         note(Progress("The search failed. The server’s log says why.", failed=True))

@@ -6,11 +6,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
+from weakref import WeakSet
 
 import django.db
 from django.db import connection
 
+from games.rounds import patience
 from games.rounds.refusal import Refusal
 
 A = ParamSpec("A")
@@ -20,6 +22,7 @@ R = TypeVar("R")
 LARGEST_BATCH = 250
 
 logger = logging.getLogger(__name__)
+_queues: WeakSet["Batches[Any, Any]"] = WeakSet()
 
 
 class Worker:
@@ -30,17 +33,21 @@ class Worker:
         self._failing = False
 
     async def run(self, job: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
-        """Raises an `unavailable` refusal if the database fails."""
+        """Raises an `unavailable` refusal if the database fails or falls silent."""
         work = partial(job, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._attempt, work)
 
+    def doing(self, job: Callable[[T], R]) -> Callable[[T], Awaitable[R]]:
+        return lambda argument: self.run(job, argument)
+
     def batches(self, job: Callable[[Sequence[T]], Sequence[R]]) -> "Batches[T, R]":
-        return Batches(lambda items: self.run(job, items))
+        return Batches(self.doing(job))
 
     def _attempt(self, work: Callable[[], R]) -> R:
         reused = connection.connection is not None
         try:
-            outcome = work()
+            with patience.lasting(patience.PLAY_SECONDS):
+                outcome = work()
         except django.db.Error as error:
             with suppress(django.db.Error):
                 connection.close()
@@ -60,6 +67,8 @@ def _leave_the_pool() -> None:
     """The pool answers an outage with waiting and back-off. A worker fails and recovers at once."""
     options = connection.settings_dict["OPTIONS"].copy()
     options.pop("pool", None)
+    if connection.vendor == "sqlite":
+        options["timeout"] = patience.PLAY_SECONDS
     connection.settings_dict = connection.settings_dict | {"OPTIONS": options}
 
 
@@ -70,6 +79,7 @@ class Batches(Generic[T, R]):
         self._job = job
         self._waiting: list[tuple[T, asyncio.Future[R]]] = []
         self._running: asyncio.Task[None] | None = None
+        _queues.add(self)
 
     def submit(self, item: T) -> asyncio.Future[R]:
         loop = asyncio.get_running_loop()
@@ -99,6 +109,10 @@ class Batches(Generic[T, R]):
             for (_, answer), outcome in zip(batch, outcomes, strict=True):
                 if not answer.done():
                     answer.set_result(outcome)
+
+
+def all_batches_done() -> bool:
+    return not any(queue._running for queue in _queues)
 
 
 MOVES = Worker("moves")

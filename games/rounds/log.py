@@ -4,10 +4,11 @@ The statements on the path of a move are SQL that SQLite and PostgreSQL share: b
 the ORM costs more than running them.
 """
 
+import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from itertools import chain
-from typing import Any
+from typing import Any, get_type_hints
 
 from django.db import IntegrityError, connection, transaction
 
@@ -54,6 +55,16 @@ def _insert(entries: Sequence[Entry]) -> set[int]:
         if finishes:
             results.record([entry for entry in finishes if entry.round_id in stored])
     return stored
+
+
+def rehearse() -> None:
+    """Commit a large entry of no round together with its deletion. It fails if a move would."""
+    blank = Entry._make(kind() for kind in get_type_hints(Entry).values())
+    # At a version of its own, so that it never waits for another process's.
+    entry = blank._replace(version=secrets.randbits(31), position="." * 1000)
+    with transaction.atomic():
+        _insert([entry])
+        Move.objects.filter(round_id=entry.round_id, version=entry.version).delete()
 
 
 def _look_up(wanted: str, keys: Sequence[tuple[int, ...]]) -> list[Entry | None]:

@@ -8,17 +8,21 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 
-from accounts.access import SIGN_INS_GROUP
+from accounts.notices import SIGN_INS_GROUP, Message, announce, publish, report_failure
 from games.rules.engine import Json
 
 ROUNDS_GROUP = "rounds"
+ECHO_SECONDS = 4
+RETRY_SECONDS = 0.5
+
 Notice = list[Any]
 """A kind, a round's id, and what that kind needs."""
+Hear = Callable[[Json], Awaitable[None]]
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +32,6 @@ class Relay:
         self.name = secrets.token_hex(8)
         self._outbox: list[Notice] = []
         self._sending: asyncio.Task[None] | None = None
-        self._failing = False
 
     def post(self, *notice: Any) -> None:
         """Never waits. Notices posted while others are on their way leave as one message."""
@@ -39,47 +42,65 @@ class Relay:
     async def _send(self) -> None:
         while notices := self._outbox:
             self._outbox = []
-            try:
-                async with asyncio.timeout(2):
-                    await _publish(self.name, notices)
-                self._failing = False
-            except Exception as error:
-                self._report(error)
+            await publish(ROUNDS_GROUP, _message(self.name, notices))
         self._sending = None
 
-    async def listen(self, hear: Callable[[Json], Awaitable[None]]) -> None:
-        layer = get_channel_layer()
-        while True:
-            try:
-                channel = await layer.new_channel()
-                for group in (ROUNDS_GROUP, SIGN_INS_GROUP):
-                    await layer.group_add(group, channel)
-                break
-            except Exception as error:
-                self._report(error)
-                await asyncio.sleep(1)
-        while True:
-            message = await layer.receive(channel)
-            if message.get("sender") != self.name:
+    async def listen(self, hear: Hear) -> None:
+        inbox: asyncio.Queue[Json] = asyncio.Queue()
+        async with asyncio.TaskGroup() as tasks:
+            # A task apart, so that a notice that is slow to handle is not taken for a dead link.
+            tasks.create_task(self._stay_subscribed(inbox))
+            while True:
+                message = await inbox.get()
                 try:
                     await hear(message)
                 except Exception:
                     logger.exception("A notice could not be handled")
 
-    def _report(self, error: Exception) -> None:
-        if not self._failing:
-            logger.warning("Redis is out of reach, so other devices follow late: %r", error)
-        self._failing = True
+    async def _stay_subscribed(self, inbox: asyncio.Queue[Json]) -> None:
+        layer = get_channel_layer()
+        while True:
+            try:
+                await self._subscribe(layer, inbox)
+            except Exception as error:
+                report_failure(error)
+            with suppress(Exception):
+                async with asyncio.timeout(ECHO_SECONDS):
+                    await layer.flush()  # It closes the connections, so the next ones are new.
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _subscribe(self, layer: Any, inbox: asyncio.Queue[Json]) -> None:
+        """Raises when the link fails. A mute one looks like a quiet one, but has no echo."""
+        async with asyncio.timeout(ECHO_SECONDS):
+            channel = await layer.new_channel()
+            for group in (ROUNDS_GROUP, SIGN_INS_GROUP):
+                await layer.group_add(group, channel)
+        echo = asyncio.Event()
+
+        async def receive() -> None:
+            while True:
+                message = await layer.receive(channel)
+                echo.set()
+                if message.get("sender") != self.name:
+                    inbox.put_nowait(message)
+
+        receiving = asyncio.create_task(receive())
+        try:
+            while True:
+                await asyncio.sleep(ECHO_SECONDS)
+                echo.clear()
+                async with asyncio.timeout(ECHO_SECONDS):
+                    await layer.send(channel, _message(self.name, []))
+                    await echo.wait()
+        finally:
+            receiving.cancel()
 
 
-async def _publish(sender: str, notices: list[Notice]) -> None:
-    message = {"type": "notices", "sender": sender, "notices": notices}
-    await get_channel_layer().group_send(ROUNDS_GROUP, message)
+def _message(sender: str, notices: list[Notice]) -> Message:
+    return {"type": "notices", "sender": sender, "notices": notices}
 
 
-def recheck_round(round_id: int) -> None:
-    """From a view: have every process look again at who may be on this round."""
-    try:
-        async_to_sync(_publish)("", [["recheck", round_id]])
-    except Exception as error:
-        logger.warning("Redis is out of reach, so sockets are rechecked late: %r", error)
+def recheck_round(*round_ids: int) -> None:
+    """From a view: have every process look again at who may be on these rounds."""
+    if round_ids:
+        announce(ROUNDS_GROUP, _message("", [["recheck", round_id] for round_id in round_ids]))

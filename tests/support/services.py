@@ -1,4 +1,4 @@
-"""Throwaway PostgreSQL and Redis servers on loopback.
+"""Throwaway PostgreSQL, PgBouncer and Redis servers on loopback.
 
 `python -m tests.support.services COMMAND...` runs a command with DATABASE_URL and REDIS_URL set.
 """
@@ -12,6 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+import psycopg
+
 PACKAGES = {"initdb": "postgresql"}
 
 
@@ -21,7 +24,8 @@ class Missing(Exception):
 
 def find_program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
-    if path := str(debian[-1]) if debian else shutil.which(name):
+    folders = f"{os.environ.get('PATH', os.defpath)}{os.pathsep}/usr/sbin"
+    if path := str(debian[-1]) if debian else shutil.which(name, path=folders):
         return path
     raise Missing(f"needs {name}: install the package {PACKAGES.get(name, name)}")
 
@@ -83,6 +87,50 @@ class Postgres(Service):
     def __exit__(self, *error):
         self.stop()
         shutil.rmtree(self.folder)
+
+    def limit_files(self, size):
+        """Until its next start, it can write nothing past so many bytes of any file."""
+        master = psutil.Process(int((self.folder / "postmaster.pid").read_text().split()[0]))
+        for process in [master, *master.children()]:
+            command = ["prlimit", f"--pid={process.pid}", f"--fsize={size}"]
+            # As its own user, which needs no privilege. A backend may have gone meanwhile.
+            subprocess.run(
+                command, user=self.user, group=master.gids().real, stderr=subprocess.DEVNULL
+            )
+
+    def backends(self, condition):
+        """The processes whose rows of pg_stat_activity meet an SQL condition."""
+        with psycopg.connect(self.url) as connection:
+            rows = connection.execute(
+                f"SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND {condition}"
+            )
+            return [psutil.Process(pid) for (pid,) in rows]
+
+
+class PgBouncer(Service):
+    """In transaction mode. It hands backends out in turn, so that relying on one shows at once."""
+
+    def __init__(self, postgres):
+        self.program, self.user = find_program("pgbouncer"), postgres.user
+        self.port = free_port()
+        self.url = postgres.url.replace(f":{postgres.port}/", f":{self.port}/")
+        self.settings = postgres.folder / f"pgbouncer-{self.port}.ini"
+        self.settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=threefall\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
+            "server_login_retry = 1\n"
+        )
+        self.settings.chmod(0o644)
+
+    def start(self):
+        command = [self.program, "--quiet", self.settings]
+        self.process = subprocess.Popen(command, user=self.user, cwd="/")
+        wait_until(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
 
 
 class Redis(Service):

@@ -28,7 +28,7 @@ class Server(Service):
     def start(self, wait=True):
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
-                [*THREEFALL, "serve", "--prepared", "--port", str(self.port)],
+                [*self.site.launcher, *THREEFALL, "serve", "--prepared", "--port", str(self.port)],
                 env=self.site.environment | self.variables,
                 stdout=log,
                 stderr=log,
@@ -45,6 +45,11 @@ class Server(Service):
         self.process.kill()
         self.process.wait()
 
+    def terminate(self):
+        """With SIGTERM, as a service manager would. Returns the exit status."""
+        self.process.terminate()
+        return self.process.wait(60)
+
     def restart(self):
         self.stop()
         self.start()
@@ -59,6 +64,9 @@ class Site:
 
     Copying a `template`, which is a prepared site, saves migrating and collecting static files.
     """
+
+    launcher = ()
+    """A command to run Threefall under, such as one that takes privileges away."""
 
     def __init__(self, folder, template=None, **variables):
         self.folder, self.servers = folder, []
@@ -92,7 +100,7 @@ class Site:
     def run(self, *arguments, check=True, input=None, **variables):
         """Run a `threefall` command on this site."""
         done = subprocess.run(
-            [*THREEFALL, *map(str, arguments)],
+            [*self.launcher, *THREEFALL, *map(str, arguments)],
             env=self.environment | variables,
             input=input,
             capture_output=True,

@@ -1,0 +1,61 @@
+"""Django's database cache, except that a write which fails raises.
+
+Django's own answers False, which allauth takes for a rate limit that has been reached.
+"""
+
+import base64
+import pickle
+from datetime import UTC, datetime
+from typing import Any
+
+from django.core.cache.backends import db
+from django.core.cache.backends.base import DEFAULT_TIMEOUT
+from django.db import connection
+from django.utils import timezone
+
+_undeleted: set[tuple[str, int | None]] = set()
+"""Locks that an outage kept this process from releasing. They too would pass for a limit."""
+
+
+class DatabaseCache(db.DatabaseCache):
+    _table: str
+    _max_entries: int
+
+    def add(
+        self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
+    ) -> bool:
+        if (key, version) in _undeleted:
+            self.delete(key, version)
+        return self._store(self.make_and_validate_key(key, version), value, timeout, replace=False)
+
+    def set(
+        self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
+    ) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM {self._table}")
+            if (count := cursor.fetchone()[0]) > self._max_entries:
+                self._cull(connection.alias, cursor, timezone.now(), count)  # type: ignore[attr-defined]
+        self._store(self.make_and_validate_key(key, version), value, timeout, replace=True)
+
+    def delete(self, key: str, version: int | None = None) -> bool:
+        _undeleted.discard((key, version))
+        try:
+            return super().delete(key, version)
+        except Exception:
+            _undeleted.add((key, version))
+            raise
+
+    def _store(self, key: str, value: Any, timeout: Any, replace: bool) -> bool:
+        """One statement, so that a race between two writers is no error."""
+        until = self.get_backend_timeout(timeout)
+        expires = datetime.fromtimestamp(until, UTC) if until else datetime(9999, 1, 1, tzinfo=UTC)
+        text = base64.b64encode(pickle.dumps(value, self.pickle_protocol)).decode()
+        stamp = connection.ops.adapt_datetimefield_value
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {self._table} AS old (cache_key, value, expires) VALUES (%s, %s, %s) "
+                "ON CONFLICT (cache_key) DO UPDATE SET value = excluded.value, "
+                "expires = excluded.expires WHERE %s OR old.expires < %s",
+                [key, text, stamp(expires), replace, stamp(timezone.now())],
+            )
+            return bool(cursor.rowcount)
