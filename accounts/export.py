@@ -1,48 +1,23 @@
 """Everything held about a player, as one JSON document that is never whole in memory."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from tempfile import TemporaryFile
 
 import orjson
 from allauth.account.models import EmailAddress
-from asgiref.sync import sync_to_async
-from django.db import connection
-from django.http import StreamingHttpResponse
 
 from accounts import devices, preferences
 from accounts.holdings import Tables, tables_of
 from accounts.models import Player
+from accounts.streaming import PacedResponse
 
 ROWS_PER_CHUNK = 500
-BLOCK_BYTES = 256 * 1024
 
 
-class Download(StreamingHttpResponse):
+class Download(PacedResponse):
     def __init__(self, player: Player) -> None:
         super().__init__(_document(player), content_type="application/json")
         self["Content-Disposition"] = 'attachment; filename="threefall-data.json"'
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        """Under ASGI, Django would read the whole of a plain iterator into memory.
-
-        It goes by way of a file, so that a slow reader keeps no database connection from the game.
-        """
-        chunks = iter(self)
-        with TemporaryFile() as spool:
-
-            def spool_one() -> bool:
-                if (chunk := next(chunks, None)) is None:
-                    connection.close()
-                    return False
-                spool.write(chunk)
-                return True
-
-            while await sync_to_async(spool_one)():
-                pass
-            spool.seek(0)
-            while block := await sync_to_async(spool.read)(BLOCK_BYTES):
-                yield block
 
 
 def _document(player: Player) -> Iterator[bytes]:

@@ -1,0 +1,48 @@
+"""Downloads of any length, in bounded memory and without holding up anyone's moves."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.db import connection
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+
+ROWS_PER_QUERY = 500
+
+_turn = asyncio.Lock()
+
+
+def in_pages(rows: QuerySet[Any, Any], key: str) -> Iterator[dict[str, Any]]:
+    """In the order of `key`, a unique one of their values. No cursor stays open between pages."""
+    remaining = rows = rows.order_by(key)
+    while True:
+        yield from (page := list(remaining[:ROWS_PER_QUERY]))
+        if len(page) < ROWS_PER_QUERY:
+            return
+        remaining = rows.filter(**{f"{key}__gt": page[-1][key]})
+
+
+class PacedResponse(StreamingHttpResponse):
+    """All the downloads of a process take turns by the chunk, and use half a thread in all."""
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        """Under ASGI, Django would read the whole of a plain iterator into memory."""
+        chunks = iter(self)
+        while True:
+            async with _turn:
+                chunk, work_seconds = await sync_to_async(_next_of)(chunks)
+                await asyncio.sleep(work_seconds)
+            if chunk is None:
+                return
+            yield chunk
+
+
+def _next_of(chunks: Iterator[bytes]) -> tuple[bytes | None, float]:
+    started = time.thread_time()
+    chunk = next(chunks, None)
+    if getattr(connection, "pool", None):
+        connection.close()  # A slow reader must not keep a connection from the pages.
+    return chunk, time.thread_time() - started
