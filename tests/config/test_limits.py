@@ -12,8 +12,8 @@ from accounts.models import Player
 from config import middleware
 from games.models import Round
 from games.rounds import limits
-from tests.deployment.manual import MANUAL
 from tests.support.clients import Visitor
+from tests.support.sites import ROOT
 
 LIMIT = django_settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
@@ -124,4 +124,4 @@ def test_the_manual_gives_the_limits_that_are_in_force():
         f"{limits.SOCKETS_PER_PLAYER} per player and {limits.WATCHERS_PER_ROUND} watchers",
         f"undos included | {limits.MOVES_PER_ROUND:,} ",
     ):
-        assert row in MANUAL
+        assert row in (ROOT / "docs" / "limits.md").read_text()
