@@ -226,7 +226,7 @@ LOGGING = {
     "loggers": {
         "threefall.access": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},  # Django's own would draft a mail of each.
-        # In an outage these log every attempt. Whoever needed the service logs the outage once.
+        # It logs a traceback for each attempt in an outage, which accounts.notices reports once.
         "channels_redis": {"level": "CRITICAL"},
     },
 }

@@ -18,8 +18,8 @@ from games.consumers import UNAVAILABLE
 from games.rounds.database import all_batches_done
 from games.solver.pool import end_all_workers
 
-FINISH_SECONDS = 3.5
-EXIT_SECONDS = 4.5
+FINISH_SECONDS = 3
+EXIT_SECONDS = 4
 POLL_SECONDS = 0.02
 
 logger = logging.getLogger(__name__)
