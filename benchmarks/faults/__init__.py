@@ -1,1 +1,1 @@
-"""The fault harness: clients play on while servers, Redis and PostgreSQL are killed."""
+"""The fault harness: clients play on while servers, Redis and PostgreSQL fail in many ways."""

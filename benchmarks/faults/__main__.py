@@ -4,26 +4,33 @@ import argparse
 import asyncio
 import json
 import sys
+from itertools import cycle, islice
 
 from benchmarks.stage import stage
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks.faults")
-    parser.add_argument("--faults", type=int, default=24)
+    parser.add_argument("--times", type=int, default=3, help="how often to cause each fault")
+    parser.add_argument("--faults", type=int, help="so many in all, instead")
     parser.add_argument("--moves", type=int, default=20_000, help="at least so many in all")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sqlite", action="store_true", help="one process, with no Redis")
     options = parser.parse_args()
 
     with stage(options.sqlite) as place:
-        from benchmarks.faults import harness  # It needs the stage's database.
+        # These need the stage's database.
+        from benchmarks.faults import harness
+        from benchmarks.faults.faults import faults_for
+        from benchmarks.faults.scene import scene_on
 
-        clients = harness.new_clients(place, options.seed)
-        faults = asyncio.run(
-            harness.run(place, clients, options.faults, options.moves, options.seed)
-        )
-        report = harness.report(clients, faults)
+        with scene_on(place, options.seed) as scene:
+            kinds = list(faults_for(scene))
+            count = options.faults or options.times * len(kinds)
+            plan = list(islice(cycle(kinds), count))
+            scene.chance.shuffle(plan)
+            waits = asyncio.run(harness.run(scene, plan, options.moves))
+            report = harness.report(scene, plan, waits)
     print(json.dumps(report, indent=2))
     return any(report["harm"].values())
 

@@ -3,13 +3,14 @@
 import asyncio
 import json
 import random
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from itertools import count
 from typing import NamedTuple
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from benchmarks.load import socket_url
 from games.rules.engine import Json
@@ -33,8 +34,10 @@ class Client:
         self.version = self.followed_version = 0
         self.playing = True
         self.pause_seconds = 0.05
-        self.cut_next_move = False
+        self.cut_next_move = self.dial_again = False
         self.unanswered: Json | None = None
+        self.longest_wait = self._first_sent_at = 0.0
+        """From first sending a move to hearing that it stands, in seconds."""
 
     async def play(self) -> None:
         await self._stay_connected(self._play)
@@ -51,7 +54,9 @@ class Client:
                     url, additional_headers={"Cookie": self.cookie}, proxy=None, close_timeout=0
                 ) as socket:
                     await use(socket)
-            except (OSError, TimeoutError, WebSocketException):
+            except (OSError, TimeoutError, WebSocketException) as error:
+                if isinstance(error, ConnectionClosed) and error.rcvd:
+                    self.seen[f"closed with {error.rcvd.code}"] += 1
                 await asyncio.sleep(self.chance.uniform(0.1, 0.5))
 
     async def _follow(self, socket: ClientConnection) -> None:
@@ -63,10 +68,15 @@ class Client:
         frame = await self._hear(socket)
         while True:
             await asyncio.sleep(self.chance.uniform(0, 2 * self.pause_seconds))
+            if not self.unanswered and self.dial_again:
+                self.dial_again = False
+                return
             if not self.unanswered and not self.playing:
                 continue
             if self.unanswered:
                 self.seen["resent"] += 1
+            else:
+                self._first_sent_at = time.monotonic()
             request = self.unanswered = self.unanswered or self._choose(frame)
             await socket.send(json.dumps(request))
             if self.cut_next_move:
@@ -94,4 +104,5 @@ class Client:
             )
             self.seen["saved though unanswered"] += frame["type"] != "turn"
             self.unanswered = None
+            self.longest_wait = max(self.longest_wait, time.monotonic() - self._first_sent_at)
         return frame

@@ -1,89 +1,49 @@
 """Causing the faults, then checking every round against what its client was told."""
 
 import asyncio
-import random
+import sqlite3
 from collections import Counter
-from collections.abc import Callable
-from itertools import cycle, islice
+from contextlib import closing
 
-from benchmarks.faults.client import Acknowledged, Client
-from benchmarks.players import new_round, signed_in_player
-from benchmarks.stage import Stage, disconnect
-from games.catalogue import GAMES
+from benchmarks.faults.client import Acknowledged
+from benchmarks.faults.faults import faults_for
+from benchmarks.faults.scene import Backup, Scene, until
 from games.models import Round
 from games.rounds.verify import Disagreement, stored_entries, verified_entries
 from games.rules.engine import Json
-from tests.support.services import Service
 
-CLIENTS = 50
 FOLLOWED = 10
 """So many of the clients have a second device."""
-RECOVERY_SECONDS = 60
 
 
-def new_clients(stage: Stage, seed: int) -> list[Client]:
-    urls = [stage.site.serve().url for _ in range(2 if stage.postgres else 1)]
-    clients = []
-    for number, game in enumerate(islice(cycle(GAMES.values()), CLIENTS)):
-        chance = random.Random(f"{seed} {number}")
-        player, cookie = signed_in_player()
-        clients.append(Client(cookie, new_round(player, game, chance).pk, urls, chance))
-    disconnect()  # No connection would outlive the database's crashes.
-    return clients
-
-
-async def run(stage: Stage, clients: list[Client], faults: int, moves: int, seed: int) -> list[str]:
-    """The faults caused. Raises TimeoutError if any device fails to carry on by itself."""
-    chance = random.Random(seed)
-    kinds = ["server killed", "connections cut"]
-    if stage.postgres:
-        kinds += ["Redis killed", "PostgreSQL crashed"]
-    plan = list(islice(cycle(kinds), faults))
-    chance.shuffle(plan)
-
+async def run(scene: Scene, plan: list[str], moves: int) -> dict[str, float]:
+    """The longest that a move waited, by fault. Raises TimeoutError if a device fails to go on."""
+    clients, faults, waits = scene.clients, faults_for(scene), dict.fromkeys(sorted(plan), 0.0)
     devices = [client.play() for client in clients] + [c.follow() for c in clients[:FOLLOWED]]
     tasks = [asyncio.create_task(device) for device in devices]
-    moves_between = moves // (faults + 1) // CLIENTS + 1
-    await _all_play_on(clients, moves_between)
+    moves_between = moves // (len(plan) + 1) // len(clients) + 1
+    await scene.all_play_on(moves_between)
     for fault in plan:
-        if fault == "connections cut":
-            for client in clients:
-                client.cut_next_move = True
-        elif fault == "server killed":
-            await _outage(chance.choice(stage.site.servers), chance)
-        elif fault == "Redis killed":
-            await _outage(stage.redis, chance)
-        else:
-            await _outage(stage.postgres, chance)
-        await _all_play_on(clients, moves_between)
+        for client in clients:  # Or all would end up on the process that has failed least.
+            client.dial_again = True
+        await scene.all_play_on(2)
+        for client in clients:
+            client.longest_wait = 0
+        await faults[fault](scene)
+        await scene.all_play_on(moves_between)
+        waits[fault] = max(waits[fault], *(client.longest_wait for client in clients))
 
     for client in clients:
         client.playing = False
-    await _until(lambda: not any(client.unanswered for client in clients))
-    await _until(lambda: all(c.followed_version == c.version for c in clients[:FOLLOWED]))
+    await until(lambda: not any(client.unanswered for client in clients))
+    await until(lambda: all(c.followed_version == c.version for c in clients[:FOLLOWED]))
     for task in tasks:
         task.cancel()
-    return plan
+    return waits
 
 
-async def _outage(service: Service, chance: random.Random) -> None:
-    await asyncio.to_thread(service.stop)
-    await asyncio.sleep(chance.uniform(0.2, 2))
-    await asyncio.to_thread(service.start)
-
-
-async def _all_play_on(clients: list[Client], moves: int) -> None:
-    goals = [(client, len(client.acknowledged) + moves) for client in clients]
-    await _until(lambda: all(len(client.acknowledged) >= goal for client, goal in goals))
-
-
-async def _until(condition: Callable[[], bool]) -> None:
-    async with asyncio.timeout(RECOVERY_SECONDS):
-        while not condition():
-            await asyncio.sleep(0.05)
-
-
-def report(clients: list[Client], faults: list[str]) -> Json:
+def report(scene: Scene, plan: list[str], waits: dict[str, float]) -> Json:
+    clients = scene.clients
     harm = Counter(dict.fromkeys(("lost", "played twice", "unreplayable", "without result"), 0))
     for client in clients:
         round = Round.objects.get(pk=client.round_id)
@@ -97,9 +57,25 @@ def report(clients: list[Client], faults: list[str]) -> Json:
             list(verified_entries(round))
         except Disagreement:
             harm["unreplayable"] += 1
+    harm["missing from a backup"] = sum(_missing(scene, backup) for backup in scene.backups)
     return {
-        "faults": Counter(faults),
+        "faults": Counter(plan),
+        "longest wait for a move, s": {fault: _seconds(s) for fault, s in waits.items()},
+        "longest exit, s": _seconds(max(scene.exit_seconds, default=0)),
         "moves": sum(len(client.acknowledged) for client in clients),
         "clients saw": sum((client.seen for client in clients), Counter[str]()),
         "harm": harm,
     }
+
+
+def _seconds(exact: float) -> float:
+    return round(exact, 2)
+
+
+def _missing(scene: Scene, backup: Backup) -> int:
+    """Of the moves that had been acknowledged when the backup began."""
+    folder = backup.file.with_suffix("")
+    scene.site.run("restore", backup.file, THREEFALL_DATA_DIR=str(folder), DATABASE_URL="")
+    with closing(sqlite3.connect(folder / "threefall.sqlite3")) as restored:
+        rows = restored.execute("SELECT round_id, version, client_id, text FROM games_move")
+        return len(backup.acknowledged - set(rows))

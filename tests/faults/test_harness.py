@@ -19,18 +19,20 @@ def run_harness(*arguments):
 
 
 def test_no_move_comes_to_harm_on_two_processes(program):
-    program("initdb"), program("redis-server")
+    program("initdb"), program("redis-server"), program("pgbouncer")
 
-    report = run_harness("--faults", "4")
+    report = run_harness("--times", "1")
 
-    assert len(report["faults"]) == 4
+    assert len(report["faults"]) == 12
+    assert report["clients saw"]["closed with 4503"]
     assert report["moves"] >= 1000
     assert report["clients saw"]["refused as unavailable"]
     assert not any(report["harm"].values())
 
 
 def test_no_move_comes_to_harm_on_sqlite():
-    report = run_harness("--faults", "2", "--sqlite")
+    report = run_harness("--faults", "4", "--sqlite")
 
-    assert report["faults"]["server killed"] == 1
+    assert report["faults"]["server killed"] == report["faults"]["disk full"] == 1
+    assert report["clients saw"]["refused as unavailable"]
     assert not any(report["harm"].values())
