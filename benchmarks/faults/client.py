@@ -94,7 +94,8 @@ class Client:
         return {"type": "move", "version": frame["version"], "move": move, "id": str(next(_ids))}
 
     async def _hear(self, socket: ClientConnection) -> Json:
-        frame: Json = json.loads(await asyncio.wait_for(socket.recv(), PATIENCE_SECONDS))
+        async with asyncio.timeout(PATIENCE_SECONDS):  # wait_for can swallow a cancellation.
+            frame: Json = json.loads(await socket.recv())
         self.version = frame["version"]
         if frame["type"] == "refused":
             self.seen[f"refused as {frame['code']}"] += 1

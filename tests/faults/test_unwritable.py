@@ -81,9 +81,11 @@ def test_a_write_that_the_system_refuses_is_an_outage_and_the_move_stands_afterw
     with visitor.connect(visitor.start()) as socket:
         socket.play("d3-down")
         usual = process.rlimit(resource.RLIMIT_FSIZE)
+        connection.ensure_connection()  # It keeps the journal's index, so that reading goes on.
 
         process.rlimit(resource.RLIMIT_FSIZE, (4096, usual[1]))
         assert socket.move("undo")["code"] == "unavailable"
+        assert visitor.get("/").status_code == 200
         assert_down(visitor)
 
         process.rlimit(resource.RLIMIT_FSIZE, usual)

@@ -48,8 +48,9 @@ class Link:
                 self._open |= {near, far}
                 if self._muting:
                     self._muted |= {near, far}
+                for end in (near, far):  # First, as either thread may close both at any moment.
+                    end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 for source, sink in ((near, far), (far, near)):
-                    sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     threading.Thread(target=self._pump, args=(source, sink), daemon=True).start()
 
     def _pump(self, source, sink):
