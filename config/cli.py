@@ -14,11 +14,12 @@ usage: threefall COMMAND [OPTIONS]
 Hosting
   serve            Migrate, load missing levels and serve the site
   prepare          Do all of that but the serving
+  migrate          Only migrate, after a backup
   createsuperuser  Make an admin
   changepassword   Set a player's password
   backup           Write the database and the secret key to one file
   restore          Read such a file back, into SQLite or PostgreSQL
-  housekeeping     Remove expired sessions, and guests who cannot come back
+  housekeeping     Remove expired sessions and lost guests now, as the server does daily
 
 Games
   step             Play one move for each JSON line on standard input

@@ -1,5 +1,9 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+OVERDUE_AFTER = timedelta(hours=26)
 
 
 class Receipt(models.Model):
@@ -13,3 +17,23 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return f"Form sent at {self.sent_at:%Y-%m-%d %H:%M}"
+
+
+class Chore(models.Model):
+    """Where a daily job stands, for all the site's processes. See `config.operations.schedule`."""
+
+    name = models.CharField(max_length=20, primary_key=True)
+    due_at = models.DateTimeField(help_text="While it runs, when another process may take over.")
+    done_at = models.DateTimeField(null=True, help_text="When it last succeeded.")
+    failure = models.TextField(blank=True, help_text="Why the latest try failed, if it did.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_overdue(self) -> bool:
+        return timezone.now() > (self.done_at or self.created_at) + OVERDUE_AFTER

@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+DRAFT_PREFIX = ".draft-"
+
 
 def kept_secret(path: Path) -> str:
     if not path.exists():
@@ -29,7 +31,7 @@ def kept_secret(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A private file that takes the place of `path` only once all of it is on the disk."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.touch(0o600)
         with draft.open("wb") as file:

@@ -1,19 +1,15 @@
-import gzip
-import json
 import sys
-import zlib
 from argparse import ArgumentParser
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
-from django.db import DataError, IntegrityError, connection
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
 
 from accounts.models import Player
-from config import archive
-from config.logs import first_line
+from config.operations import archive
 from config.preparation import exclusively, prepare
 from config.secret import replacing
 
@@ -36,6 +32,7 @@ class Command(BaseCommand):
             with replacing(settings.SECRET_KEY_FILE) as key_file:
                 key_file.write(key.encode())
             settings.SECRET_KEY = key
+            call_command("migrate", verbosity=0, back_up=False)
             prepare()
         self.stdout.write(f"Restored {rows:,} rows.")
 
@@ -49,12 +46,8 @@ def _read(file: str) -> tuple[str, int]:
     try:
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
             return archive.read(stream)
-    except (gzip.BadGzipFile, EOFError, zlib.error, json.JSONDecodeError, KeyError, TypeError):
-        cause = "It is damaged, cut short or not a Threefall backup."
     except OSError as error:
         cause = f"{error.strerror}."
-    except (DataError, IntegrityError) as error:
-        cause = f"The database refused a row: {first_line(error)}."
     except archive.BadArchive as error:
         cause = str(error)
     raise CommandError(f"{file}: {cause} Nothing was changed.")

@@ -29,14 +29,16 @@ class Command(BaseCommand):
             connection.close()
         # Imported late: the application reads the static files that were collected just now.
         from config.asgi import application
+        from config.operations import scheduler
         from config.server import serve
 
         def announce() -> None:
             self.stdout.write(_announcement(host, port))
             self.stdout.flush()
 
-        if not serve(application, host, port, announce):
-            raise CommandError(f"Cannot listen on {host} port {port}.")
+        with scheduler.running():
+            if not serve(application, host, port, announce):
+                raise CommandError(f"Cannot listen on {host} port {port}.")
 
 
 def _try_address(host: str, port: int) -> tuple[str, int]:

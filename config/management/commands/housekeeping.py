@@ -1,13 +1,18 @@
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.utils import timezone
 
 from accounts.removal import remove_expired_sessions, remove_lost_guests
+from config.models import Receipt
+from config.repeats import KEPT_FOR
 
 
 class Command(BaseCommand):
     help = "Remove expired sessions, and the guests whose cookie can no longer come back."
+    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.stdout.write(f"Expired sessions removed: {remove_expired_sessions()}")
         self.stdout.write(f"Guests removed: {remove_lost_guests()}")
+        Receipt.objects.filter(sent_at__lt=timezone.now() - KEPT_FOR).delete()

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from config.operations import backups, ids
+
+
+class Command(migrate.Command):
+    help = "Back the database up if it is behind this version, and migrate it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--no-backup", action="store_false", dest="back_up", help="Do not back up first."
+        )
+
+    def handle(self, *args: Any, back_up: bool, **options: Any) -> None:
+        executor = MigrationExecutor(connection)
+        applied = len(executor.loader.applied_migrations)
+        is_behind = applied and executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if not is_behind or options["plan"] or options["check_unapplied"]:
+            super().handle(*args, **options)
+            return
+        if back_up and settings.BACKUPS:
+            try:
+                backups.make_before_migration(applied + 1)
+            except backups.BackupFailed as error:
+                raise CommandError(
+                    f"Nothing was migrated, as the backup before it failed: {error} "
+                    "To go without one, run `threefall migrate --no-backup`."
+                ) from None
+        used = ids.last_used()
+        try:
+            super().handle(*args, **options)
+        finally:
+            # SQLite alters a table by copying it, and the copy counts on from its highest row.
+            ids.continue_after(used)
