@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from itertools import chain, islice
 from types import NoneType
 from typing import Any
 
@@ -35,11 +36,17 @@ def batches(model: Model) -> Iterator[list[tuple[Any, ...]]]:
     """Each is a query of its own. Behind PgBouncer, `iterator` would load the whole table."""
     names = list(fields_of(model))
     key = [field.attname for field in model._meta.pk_fields]
-    rest = every = model._base_manager.order_by(*key).values_list(*names)
-    while batch := list(rest[:BATCH]):
+    every = model._base_manager.order_by(*key).values_list(*names)
+    batch = list(every[:BATCH])
+    while batch:
         yield batch
-        last = tuple(batch[-1][names.index(name)] for name in key)
-        rest = every.filter(pk__gt=last if len(key) > 1 else last[0])
+        last = [(name, batch[-1][names.index(name)]) for name in key]
+        # A range for each column of the key. Given them as one condition, SQLite scans the table.
+        ranges = (
+            every.filter(**dict(last[:place]), **{f"{name}__gt": value})[:BATCH]
+            for place, (name, value) in reversed(list(enumerate(last)))
+        )
+        batch = list(islice(chain.from_iterable(ranges), BATCH))
 
 
 def as_text(value: object) -> str:

@@ -24,7 +24,7 @@ def main(name: str) -> None:
     threading.Thread(target=_leave_with_the_server, daemon=True).start()
     # Housekeeping writes, and moves would wait for a lock that it held while it was not running.
     if name == "backup" and sys.platform != "win32":
-        os.nice(19)
+        os.nice(10)
     django.setup()
     from config.operations import backups, schedule
 

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 import psycopg
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player
 from config.models import Receipt
@@ -44,6 +45,20 @@ def test_rows_come_back_across_batches_and_receipts_stay_out(new_site, monkeypat
 
     assert b"crumb" not in gzip.decompress(data)
     assert list(Move.objects.order_by("pk").values()) == moves
+
+
+@pytest.mark.once
+def test_no_batch_reads_the_log_from_its_beginning_again(db, monkeypatch):
+    monkeypatch.setattr(rows, "BATCH", 4)
+    clear(new_player())
+    with CaptureQueriesContext(connection) as queries:
+        list(rows.batches(Move))
+
+    with connection.cursor() as cursor:
+        plans = [
+            cursor.execute(f"EXPLAIN QUERY PLAN {q['sql']}").fetchone()[3] for q in queries[1:]
+        ]
+    assert {plan.split()[0] for plan in plans} == {"SEARCH"}
 
 
 @pytest.mark.once
