@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench lock
+.PHONY: run test test-lowest lint bench lock
 
 run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/.installed-dev
+test-lowest: .venv-lowest/.installed
+test-lowest: BIN := .venv-lowest/bin
+test test-lowest:
 	$(BIN)/python -m compileall -q accounts config games leaderboards
 	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest -n 2 $(ARGS)
 	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 -m "not once" $(ARGS)
@@ -41,6 +44,13 @@ $(BIN)/python:
 
 .venv/.installed-dev: requirements-dev.lock | $(BIN)/python
 	$(BIN)/python -m pip install -q -r $<
+	touch $@
+
+# Needs uv. The lowest version of each dependency that pyproject.toml allows, and today's tools.
+.venv-lowest/.installed: pyproject.toml
+	uv venv -q --clear --seed --python $(PYTHON) $(@D)
+	uv pip compile -q --python $(@D) --resolution lowest-direct $< -o $(@D)/lowest.txt
+	uv pip install -q --python $(@D) -r $(@D)/lowest.txt --group dev
 	touch $@
 
 node_modules/.installed: package-lock.json
