@@ -7,16 +7,19 @@ repeats one.
 import difflib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+from config.credentials import BadUrl, split_url
 
 VARIABLES = (
     "THREEFALL_URL",
@@ -40,6 +43,7 @@ NEEDS = {
     "THREEFALL_MAIL_FROM": ("EMAIL_URL", "to send mail with"),
     "THREEFALL_DATABASE_PASSWORD_FILE": ("DATABASE_URL", "to say which database it is for"),
 }
+COMPOSE_VARIABLES = ("THREEFALL_BEHIND_PROXY", "THREEFALL_HTTP_PORT", "THREEFALL_HTTPS_PORT")
 PREFIX = "THREEFALL_"
 
 
@@ -47,16 +51,19 @@ class BadSetting(ImproperlyConfigured):
     pass
 
 
+def refuse_misspelt(names: Iterable[str], known: Sequence[str] = VARIABLES) -> None:
+    """Only near misses: Kubernetes and compose have THREEFALL_ variables of their own."""
+    short = {name.removeprefix(PREFIX): name for name in known}
+    for name in names:
+        if name not in known and (typed := name.upper()).startswith(PREFIX):
+            for meant in difflib.get_close_matches(typed.removeprefix(PREFIX), short, 1, 0.8):
+                raise BadSetting(f"{name} is not a setting. Did you mean {short[meant]}?")
+
+
 class Environment:
     def __init__(self, variables: Mapping[str, str] = os.environ) -> None:
         self._values = {name: variables.get(name, "").strip() for name in VARIABLES}
-        # Only near misses: Kubernetes and compose have THREEFALL_ variables of their own.
-        known = [name.removeprefix(PREFIX) for name in VARIABLES]
-        for name in variables.keys() - self._values.keys():
-            if name.startswith(PREFIX) and variables[name]:
-                for meant in difflib.get_close_matches(name.removeprefix(PREFIX), known, 1, 0.8):
-                    meant = meant if meant in VARIABLES else PREFIX + meant
-                    raise BadSetting(f"{name} is not a setting. Did you mean {meant}?")
+        refuse_misspelt(name for name, value in variables.items() if value)
         for name, (needed, purpose) in NEEDS.items():
             if self._values[name] and not self._values[needed]:
                 raise BadSetting(f"{name} needs {needed} as well, {purpose}.")
@@ -90,7 +97,7 @@ class Environment:
 
     def trusted_proxies(self) -> list[IPv4Network | IPv6Network]:
         value = self._values["THREEFALL_TRUSTED_PROXIES"] or "127.0.0.0/8,::1"
-        items = [] if value.lower() == "none" else value.replace(",", " ").split()
+        items = [item for item in value.replace(",", " ").split() if item.lower() != "none"]
         try:
             return [ip_network(item, strict=False) for item in items]
         except ValueError:
@@ -108,9 +115,17 @@ class Environment:
         example = "postgres://user:password@host:5432/name"
         if not (url := self._url("DATABASE_URL", example, "postgres", "postgresql", "sqlite")):
             return {}
-        database: dict[str, Any] = environ.Env.db_url_config(url.geturl())
+        if url.scheme == "sqlite" and url.netloc:
+            raise BadSetting("DATABASE_URL needs four slashes in sqlite:////path/to/file.")
+        database: dict[str, Any] = {"NAME": ""}
+        if url.path.strip("/"):
+            # As typed: in some Pythons, `geturl` takes a path's first folder for a host.
+            database = environ.Env.db_url_config(self._values["DATABASE_URL"])
+            database["HOST"] = unquote(database["HOST"])  # The folder of a Unix socket.
         if database["NAME"] in ("", ":memory:"):
             raise BadSetting(f"DATABASE_URL must end in a database's name, as {example} does.")
+        if url.scheme == "sqlite":
+            _refuse_a_stray_file(Path(database["NAME"]))
         if file := self._values["THREEFALL_DATABASE_PASSWORD_FILE"]:
             if url.password:
                 raise BadSetting(
@@ -123,9 +138,16 @@ class Environment:
         return database
 
     def redis_url(self) -> str:
-        url = self._url("REDIS_URL", "redis://host:6379", "redis", "rediss", "unix")
-        if url and not (url.path if url.scheme == "unix" else url.hostname):
+        if not (url := self._url("REDIS_URL", "redis://host:6379", "redis", "rediss", "unix")):
+            return ""
+        if not (url.path if url.scheme == "unix" else url.hostname):
             raise BadSetting("REDIS_URL needs a host, as in redis://host:6379.")
+        from redis.connection import parse_url  # Slow to import, and most commands need no Redis.
+
+        try:
+            parse_url(self._values["REDIS_URL"])  # type: ignore[no-untyped-call]
+        except ValueError:
+            raise BadSetting("REDIS_URL has a scheme or an option that is not valid.") from None
         return self._values["REDIS_URL"]
 
     def mail(self) -> dict[str, Any]:
@@ -133,13 +155,20 @@ class Environment:
         example = "smtp+tls://user:password@host:587"
         if not (url := self._url("EMAIL_URL", example, *environ.Env.EMAIL_SCHEMES)):
             return {}
-        if url.scheme.startswith("smtp") and not url.hostname:
+        if url.scheme.startswith("smtp") and not _is_a_name(url.hostname or ""):
             raise BadSetting(f"EMAIL_URL needs a host, as in {example}.")
         # Without THREEFALL_URL, links lead to the listening address, which a proxy hides.
         proxied = self._values["THREEFALL_TRUSTED_PROXIES"] and self.trusted_proxies()
         if proxied and not self.origin():
             raise BadSetting("EMAIL_URL needs THREEFALL_URL behind a proxy, for the mails' links.")
-        mail: dict[str, Any] = environ.Env.email_url_config(url.geturl())
+        # django-environ takes smtps for STARTTLS, which is right only on the ports of STARTTLS.
+        scheme = "smtp+ssl" if url.scheme == "smtps" and url.port not in (25, 587) else url.scheme
+        rest = self._values["EMAIL_URL"].partition(":")[2]
+        mail: dict[str, Any] = environ.Env.email_url_config(f"{scheme}:{rest}")
+        if not f"{mail['EMAIL_HOST_USER']}{mail['EMAIL_HOST_PASSWORD']}".isascii():
+            raise BadSetting("EMAIL_URL needs its login in ASCII, as Python sends no other.")
+        if mail.get("EMAIL_USE_SSL") and mail.get("EMAIL_USE_TLS"):
+            raise BadSetting("EMAIL_URL asks for both STARTTLS and implicit TLS.")
         usual_port = 465 if mail.get("EMAIL_USE_SSL") else 587 if mail.get("EMAIL_USE_TLS") else 25
         return mail | {"EMAIL_PORT": url.port or usual_port}
 
@@ -153,15 +182,28 @@ class Environment:
         if not (value := self._values[name]):
             return None
         try:
-            url = urlsplit(value)
-            _ = url.port
-        except ValueError:
-            raise BadSetting(
-                f"{name} has a bad host or port. In a password, write # ? / as %23 %3F %2F."
-            ) from None
-        if url.scheme not in schemes or "://" not in value:
+            url = split_url(value)
+        except BadUrl as error:
+            raise BadSetting(f"{name} {error}") from None
+        if url.scheme not in schemes or not value.lower().startswith(f"{url.scheme}://"):
             raise BadSetting(f"{name} must look like {example}.")
         return url
+
+
+def _refuse_a_stray_file(meant: Path) -> None:
+    """Release 1.0 could read sqlite:////srv/a/b as a/b. An empty site must not take its place."""
+    stray = Path(*meant.parts[2:])
+    with suppress(OSError):  # Opening the database reports that.
+        if meant.is_absolute() and stray.is_file() and not meant.exists():
+            raise BadSetting(f"DATABASE_URL names {meant}. Move the site there from {stray}.")
+
+
+def _is_a_name(host: str) -> bool:
+    """Whether the system could be asked for its address."""
+    try:
+        return bool(host.encode("idna"))
+    except UnicodeError:
+        return False
 
 
 def _host(name: str) -> str:

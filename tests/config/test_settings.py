@@ -2,12 +2,14 @@ import json
 import re
 import subprocess
 import sys
+from urllib.parse import quote, unquote
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from config.environment import VARIABLES, BadSetting, Environment
+from config.environment import COMPOSE_VARIABLES, VARIABLES, BadSetting, Environment
 from tests.deployment.image import outside_variables
-from tests.deployment.manual import MANUAL
 from tests.support.services import free_port
 from tests.support.sites import ROOT, THREEFALL
 
@@ -17,6 +19,7 @@ pytestmark = pytest.mark.once
 def read_all(**variables):
     env = Environment(variables)
     env.switch("THREEFALL_RANKINGS", False)
+    env.count("THREEFALL_BACKUPS", 7)
     readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir"
     return {reader: getattr(env, reader)() for reader in readers.split()}
 
@@ -70,6 +73,14 @@ def test_the_public_address_becomes_the_origin_that_browsers_send(typed, origin)
         "DATABASE_URL=postgres://me:hunter2@host",
         "DATABASE_URL=postgres://me:hunter2#@host/name",
         "DATABASE_URL=sqlite://",
+        "DATABASE_URL=sqlite://data/site.db",
+        "REDIS_URL=redis://host?socket_timeout=soon",
+        "EMAIL_URL=smtp+tls://me:hunter2ü@host",
+        "EMAIL_URL=smtp+tls://me:hunter2%C3%BC@host",
+        "EMAIL_URL=smtp+ssl://host?email_use_tls=1",
+        "EMAIL_URL=smtp://a..example",
+        "THREEFALL_BACKUPS=-1",
+        "THREEFALL_Sign_Up=off",
         "REDIS_URL=localhost:6379",
         "REDIS_URL=redis://:hunter2@",
         "EMAIL_URL=mail.example.org",
@@ -88,6 +99,72 @@ def test_a_bad_setting_is_named_without_its_password(setting):
     assert "hunter2" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("password", ["12/ab", "/ab", "12?ab", "12#ab", "a@b/c", "1/a?b=c", "5%ab"])
+@pytest.mark.parametrize("setting", ["DATABASE_URL=postgres", "REDIS_URL=redis", "EMAIL_URL=smtp"])
+def test_a_password_that_would_be_misread_gets_the_advice_to_escape_it(setting, password):
+    name, scheme = setting.split("=")
+    with pytest.raises(BadSetting, match=f"^{name}.*%2F"):
+        read_all(**{name: f"{scheme}://me:{password}@host/0"})
+
+
+@pytest.mark.parametrize(
+    ("url", "meant"),
+    [
+        ("sqlite:////srv/me@work/site.db", {"NAME": "/srv/me@work/site.db"}),
+        ("postgres:///name", {"NAME": "name", "HOST": ""}),
+        ("postgres://%2FRun%2Fpg/name", {"NAME": "name", "HOST": "/Run/pg"}),
+        ("postgres://host:5432/name?user=me@work", {"OPTIONS": {"user": "me@work"}}),
+    ],
+)
+def test_unusual_databases_are_found(url, meant):
+    assert read_all(DATABASE_URL=url)["database"].items() >= meant.items()
+
+
+def test_a_database_that_the_first_release_put_in_the_wrong_folder_is_not_abandoned(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "site.db").touch()
+    with pytest.raises(BadSetting, match=r"names /nowhere/site.db. Move .* from site.db"):
+        read_all(DATABASE_URL="sqlite:////nowhere/site.db")
+
+
+PIECES = [*"/?#@:[]%&=+ \t\\,.12aZü\udcff", "%2F", "%00", "%ff", "//", "::1", "host", "5432"]
+awkward = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
+
+
+@given(password=awkward, escaped=st.booleans())
+@settings(max_examples=300)
+def test_any_password_is_read_rightly_or_refused(password, escaped):
+    typed = quote(password, safe="", errors="replace") if escaped else password
+    try:
+        database = read_all(DATABASE_URL=f"postgres://me:{typed}@db:6543/name")["database"]
+    except BadSetting:
+        assert not escaped
+    else:
+        meant = {"USER": "me", "PASSWORD": unquote(typed), "HOST": "db", "PORT": 6543}
+        assert database.items() >= (meant | {"NAME": "name"}).items()
+
+
+@given(
+    setting=st.sampled_from(
+        [
+            *("THREEFALL_URL=https://", "THREEFALL_TRUSTED_PROXIES=", "THREEFALL_DATA_DIR=~"),
+            *("DATABASE_URL=postgres://", "DATABASE_URL=sqlite:///", "DATABASE_URL="),
+            *("REDIS_URL=redis://", "REDIS_URL=unix://", "EMAIL_URL=smtps://"),
+        ]
+    ),
+    rest=awkward,
+)
+@settings(max_examples=1000)
+def test_any_url_is_read_or_refused_in_one_line_that_names_it(setting, rest):
+    name, start = setting.split("=")
+    try:
+        read_all(**{name: start + rest})
+    except BadSetting as error:
+        assert re.fullmatch(f"{name} .*", str(error))  # noqa: PT017
+
+
 def test_an_empty_variable_means_its_default():
     assert read_all(**dict.fromkeys(VARIABLES, "")) == read_all()
 
@@ -97,15 +174,25 @@ def test_the_variables_of_other_tools_are_left_alone():
     assert read_all(**dict.fromkeys(others, "1")) == read_all()
 
 
-@pytest.mark.parametrize(("scheme", "port"), [("smtp", 25), ("smtp+tls", 587), ("smtp+ssl", 465)])
-def test_mail_goes_to_the_usual_port_of_its_scheme(scheme, port):
-    assert read_all(EMAIL_URL=f"{scheme}://host")["mail"]["EMAIL_PORT"] == port
+@pytest.mark.parametrize(
+    ("url", "port", "security"),
+    [
+        ("smtp://host", 25, []),
+        ("smtp+tls://host", 587, ["EMAIL_USE_TLS"]),
+        ("smtp+ssl://host", 465, ["EMAIL_USE_SSL"]),
+        ("smtps://host", 465, ["EMAIL_USE_SSL"]),
+        ("smtps://host:587", 587, ["EMAIL_USE_TLS"]),
+    ],
+)
+def test_mail_has_the_port_and_the_kind_of_tls_of_its_scheme(url, port, security):
+    mail = read_all(EMAIL_URL=url)["mail"]
+    assert (mail["EMAIL_PORT"], [key for key in mail if "_USE_" in key]) == (port, security)
 
 
 def test_the_manual_has_every_variable():
-    table = MANUAL.partition("## Variables")[2].partition("\n## ")[0]
+    table = (ROOT / "docs" / "variables.md").read_text()
     rows = "".join(row.split("|")[1] for row in table.splitlines() if row.startswith("|"))
-    assert set(re.findall(r"`(\w+)`", rows)) == set(VARIABLES)
+    assert set(re.findall(r"`(\w+)`", rows)) == {*VARIABLES, *COMPOSE_VARIABLES}
 
 
 @pytest.mark.parametrize(
