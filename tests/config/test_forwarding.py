@@ -1,6 +1,7 @@
 from ipaddress import ip_network
 
 import pytest
+from django.test import Client
 
 from config.forwarding import behind_trusted_proxies
 
@@ -69,3 +70,28 @@ def test_it_does_not_stand_in_for_another_domain_or_for_plain_http(seen, setting
     settings.PUBLIC_URL = "https://play.example:8443"
     lines = "host: other.example", "x-forwarded-proto: http"
     assert seen("127.0.0.1", *lines)[1:] == ("http", "other.example")
+
+
+@pytest.mark.parametrize("gateway", ["172.18.0.1", "192.168.65.1", "fd12:3456::1"])
+def test_browsers_that_a_gateway_hides_get_an_address_each(seen, gateway):
+    def address(cookie):
+        return seen("127.0.0.1", f"x-forwarded-for: {gateway}", f"cookie: {cookie}")[0]
+
+    assert address("csrftoken=a") == address("theme=dark; csrftoken=a") != address("csrftoken=b")
+    assert address("theme=dark") == gateway
+
+
+@pytest.mark.parametrize("client", ["127.0.0.1", "203.0.113.1", "192.168.1.20", "fd12::701"])
+def test_nobody_else_gets_a_new_address_with_a_new_cookie(seen, client):
+    assert seen(client, "cookie: csrftoken=a")[0] == client
+
+
+def test_one_visitor_behind_dockers_gateway_cannot_lock_the_others_out(seen, db, settings, caplog):
+    settings.ACCOUNT_RATE_LIMITS = {"signup": "2/10m/ip"}
+
+    def sign_up(browser):
+        address = seen("172.19.0.1", f"cookie: csrftoken={browser}")[0]
+        return Client(REMOTE_ADDR=address).post("/accounts/signup/").status_code
+
+    assert [sign_up(browser) for browser in "aaab"] == [200, 200, 429, 200]
+    assert caplog.text.count("The gateway 172.19.0.1 hides its visitors") == 1
