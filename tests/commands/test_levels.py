@@ -3,10 +3,15 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from games.levels import ladder
 from games.levels.proof import Proof, prove
+from games.levels.reader import read_layout
 from games.levels.shipped import shipped_levels
+from games.levels.transfer import BadImport, export_levels, import_levels
 from games.models import Level, Revision
 from tests.support.positions import LAYOUT
 
@@ -87,6 +92,40 @@ def test_one_bad_entry_stops_the_whole_import(load, change, cause):
 def test_a_file_that_is_no_list_of_levels_is_refused(load, content):
     with pytest.raises(CommandError, match="Nothing was imported"):
         load(content)
+
+
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=9),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=4,
+)
+moves = st.sampled_from([*NEW["solution"], "", "undo", "d4-rainbow", "h9-up", "a1-", "é"])
+changes = st.one_of(
+    st.dictionaries(st.sampled_from(["number", "title", "layout"]), anything, max_size=2),
+    st.fixed_dictionaries({"number": st.integers(-1, 13)}),
+    st.fixed_dictionaries({"title": st.text(st.characters(), max_size=70)}),
+    st.fixed_dictionaries({"solution": st.lists(moves) | anything.filter(lambda s: s is not None)}),
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(change=changes, damage=st.none() | st.tuples(st.integers(0, 300), st.binary(max_size=2)))
+def test_any_file_is_imported_whole_or_not_at_all(db, change, damage):
+    data = json.dumps([NEW, NEW | {"number": 12} | change]).encode()
+    if damage:
+        data = data[: damage[0]] + damage[1] + data[damage[0] + 1 :]
+    with transaction.atomic():
+        before = export_levels()
+        try:
+            import_levels(data)
+        except BadImport:
+            assert (export_levels(), Revision.objects.count()) == (before, 10)
+        else:
+            published = {level["number"]: level for level in export_levels()}
+            for entry in json.loads(data):
+                assert published[entry["number"]]["title"] == entry["title"].strip()
+                assert published[entry["number"]]["layout"] == read_layout(entry["layout"])
+        transaction.set_rollback(True)
 
 
 def test_generate_prints_proven_levels_that_follow_from_the_seed(monkeypatch):

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.levels.faults import faults
@@ -67,6 +67,21 @@ def test_anything_else_gets_the_row_the_cell_and_the_cause(text, message):
 def test_no_input_raises_anything_but_bad_layout(typed):
     with suppress(BadLayout):
         assert len(read_layout(typed)) == len(LAYOUT)
+
+
+@given(
+    separator=st.sampled_from(["", " ", ",", "\t"]),
+    title=st.sampled_from(["", "My level\n"]),
+    at=st.integers(0, 110),
+    dropped=st.integers(0, 2),
+    typed=st.text('X1ßſ\0\ufeff\x85 ,;\t/\n"', max_size=2),
+)
+@settings(max_examples=500)
+def test_a_slip_never_gives_another_playable_layout(separator, title, at, dropped, typed):
+    text = title + "\n".join(separator.join(row) for row in ROWS)
+    with suppress(BadLayout):
+        layout = read_layout(text[:at] + typed + text[at + dropped :])
+        assert layout == LAYOUT or faults(layout)
 
 
 @pytest.mark.parametrize(
