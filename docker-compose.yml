@@ -20,8 +20,8 @@ x-threefall: &threefall
     THREEFALL_DATABASE_PASSWORD_FILE: /secrets/database-password
     REDIS_URL: redis://redis:6379
     # The ranges that Docker takes its networks from. Only the proxy lets anyone in from outside,
-    # and it replaces whatever forwarding headers they send.
-    THREEFALL_TRUSTED_PROXIES: 127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    # and it replaces the forwarding headers of all but a proxy that the operator has vouched for.
+    THREEFALL_TRUSTED_PROXIES: 127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,${THREEFALL_TRUSTED_PROXIES:-}
     THREEFALL_URL: ${THREEFALL_URL:-}
     THREEFALL_RANKINGS: ${THREEFALL_RANKINGS:-}
     THREEFALL_COMPETITIONS: ${THREEFALL_COMPETITIONS:-}
@@ -30,6 +30,7 @@ x-threefall: &threefall
     THREEFALL_RATE_LIMITS: ${THREEFALL_RATE_LIMITS:-}
     THREEFALL_ACCESS_LOG: ${THREEFALL_ACCESS_LOG:-}
     THREEFALL_METRICS_TOKEN: ${THREEFALL_METRICS_TOKEN:-}
+    THREEFALL_BACKUPS: ${THREEFALL_BACKUPS:-}
     THREEFALL_MAIL_FROM: ${THREEFALL_MAIL_FROM:-}
     EMAIL_URL: ${EMAIL_URL:-}
   volumes:
@@ -56,6 +57,19 @@ x-web: &web
     start_period: 60s
 
 services:
+  # Compose passes on only the variables that are named here, and would drop a misspelt one.
+  settings:
+    <<: *image
+    command: [python, -m, config.dotenv, /checkout/.env]
+    restart: "no"
+    network_mode: none
+    # .env may be private to the operator, or absent, and then a mount of it would make a folder.
+    user: root
+    cap_add: [DAC_OVERRIDE]
+    security_opt: ["no-new-privileges:true", "label:disable"]
+    volumes:
+      - .:/checkout:ro
+
   password:
     <<: *image
     command: [python, -m, config.secret, /secrets/database-password]
@@ -68,6 +82,8 @@ services:
     restart: unless-stopped
     logging: *logging
     environment:
+      # From 18 on, the image has another default, and refuses a volume at this path without this.
+      PGDATA: /var/lib/postgresql/data
       POSTGRES_USER: threefall
       POSTGRES_DB: threefall
       # The image reads this as root, before it changes to its own user.
@@ -102,21 +118,24 @@ services:
     command: [threefall, prepare]
     restart: "no"
     depends_on:
+      settings: { condition: service_completed_successfully }
       postgres: { condition: service_healthy }
 
   web1: *web
   web2: *web
 
   proxy:
+    extends:
+      file: deploy/ports.yml
+      service: behind-proxy-${THREEFALL_BEHIND_PROXY:-off}
     image: caddy:2-alpine
     command: [sh, /etc/caddy/proxy.sh]
     restart: unless-stopped
     logging: *logging
     environment:
       THREEFALL_URL: ${THREEFALL_URL:-}
-    ports:
-      - ${THREEFALL_HTTP_PORT:-80}:80
-      - ${THREEFALL_HTTPS_PORT:-443}:443
+      THREEFALL_BEHIND_PROXY: ${THREEFALL_BEHIND_PROXY:-}
+      THREEFALL_TRUSTED_PROXIES: ${THREEFALL_TRUSTED_PROXIES:-}
     volumes:
       - ./deploy:/etc/caddy:ro,z
       - certificates:/data

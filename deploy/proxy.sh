@@ -1,13 +1,24 @@
 #!/bin/sh
-# Starts Caddy for THREEFALL_URL. Inside its container it always listens on ports 80 and 443,
-# whichever port the public address has.
+# Starts Caddy for THREEFALL_URL. Inside its container it always listens on port 80, and on 443 if
+# it holds the certificate, whichever port the public address has.
 set -eu
 
-address=$(printf %s "${THREEFALL_URL:-}" | tr -d ' ' | tr '[:upper:]' '[:lower:]')
+lower() { printf %s "$1" | tr '[:upper:]' '[:lower:]'; }
+
+FRONT_PROXIES=$(lower "${THREEFALL_TRUSTED_PROXIES:-}" | sed 's/none//; s/,/ /g')
+if [ "${THREEFALL_BEHIND_PROXY:-}" = on ]; then
+  FRONT_PROXIES="private_ranges $FRONT_PROXIES"
+fi
+export FRONT_PROXIES
+
+address=$(lower "${THREEFALL_URL:-}" | tr -d '[:space:]')
 case "$address" in
 https://*)
-  HTTPS_SITE=$(printf %s "$address" | sed -E 's#\.?(:[0-9]*)?/*$##')
-  export HTTPS_SITE HTTPS_HOST="${HTTPS_SITE#https://}"
+  export PUBLIC_SCHEME=https
+  if [ "${THREEFALL_BEHIND_PROXY:-}" != on ]; then
+    HTTPS_SITE=$(printf %s "$address" | sed -E 's#\.?(:[0-9]*)?/*$##')
+    export HTTPS_SITE HTTPS_HOST="${HTTPS_SITE#https://}"
+  fi
   ;;
 esac
 exec caddy run --config "$(dirname "$0")/Caddyfile" --adapter caddyfile

@@ -1,14 +1,18 @@
-"""The commands of docs/hosting.md, so that tests run what operators read."""
+"""The pages for operators, so that tests run the commands that operators read."""
 
 import re
 
 from tests.support.sites import ROOT
 
-MANUAL = (ROOT / "docs" / "hosting.md").read_text()
+PAGES = ("hosting", "backups", "limits")
+MANUAL = "\n".join((ROOT / "docs" / f"{page}.md").read_text() for page in PAGES)
+
+
+def _blocks(heading):
+    section = re.search(rf"^#+ {heading}\n(.*?)(^#|\Z)", MANUAL, re.DOTALL | re.MULTILINE)[1]
+    return re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
 
 
 def scripts(heading, compose=False):
     """The section's shell blocks, either those for docker compose or the others."""
-    section = MANUAL.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
-    blocks = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
-    return [block for block in blocks if ("docker compose" in block) == compose]
+    return [block for block in _blocks(heading) if ("docker compose" in block) == compose]

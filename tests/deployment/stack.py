@@ -8,7 +8,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -22,16 +21,24 @@ from tests.support.sites import ROOT
 PORTS = {"postgres": 5432, "redis": 6379, "web1": 8000, "web2": 8000, "proxy": 80}
 
 
-def compose_services(**variables):
-    with tempfile.NamedTemporaryFile("w") as dotenv:
-        print(
-            *(f"{name}={value}" for name, value in variables.items()),
-            sep="\n",
-            file=dotenv,
-            flush=True,
-        )
-        command = ["docker-compose", "--env-file", dotenv.name, "config"]
-        return yaml.safe_load(run(command, cwd=ROOT, env=outside_variables()))["services"]
+def check_out_as_on_windows(folder):
+    """The files that compose and its containers read, cloned with Git for Windows' defaults."""
+    origin, checkout = folder / "origin", folder / "checkout"
+    shutil.copytree(ROOT / "deploy", origin / "deploy")
+    for name in (".gitattributes", "docker-compose.yml"):
+        shutil.copy(ROOT / name, origin)
+    anyone = "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false"
+    run(f"git init && git add . && git {anyone} commit -m Rehearse", shell=True, cwd=origin)
+    run(["git", "clone", "--config", "core.autocrlf=true", origin, checkout])
+    return checkout
+
+
+def compose_services(checkout, **variables):
+    """With these in .env, as Notepad saves it."""
+    lines = (f"{name}={value}\n" for name, value in variables.items())
+    (checkout / ".env").write_text("".join(lines), newline="\r\n")
+    resolved = run(["docker-compose", "config"], cwd=checkout, env=outside_variables())
+    return yaml.safe_load(resolved)["services"]
 
 
 def start_proxy(command, caddyfile, folder, http_port, https_port, variables, log):
@@ -53,11 +60,12 @@ class Stack(ExitStack):
         self.image, self.folder, self.processes, self.postgres = image, folder, {}, None
         self.ports = {name: free_port() for name in [*PORTS, "https"]}
         self.url = f"http://127.0.0.1:{self.ports['proxy']}"
+        self.checkout = check_out_as_on_windows(folder)
         self.configure(**variables)
         self.callback(lambda: self.stop(*self.processes))
 
     def configure(self, **variables):
-        self.services = compose_services(**variables)
+        self.services = compose_services(self.checkout, **variables)
 
     def root_certificate(self):
         wait_until(lambda: any(self.folder.glob("certificates/**/localhost.crt")))
@@ -84,9 +92,7 @@ class Stack(ExitStack):
     def up(self, name="proxy"):
         """Starts a service after those that it depends on, and waits until it is healthy."""
         service = self.services[name]
-        for needed in service.get("depends_on", {}):
-            if needed != "migrate" or not {"web1", "web2"} & self.processes.keys():
-                self.up(needed)
+        self._up_before(name)
         if "healthcheck" not in service:
             run(self._command(name, service["command"]), env=self._variables(name), cwd=self.folder)
             return
@@ -96,6 +102,11 @@ class Stack(ExitStack):
             self.processes[name] = self._start(name)
         wait_until(lambda: self.is_healthy(name), 90, 0.3)
 
+    def _up_before(self, name):
+        for needed in self.services[name].get("depends_on", {}):
+            if needed != "migrate" or not {"web1", "web2"} & self.processes.keys():
+                self.up(needed)
+
     def _start(self, name):
         command, variables = (
             self._command(name, self.services[name]["command"]),
@@ -103,8 +114,8 @@ class Stack(ExitStack):
         )
         with (self.folder / f"{name}.log").open("a") as log:
             if name == "proxy":
-                shutil.copytree(ROOT / "deploy", self.folder / "deploy", dirs_exist_ok=True)
                 caddyfile = self.folder / "deploy" / "Caddyfile"
+                shutil.copytree(self.checkout / "deploy", caddyfile.parent, dirs_exist_ok=True)
                 caddyfile.write_text(self._local(name, caddyfile.read_text()))
                 ports = self.ports["proxy"], self.ports["https"]
                 store = self.folder / "certificates"
@@ -151,15 +162,28 @@ class Stack(ExitStack):
             inside = re.search(r"docker compose (?:exec|run --rm)(?: -T)? (\w+) ", line)
             if inside:
                 name = inside[1]
-                assert " run " in inside[0] or name in self.processes
+                if " run " in inside[0]:
+                    self._up_before(name)
+                else:
+                    assert name in self.processes
                 environment = self._variables(name) | variables
-                run(line.replace(inside[0], ""), shell=True, cwd=self.folder, env=environment)
+                command = line.replace(inside[0], "").replace(" /data/", f" {self.folder}/data/")
+                run(command, shell=True, cwd=self.folder, env=environment)
                 continue
             match shlex.split(line.removeprefix("docker compose ")):
                 case ["up", "-d"]:
                     self.up()
                 case ["stop", *names]:
                     assert self.stop(*names) == [0] * len(names)
+                case ["down"]:
+                    self.stop(*self.processes)
+                case ["docker", "volume", "rm", "threefall_database"]:
+                    assert not self.processes
+                    self.postgres.stop()
+                    self.postgres = None
+                case ["pull", *names]:
+                    pulled = {name for name, service in self.services.items() if "image" in service}
+                    assert set(names) == pulled
                 case ["build", "--pull"]:
                     pass  # The image is built once. test_install.py installs a newer version.
                 case _:

@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 
@@ -13,7 +14,9 @@ import pytest
 from games.levels.shipped import shipped_levels
 from tests.deployment.image import run
 from tests.deployment.manual import scripts
+from tests.operations.support import unpack
 from tests.support.clients import Visitor
+from tests.support.services import free_port, is_listening, wait_until
 from tests.support.sites import THREEFALL, Server
 
 MOVES = 200_000
@@ -27,7 +30,7 @@ def follow(script, site, folder, **variables):
 
 def contents(backup):
     """Every row, whatever order its database kept them in."""
-    heading, *lines = map(json.loads, gzip.decompress(backup.read_bytes()).splitlines())
+    heading, lines = unpack(backup)
     rows = [(line["table"], row) for line in lines for row in line["rows"]]
     return heading, sorted(json.dumps(row, sort_keys=True) for row in rows)
 
@@ -53,7 +56,7 @@ def assert_carries_on(visitor, round_id, url):
 def test_a_backup_of_a_running_site_restores_elsewhere_and_a_bad_one_changes_nothing(
     new_site, tmp_path
 ):
-    backup, restore = scripts("Backup and restore")
+    [backup], [restore] = scripts("Backing up"), scripts("Restoring")
     old, new, file = new_site(), new_site(), tmp_path / "threefall.backup"
     visitor, round_id = play_a_little(old.serve().url)
     follow(backup, old, tmp_path)
@@ -99,8 +102,25 @@ def peak_megabytes(site, *arguments, **variables):
     return peak / 1024 ** (2 if sys.platform == "darwin" else 1)
 
 
+@pytest.fixture
+def bouncer_url(program, postgres):
+    """The same database through PgBouncer in transaction mode, with no server-side cursors."""
+    port, file = free_port(), postgres.folder / "pgbouncer.ini"
+    file.write_text(
+        f"[databases]\npostgres = host=127.0.0.1 port={postgres.port} user=threefall\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\n"
+    )
+    with subprocess.Popen([program("pgbouncer"), "-q", file], user=postgres.user) as process:
+        try:
+            wait_until(lambda: is_listening(port))
+            yield f"postgres://threefall@127.0.0.1:{port}/postgres?disable_server_side_cursors=True"
+        finally:
+            process.kill()
+
+
 @pytest.mark.once
-def test_a_long_log_travels_in_little_memory(new_site, postgres, tmp_path):
+def test_a_long_log_travels_in_little_memory(new_site, postgres, bouncer_url, tmp_path):
     site, file = new_site(DATABASE_URL=""), tmp_path / "backup"
     with Server(site) as server:
         Visitor(server.url).start("blocks")
@@ -116,7 +136,7 @@ def test_a_long_log_travels_in_little_memory(new_site, postgres, tmp_path):
     peaks = [
         peak_megabytes(site, "backup", file),
         peak_megabytes(site, "restore", file, DATABASE_URL=postgres.url),
-        peak_megabytes(site, "backup", file, DATABASE_URL=postgres.url),
+        peak_megabytes(site, "backup", file, DATABASE_URL=bouncer_url),
     ]
     assert max(peaks) < small + 45  # Holding the rows would take over 100 MB.
     with gzip.open(file) as lines:

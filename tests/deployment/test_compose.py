@@ -2,15 +2,18 @@
 
 import re
 import ssl
+from functools import partial
 
 import pytest
 
 from config.environment import VARIABLES
 from tests.deployment.image import instructions, run
 from tests.deployment.installed import fetch_with_assets
-from tests.deployment.manual import scripts
-from tests.deployment.stack import Stack, compose_services
+from tests.deployment.manual import MANUAL, scripts
+from tests.deployment.stack import Stack, check_out_as_on_windows, compose_services
+from tests.operations.support import FIRST_RELEASE
 from tests.support.clients import PASSWORD, Visitor
+from tests.support.services import free_port
 
 pytestmark = pytest.mark.once
 
@@ -18,13 +21,52 @@ TOKEN = "only-for-this-rehearsal"
 
 
 @pytest.fixture(scope="module")
-def services(program):
-    program("docker-compose")
-    return compose_services()
+def checkout(program, tmp_path_factory):
+    program("docker-compose"), program("git")
+    return check_out_as_on_windows(tmp_path_factory.mktemp("compose"))
+
+
+@pytest.fixture(scope="module")
+def services(checkout):
+    return compose_services(checkout)
+
+
+@pytest.fixture
+def new_stack(image, tmp_path, program):
+    for name in ("docker-compose", "git", "caddy", "initdb", "redis-server", "wget"):
+        program(name)
+    return partial(Stack, image, tmp_path)
 
 
 def test_only_the_proxy_publishes_ports(services):
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+
+
+def test_behind_a_proxy_one_port_is_published_and_on_loopback(checkout):
+    behind = compose_services(checkout, THREEFALL_BEHIND_PROXY="on")
+    assert behind["proxy"]["ports"] == ["127.0.0.1:8000:80/tcp"]
+
+
+def test_the_manuals_override_for_ipv6_is_valid(checkout, tmp_path):
+    (override := tmp_path / "override.yml").write_text(re.search("```yaml\n([^`]*)", MANUAL)[1])
+    command = ["docker-compose", "-f", "docker-compose.yml", "-f", override, "config"]
+    assert "enable_ipv6: true" in run(command, cwd=checkout)
+
+
+def test_the_volumes_are_where_the_first_release_left_its_data(services):
+    assert services["postgres"]["image"].startswith("postgres:17")
+    assert services["postgres"]["environment"]["PGDATA"] == "/var/lib/postgresql/data"
+    assert "database:/var/lib/postgresql/data:rw" in services["postgres"]["volumes"]
+    assert services["web1"]["volumes"] == ["data:/data:rw", "secrets:/secrets:ro"]
+    assert "certificates:/data:rw" in services["proxy"]["volumes"]
+    assert any("--uid 10001 " in rest for _, rest in instructions())
+
+
+def test_a_misspelt_variable_in_the_env_file_stops_start_up(new_stack):
+    with new_stack(THREEFALL_HTTP_PORT=8080, THREEFALL_SIGNUP="off") as stack:
+        with pytest.raises(AssertionError, match=r"SIGNUP is not a .* mean THREEFALL_SIGN_UP\?"):
+            stack.up()
+        assert "web1" not in stack.processes
 
 
 def test_every_lasting_service_restarts_has_a_health_check_and_a_pinned_image(services):
@@ -63,12 +105,8 @@ def open_sockets(stack, name):
     return float(re.search(r"^threefall_sockets (.*)", figures.text, re.MULTILINE)[1])
 
 
-def test_the_stack_plays_on_two_processes_restores_a_backup_and_turns_to_https(
-    image, tmp_path, program
-):
-    for name in ("docker-compose", "caddy", "initdb", "redis-server", "wget"):
-        program(name)
-    with Stack(image, tmp_path, THREEFALL_METRICS_TOKEN=TOKEN) as stack:
+def test_the_stack_plays_on_two_processes_restores_a_backup_and_turns_to_https(new_stack, tmp_path):
+    with new_stack(THREEFALL_METRICS_TOKEN=TOKEN, THREEFALL_ACCESS_LOG="on") as stack:
         [first_start] = scripts("With docker compose", compose=True)
         unattended = first_start.replace(
             "superuser", "superuser --noinput --username boss --email ''"
@@ -84,13 +122,18 @@ def test_the_stack_plays_on_two_processes_restores_a_backup_and_turns_to_https(
         )
         assert phone.get("/healthz").json() == {"status": "ok", "database": "ok", "redis": "ok"}
 
+        forged = {"X-Forwarded-For": "203.0.113.7"}
+        phone.get("/history/", headers=forged)
+        assert "127.0.0.1 GET /history/" in stack.log("web1") + stack.log("web2")
+
         with phone.connect(round_id) as one, laptop.connect(round_id) as other:
             assert [open_sockets(stack, name) for name in ("web1", "web2")] == [1, 1]
             for mover, follower in ((one, other), (other, one)):
                 turn = mover.play(mover.state["legal"][0])
                 assert follower.receive()["state"]["board"] == turn["state"]["board"]
 
-        backup, restore = scripts("Backup and restore", compose=True)
+        [backup] = scripts("Backing up", compose=True)
+        restore = scripts("Restoring", compose=True)[0]
         stack.follow(backup)
         assert (tmp_path / "threefall.backup").stat().st_mode & 0o077 == 0
         later_round = phone.start()
@@ -113,3 +156,37 @@ def test_the_stack_plays_on_two_processes_restores_a_backup_and_turns_to_https(
         with phone.connect(round_id, url, ssl=trust, origin=url) as socket:
             assert socket.play("undo")["version"] == 3
         assert "Traceback" not in stack.log("web1") + stack.log("web2")
+
+
+def test_the_first_releases_site_is_upgraded_behind_a_proxy_and_moved_to_a_new_database(
+    new_stack, proxy, tmp_path
+):
+    url = f"https://localhost:{free_port()}"
+    variables = {"THREEFALL_URL": url, "THREEFALL_ACCESS_LOG": "on"}
+    with new_stack(THREEFALL_BEHIND_PROXY="on", **variables) as stack:
+        as_released = (
+            "from config.operations import archive; "
+            f"archive.read(open('{FIRST_RELEASE}/site.backup', 'rb'))"
+        )
+        stack.follow(f'docker compose run --rm migrate threefall shell -c "{as_released}"')
+        stack.up()
+        [before] = (tmp_path / "data/backups").glob("*-before-migration-*.backup")
+
+        # Like nginx when it is not told, this proxy does not name the scheme.
+        rules = "header_up X-Forwarded-For 203.0.113.7\nheader_up -X-Forwarded-Proto"
+        root = proxy(url, stack.ports["proxy"], rules)
+        keeper = Visitor(url)
+        keeper.http.verify, keeper.http.headers["Origin"] = root, url
+        round_id = keeper.sign_in("keeper").start()
+        assert "203.0.113.7 POST /rounds/" in stack.log("web1") + stack.log("web2")
+        assert not list(tmp_path.glob("certificates/**/localhost.crt"))
+
+        [move] = scripts("A new major version of PostgreSQL", compose=True)
+        stack.follow(move)
+        trust = ssl.create_default_context(cafile=root)
+        with keeper.connect(round_id, ssl=trust, origin=url) as socket:
+            socket.play(socket.state["legal"][0])
+
+        go_back = scripts("Restoring", compose=True)[1]
+        stack.follow(re.sub(r"[\w-]+\.backup", before.name, go_back))
+        assert keeper.sign_in("keeper").get(f"/rounds/{round_id}/").status_code == 404

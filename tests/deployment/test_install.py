@@ -78,10 +78,11 @@ def test_an_upgrade_keeps_rounds_and_sign_ins_and_its_backup_stays_good(image, t
         assert visitor.get("/static/next.txt").text == "new"
         assert installation.sh(f'python -c "{ask}"') == "('new',)\n"
 
-    installation.sh("threefall restore --replace checkout/before-upgrade.backup")
+    [data] = tmp_path.glob("data/backups/*-before-migration-*.backup")
+    installation.sh(f"threefall restore --replace {data}")
     assert installation.sh(f'python -c "{ask}"') == "('new',)\n"
 
-    old, data = image.venv / "bin/threefall", "checkout/before-upgrade.backup"
+    old = image.venv / "bin/threefall"
     assert "newer Threefall" in installation.sh(f"! '{old}' prepare 2>&1")
     assert "Restored" in installation.sh(f"'{old}' restore --replace {data}")
     manifest = json.loads((tmp_path / "data/static/staticfiles.json").read_text())

@@ -1,8 +1,6 @@
 """A real browser behind other people's proxies, and on a site with no mail server."""
 
-import os
 import subprocess
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -10,9 +8,8 @@ from playwright.sync_api import expect
 from accounts.models import Player
 from games.models import Round
 from tests.browser.support import MarblesBoard
-from tests.deployment.stack import start_proxy
 from tests.support.clients import PASSWORD, Visitor
-from tests.support.services import free_port, is_listening, wait_until
+from tests.support.services import free_port
 from tests.support.sites import THREEFALL
 
 pytestmark = pytest.mark.once
@@ -24,26 +21,6 @@ header_up -X-Forwarded-For
 header_up -X-Forwarded-Host
 header_up -X-Forwarded-Proto
 """
-
-
-@pytest.fixture
-def proxy(program, tmp_path):
-    with ExitStack() as running:
-
-        def start(url, upstream, rules):
-            file, port = tmp_path / "Caddyfile", int(url.rpartition(":")[2])
-            site = f"{url} {{\nreverse_proxy 127.0.0.1:{upstream.port} {{\n{rules}\n}}\n}}\n"
-            file.write_text("{\nadmin off\n}\n" + site)
-            command = [program("caddy"), "run", "--config", file]
-            log = running.enter_context((tmp_path / "log").open("w"))
-            ports = free_port(), free_port()
-            process = start_proxy(command, file, tmp_path, *ports, dict(os.environ), log)
-            running.enter_context(process)
-            running.callback(process.kill)
-            wait_until(lambda: is_listening(port))
-            wait_until(lambda: url.startswith("http:") or any(tmp_path.glob("**/localhost.crt")))
-
-        yield start
 
 
 def enter(page, address, **fields):
@@ -63,7 +40,7 @@ def open_a_round(page):
 def test_the_address_alone_does_behind_https_on_an_unusual_port(new_site, proxy, new_page):
     url = f"https://localhost:{free_port()}"
     site = new_site(THREEFALL_URL=url, THREEFALL_RATE_LIMITS="")
-    proxy(url, site.serve(), FORGETFUL)
+    proxy(url, site.serve().port, FORGETFUL)
     first, second = (new_page(ignore_https_errors=True) for _ in range(2))
     enter(first, f"{url}/accounts/signup/", username="ada", password1=PASSWORD)
     Player.objects.update(preferences={"intro_marbles_seen": True, "speed": "instant"})
@@ -75,7 +52,7 @@ def test_the_address_alone_does_behind_https_on_an_unusual_port(new_site, proxy,
 
 def test_the_page_says_so_when_a_proxy_does_not_pass_websockets_on(site, proxy, new_page):
     url = f"http://127.0.0.1:{free_port()}"
-    proxy(url, site.servers[0], "header_up -Upgrade\nheader_up -Connection")
+    proxy(url, site.servers[0].port, "header_up -Upgrade\nheader_up -Connection")
     page = new_page()
     page.goto(url)
     expect(open_a_round(page).notice).to_contain_text("must pass WebSockets on")
