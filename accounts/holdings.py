@@ -1,6 +1,6 @@
 """What other apps hold about a player. Each says so through methods of its AppConfig."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from django.apps import apps
@@ -25,6 +25,12 @@ class HandsOver(Protocol):
 
 
 @runtime_checkable
+class Erases(Protocol):
+    def erase(self, player_ids: Collection[int]) -> Iterator[None]:
+        """Delete what is too much for one transaction, yielding after each short one."""
+
+
+@runtime_checkable
 class Settles(Protocol):
     def settle(self, player: "Player") -> None:
         """Record what is decided by now, before the player is deleted or switched off or on."""
@@ -45,3 +51,9 @@ def settle(player: "Player") -> None:
     for app in apps.get_app_configs():
         if isinstance(app, Settles):
             app.settle(player)
+
+
+def erase(player_ids: Collection[int]) -> Iterator[None]:
+    for app in apps.get_app_configs():
+        if isinstance(app, Erases):
+            yield from app.erase(player_ids)

@@ -40,6 +40,8 @@ def seconds_to_wait(request: HttpRequest, action: str, key: str = "") -> int:
 
 def advice(seconds: int) -> str:
     minutes = math.ceil(seconds / 60)
+    if minutes > 120:
+        return f"Try again in {math.ceil(minutes / 60)} hours."
     return f"Try again in {minutes} minutes." if minutes > 1 else "Try again in a minute."
 
 

@@ -1,6 +1,7 @@
 """What a player may be called, and when two names are the same."""
 
 import re
+import secrets
 import unicodedata
 
 from django.core.exceptions import ValidationError
@@ -13,6 +14,10 @@ _SIGNS = " .-_'@+"
 _BLANKS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U00016fe4\U000e0100-\U000e01ef]"
 )
+
+
+def for_a_guest() -> str:
+    return f"guest:{secrets.token_hex(12)}"  # No real name may hold a colon.
 
 
 def tidy(name: str) -> str:

@@ -1,39 +1,77 @@
-"""Deleting players, with everything that is theirs."""
+"""Deleting players, with everything that is theirs. It goes in slices, so that others play on."""
 
+import time
+from collections.abc import Collection, Iterator
+
+from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts import devices, holdings
 from accounts.models import Device, Player
+from accounts.names import for_a_guest
 
-GUESTS_PER_TRANSACTION = 100
+GUESTS_PER_SLICE = 20
+SESSIONS_PER_SLICE = 500
+LEAST_PAUSE_SECONDS = 0.025
+"""SQLite has no queue for its one lock. A move that waits for it looks again this often."""
 
 
 def delete_player(player: Player) -> None:
+    """They become a lost guest first, so that housekeeping finishes what a crash cuts short."""
     holdings.settle(player)
-    devices.sign_out(player)
     with transaction.atomic():
-        # A move still on its way must wait and fail, rather than land in a round whose other
-        # moves are gone and so fail the deletion.
-        for relation in Player._meta.related_objects:
-            owned = relation.field.model._base_manager.filter(**{relation.field.name: player})
-            list(owned.select_for_update().order_by("pk").values_list("pk"))
         LogEntry.objects.filter(
             content_type=ContentType.objects.get_for_model(player), object_id=str(player.pk)
         ).update(object_repr="A deleted player")
-        player.delete()
+        EmailAddress.objects.filter(user=player).delete()
+        if gone := Player.objects.filter(pk=player.pk).first():
+            gone.username, gone.email, gone.is_guest, gone.is_active = (
+                for_a_guest(),
+                "",
+                True,
+                False,
+            )
+            gone.set_unusable_password()
+            gone.save()
+        devices.sign_out(player)
+    _take_turns(_delete([player.pk]))
 
 
 def remove_expired_sessions() -> int:
-    return Device.objects.filter(expire_date__lte=timezone.now()).delete()[0]
+    expired, removed = Device.objects.filter(expire_date__lte=timezone.now()), 0
+
+    def slices() -> Iterator[None]:
+        nonlocal removed
+        while batch := list(expired.values_list("pk", flat=True)[:SESSIONS_PER_SLICE]):
+            removed += expired.filter(pk__in=batch).delete()[0]
+            yield
+
+    _take_turns(slices())
+    return removed
 
 
 def remove_lost_guests() -> int:
-    """A guest with no session left cannot come back. In batches, so that play goes on."""
-    lost, removed = Player.objects.filter(is_guest=True, devices=None), 0
-    while batch := list(lost.values_list("pk", flat=True)[:GUESTS_PER_TRANSACTION]):
-        Player.objects.filter(pk__in=batch).delete()
-        removed += len(batch)
+    """A guest with no session left cannot come back."""
+    lost, removed = Player.objects.filter(is_guest=True, devices=None).order_by("pk"), 0
+    later = lost
+    while batch := list(later.values_list("pk", flat=True)[:GUESTS_PER_SLICE]):
+        _take_turns(_delete(batch))
+        removed, later = removed + len(batch), lost.filter(pk__gt=batch[-1])
     return removed
+
+
+def _delete(player_ids: Collection[int]) -> Iterator[None]:
+    yield from holdings.erase(player_ids)
+    Player.objects.filter(pk__in=player_ids).delete()
+    yield
+
+
+def _take_turns(slices: Iterator[None]) -> None:
+    started = time.monotonic()
+    for _ in slices:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(max(LEAST_PAUSE_SECONDS, time.monotonic() - started))
+        started = time.monotonic()

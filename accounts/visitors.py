@@ -1,6 +1,5 @@
 """Who is behind a request: an account, a guest, or nobody yet."""
 
-import secrets
 import time
 from typing import Any
 
@@ -9,7 +8,7 @@ from django.contrib.auth import SESSION_KEY
 from django.db import transaction
 from django.http import Http404, HttpRequest
 
-from accounts import devices, preferences
+from accounts import devices, names, preferences
 from accounts.holdings import hand_over
 from accounts.models import Player
 from accounts.sessions import GUEST_KEY
@@ -56,7 +55,7 @@ def player_or_new_guest(request: HttpRequest) -> Player:
     # One transaction, or housekeeping could find the guest without a session.
     with transaction.atomic():
         guest = Player.objects.create_user(
-            f"guest:{secrets.token_hex(12)}",  # No real name may hold a colon.
+            names.for_a_guest(),
             is_guest=True,
             preferences=preferences.in_cookie(request),
         )

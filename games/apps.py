@@ -1,3 +1,4 @@
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
@@ -16,6 +17,11 @@ class GamesConfig(AppConfig):
         from games.export import tables_of
 
         return tables_of(player)
+
+    def erase(self, player_ids: Collection[int]) -> Iterator[None]:
+        from games.rounds.erasing import erase
+
+        return erase(player_ids)
 
     def hand_over(self, guest: "Player", account: "Player") -> None:
         guest.rounds.exclude(watch_token=None).update(shared_as_guest=True)

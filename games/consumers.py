@@ -6,9 +6,10 @@ from typing import Any
 
 import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 
 from accounts.sessions import session_key_in
-from games.rounds import limits, metrics
+from games.rounds import limits, metrics, usage
 from games.rounds.clock import steady_ms
 from games.rounds.hall import hall
 from games.rounds.hints import give_hint
@@ -65,6 +66,9 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             return await self._turn_away(TOO_MANY)
         self.table, self._open = table, True
         self._frames, self._excess = limits.frames(), limits.excess_frames()
+        address = (self.scope.get("client") or [""])[0]
+        meters = usage.for_moves(table.player_id, table.of_a_guest, address)
+        self._meters = meters if settings.RATE_LIMITS else []
         self._be_seen(True)
         return True
 
@@ -116,7 +120,9 @@ class RoundConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             raise Refusal("malformed", '"id" must be up to 64 printable ASCII characters.')
         version = _version(frame)
         self._be_seen(True)
+        hall.budgets.check(self._meters)
         await self.table.play(version, move, client_id)
+        hall.budgets.count(self._meters)
         if not self._moved:
             self._moved = True
             hall.save_soon(self.table)  # The home page offers this round from now on.

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from games.views import history, home, lessons, replays, rounds, sharing
+from games.views import history, home, lessons, picker, replays, rounds, sharing
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("manifest.webmanifest", home.manifest, name="manifest"),
     path("help/<slug:game>/", home.how_to_play, name="help"),
+    path("levels/<slug:game>/", picker.levels, name="levels"),
     path("rounds/", rounds.new_round, name="new_round"),
     path("rounds/<int:round_id>/", rounds.round_page, name="round"),
     path("rounds/<int:round_id>/settings/", rounds.round_settings, name="round_settings"),

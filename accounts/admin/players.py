@@ -69,6 +69,10 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
         }
         return players, {"players": len(players)}, beyond, []
 
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """Without Django's transaction, in which the slices would all be one."""
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
+
     def delete_model(self, request: HttpRequest, obj: Player) -> None:
         delete_player(obj)
 

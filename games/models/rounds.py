@@ -141,7 +141,10 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "version"], name="result_once")]
-        indexes = [models.Index(fields=["player", "-finished_at"], name="result_latest")]
+        indexes = [
+            models.Index(fields=["player", "-finished_at"], name="result_latest"),
+            models.Index(fields=["round", "-merit", "version"], name="result_best"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.score} points in {self.moves} moves"

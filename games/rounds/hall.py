@@ -10,7 +10,7 @@ from itertools import cycle
 from django.conf import settings
 
 from accounts.access import players_of
-from games.rounds import limits, log, metrics, upkeep
+from games.rounds import limits, log, metrics, upkeep, usage
 from games.rounds.clock import steady_ms
 from games.rounds.database import CHORES
 from games.rounds.entry import Entry
@@ -22,6 +22,7 @@ from games.rules.engine import Json
 SWEEP_SECONDS = 4
 SWEEP_SLICES = 40
 """Each sweep goes by in slices, so that thousands of tables never hold up a move."""
+SLICES_PER_SETTLING = 20
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ class Hall:
         self._saved: dict[int, upkeep.Summary] = {}
         self._sockets: Counter[int | str] = Counter()
         self._relay = Relay()
+        self.budgets = usage.MoveBudgets()
         self._admissions = CHORES.batches(upkeep.admit)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -47,7 +49,7 @@ class Hall:
             await table.learn(head)
         # Looked up again, as the table may have closed or opened during the wait.
         table = self._tables.get(round.pk) or table or Table(round, head, self._relay)
-        table.player_id = round.player_id
+        table.player_id, table.of_a_guest = round.player_id, vars(round)["of_a_guest"]
         return table
 
     def seat(self, table: Table, device: Device) -> bool:
@@ -102,6 +104,8 @@ class Hall:
             try:
                 await self._tidy(due)
                 await self._recheck(due)
+                if part % SLICES_PER_SETTLING == 0:
+                    await self.budgets.settle()
             except Exception:
                 logger.exception("A sweep failed")
 

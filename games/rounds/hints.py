@@ -2,8 +2,8 @@
 
 import asyncio
 import os
-from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from django.db.models import F
 
@@ -15,10 +15,14 @@ from games.rounds.refusal import Refusal
 from games.rounds.table import Device, Table
 from games.rules.engine import Json
 from games.solver.advice import Advice, Question
-from games.solver.pool import Busy, Pool
+from games.solver.pool import Pool
 
 _WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))
-_pool = Pool(_WORKERS, backlog=8 * _WORKERS)
+_pool = Pool(_WORKERS, backlog=2 * _WORKERS)
+_places = asyncio.Semaphore(2 * _WORKERS)
+"""One job at each worker and one waiting. The rest queue here, first come first served."""
+_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+"""A player holds one place in that queue, however many rounds they have open."""
 _thinking_for: set[int] = set()
 
 
@@ -40,17 +44,20 @@ async def give_hint(table: Table, device: Device, version: int) -> Json:
     if table.id in _thinking_for or not _allowance(table.player_id).take():
         raise Refusal("too_fast", "One hint at a time, please.")
 
+    def insist_that_it_is_wanted() -> None:
+        """A hint that nobody will see must not cost a medal, or the others' time."""
+        if table.head is not head or device not in table.devices:
+            raise Refusal("stale", "The round has moved on. Ask again.")
+
     _thinking_for.add(table.id)
     try:
-        question = await CHORES.run(_question, head)
-        advice = await asyncio.wrap_future(_pool.submit(table.referee.game.coach, question))
-    except (Busy, BrokenProcessPool):
-        raise Refusal("too_fast", "The coach is busy. Try again in a moment.") from None
+        async with _turns.setdefault(table.player_id, asyncio.Lock()), _places:
+            insist_that_it_is_wanted()
+            question = await CHORES.run(_question, head)
+            advice = await asyncio.wrap_future(_pool.submit(table.referee.game.coach, question))
     finally:
         _thinking_for.discard(table.id)
-    # A hint that nobody will see must not cost a medal.
-    if table.head is not head or device not in table.devices:
-        raise Refusal("stale", "The round has moved on. Ask again.")
+    insist_that_it_is_wanted()
 
     table.hints = await CHORES.run(_count, head, advice)
     return {

@@ -3,6 +3,7 @@
 Only ordinary play counts towards bests: not a test play, and not a competition.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -74,14 +75,14 @@ def last_played(player: Player | None) -> list[Standing]:
     return [standing(round, head) for round, head in log.heads(rounds)]
 
 
-def _results(player_id: int, game: Game, **narrowed: int) -> QuerySet[Result]:
+def _results(player_id: int, game: Game, **narrowed: object) -> QuerySet[Result]:
     rounds = {f"round__{field}": value for field, value in narrowed.items()}
     return Result.objects.filter(
         player_id=player_id, round__game=game.name, round__purpose=Purpose.PLAY, **rounds
     )
 
 
-def bests(player: Player | None, game: Game, **narrowed: int) -> dict[int, Best]:
+def bests(player: Player | None, game: Game, **narrowed: object) -> dict[int, Best]:
     """By variant. `narrowed` has fields of the rounds that are wanted."""
     if not player:
         return {}
@@ -103,7 +104,7 @@ def bests(player: Player | None, game: Game, **narrowed: int) -> dict[int, Best]
     return found
 
 
-def _scores_so_far(player: Player, game: Game, **narrowed: int) -> list[tuple[int, int]]:
+def _scores_so_far(player: Player, game: Game, **narrowed: object) -> list[tuple[int, int]]:
     """A game without levels may go on for ever, so its unfinished rounds count too."""
     rounds = player.rounds.filter(game=game.name, purpose=Purpose.PLAY, **narrowed)
     saved = rounds.values_list("variant").annotate(Max("top_score"))
@@ -118,9 +119,19 @@ def best_beside(round: Round) -> Best | None:
     return bests(round.player, round.kind, variant=round.variant, **layout).get(round.variant)
 
 
-def level_records(player: Player | None, game: Game) -> list[LevelRecord]:
-    found = bests(player, game)
-    return [LevelRecord(level, found.get(level.pk)) for level in Level.objects.published()]
+def level_records(player: Player | None, game: Game, levels: Iterable[Level]) -> list[LevelRecord]:
+    levels = list(levels)
+    found = bests(player, game, variant__in=[level.pk for level in levels])
+    return [LevelRecord(level, found.get(level.pk)) for level in levels]
+
+
+def next_to_clear(player: Player | None, game: Game) -> Level | None:
+    """The first level that the player has not cleared, or else the first of all."""
+    levels = Level.objects.published()
+    if player:
+        cleared = _results(player.pk, game).filter(medals__gt=0).values("round__variant")
+        return levels.exclude(pk__in=cleared).first() or levels.first()
+    return levels.first()
 
 
 def is_new_best(result: Result) -> bool:

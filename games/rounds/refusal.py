@@ -1,6 +1,6 @@
 from typing import Literal
 
-Code = Literal["malformed", "illegal", "stale", "too_fast", "unavailable"]
+Code = Literal["malformed", "illegal", "stale", "too_fast", "over_budget", "unavailable"]
 
 
 class Refusal(Exception):

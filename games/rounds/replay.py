@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from accounts.streaming import ROWS_PER_QUERY, in_pages
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry
@@ -46,7 +47,7 @@ def _events(round: Round, head: Entry, entry: Entry) -> list[Json]:
 
 
 def transcript(round: Round) -> Iterator[str]:
-    """Lines of text. The opening position is in the form that `threefall step` reads."""
+    """Text, in pieces. The opening position is in the form that `threefall step` reads."""
     [opening] = log.between(round.pk, 0, 0)
     view = round.kind.engine.view(Referee.of(round).position(opening))
     del view["legal"]
@@ -55,8 +56,8 @@ def transcript(round: Round) -> Iterator[str]:
     yield f"Hints: {round.hints}\n"
     yield f"Opening: {json.dumps({'game': round.game, **view})}\n\n"
     yield f"{'Turn':>6}  {'Move':<12}{'Score':>8}{'Seconds':>10}\n"
-    moves = round.log.filter(version__gt=0).order_by("version")
-    for version, text, score, ms in moves.values_list(
-        "version", "text", "score", "active_ms"
-    ).iterator():
-        yield f"{version:>6}  {text:<12}{score:>8}{ms / 1000:>10.1f}\n"
+    moves = round.log.filter(version__gt=0).values("version", "text", "score", "active_ms")
+    rows = (move.values() for move in in_pages(moves, "version"))
+    lines = (f"{n:>6}  {text:<12}{score:>8}{ms / 1000:>10.1f}\n" for n, text, score, ms in rows)
+    while piece := "".join(islice(lines, ROWS_PER_QUERY)):
+        yield piece

@@ -45,6 +45,7 @@ class Table:
     def __init__(self, round: Round, head: Entry, relay: Relay) -> None:
         self.id: int = round.pk
         self.player_id: int = round.player_id
+        self.of_a_guest = False
         self.referee = Referee.of(round)
         self.head = head
         self.hints = round.hints

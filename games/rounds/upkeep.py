@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import F, Q
 
 from accounts.access import players_of
 from games import organisers
@@ -47,12 +47,16 @@ def honours(ticket: Ticket, round: Round | Standing, players: dict[str, int]) ->
 
 
 def admit(tickets: Sequence[Ticket]) -> list[tuple[Round, Entry] | None]:
-    """The round and its last entry for each ticket that is good."""
+    """The round, with `of_a_guest`, and its last entry, for each ticket that is good."""
     players = players_of({ticket.session_key for ticket in tickets if ticket.session_key})
-    rounds = Round.objects.defer("coach_memo").filter(
-        Q(pk__in=[ticket.round_id for ticket in tickets if ticket.session_key in players])
-        | Q(watch_token__in=[ticket.watch_token for ticket in tickets if ticket.watch_token]),
-        player__is_active=True,
+    rounds = (
+        Round.objects.defer("coach_memo")
+        .annotate(of_a_guest=F("player__is_guest"))
+        .filter(
+            Q(pk__in=[ticket.round_id for ticket in tickets if ticket.session_key in players])
+            | Q(watch_token__in=[ticket.watch_token for ticket in tickets if ticket.watch_token]),
+            player__is_active=True,
+        )
     )
     found: dict[object, tuple[Round, Entry]] = {}
     for round, head in log.heads(rounds):

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
-from time import monotonic
 
 from games.rules.marbles import MARBLES, Position, marbles
 from games.rules.marbles.board import COLOUR_NAMES, RAINBOW
@@ -11,8 +9,8 @@ from games.solver.advice import Advice, Question
 from games.solver.outlook import stranded
 from games.solver.search import Budget, Outcome, clears, solve
 
-SEARCH_SECONDS = 0.9
-LOOK_BACK_SECONDS = 0.5
+SEARCH_POSITIONS = 160_000
+LOOK_BACK_POSITIONS = 160_000
 POSITIONS_PER_TRY = 50_000
 """Spent on keeping a rainbow in hand, or on one earlier position, before moving on."""
 
@@ -30,7 +28,7 @@ def advise(question: Question) -> Advice:
     known |= _along(question.start, question.solution)
     if position in known:
         return _show(position, known[position])
-    outcome = _thrifty_clear(position, Budget(inf, monotonic() + SEARCH_SECONDS))
+    outcome = _thrifty_clear(position, Budget(SEARCH_POSITIONS))
     if outcome.verdict == "solved":
         return _show(position, outcome.moves)
 
@@ -58,21 +56,23 @@ def _along(start: str, moves: Sequence[str]) -> _Lines:
 def _thrifty_clear(position: Position, budget: Budget) -> Outcome:
     """Allow no rainbow from the hand, then one, then both."""
     for allowed in range(position.rainbows):
-        short = Budget(min(budget.positions, POSITIONS_PER_TRY), budget.deadline)
-        if (outcome := solve(Position(position.board, allowed), short)).verdict == "solved":
+        with budget.part(min(POSITIONS_PER_TRY, budget.positions / 2)) as short:
+            outcome = solve(Position(position.board, allowed), short)
+        if outcome.verdict == "solved":
             return outcome
     return solve(position, budget)
 
 
 def _look_back(past: list[Position], known: _Lines) -> tuple[int, Position, Sequence[str]] | None:
-    deadline = monotonic() + LOOK_BACK_SECONDS
+    budget = Budget(LOOK_BACK_POSITIONS)
     # The same marbles in other places are nearly always as hard, so each set gets one search.
     too_hard = set()
     for undos, position in enumerate(past, 1):
         if position in known:
             return undos, position, known[position]
         if (marbles_left := (position.rainbows, *sorted(position.board))) not in too_hard:
-            outcome = _thrifty_clear(position, Budget(POSITIONS_PER_TRY, deadline))
+            with budget.part(POSITIONS_PER_TRY) as short:
+                outcome = _thrifty_clear(position, short)
             if outcome.verdict == "solved":
                 return undos, position, outcome.moves
             if outcome.verdict == "out_of_budget":

@@ -1,11 +1,11 @@
 """Finds a way to clear a Marbles position: a beam search that widens until its budget is spent."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from heapq import nsmallest
 from math import inf
 from operator import itemgetter
-from time import monotonic
 from typing import Literal
 
 from games.rules.engine import IllegalMove, MalformedMove
@@ -25,14 +25,19 @@ _Line = tuple[str, "_Line"] | None
 
 @dataclass
 class Budget:
-    """Positions give the same answer on every machine; a deadline is for a waiting player."""
+    """Counted in positions and never in time, so that a busy machine gives the same answer."""
 
     positions: float = 2_000_000
-    deadline: float = inf
-    """On the clock of `time.monotonic`."""
 
     def spent(self) -> bool:
-        return self.positions <= 0 or monotonic() > self.deadline
+        return self.positions <= 0
+
+    @contextmanager
+    def part(self, most: float) -> Iterator["Budget"]:
+        """A smaller budget, which is paid out of this one."""
+        part = Budget(granted := min(most, self.positions))
+        yield part
+        self.positions -= granted - part.positions
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.streaming import PacedResponse
 from accounts.visitors import current_player
 from games.models import Round
 from games.rounds import limits, log, replay, sharing
 from games.rounds.progress import Standing, standing
 from games.views.rounds import own_round
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def for_viewers(view: View) -> View:
@@ -27,7 +28,7 @@ def for_viewers(view: View) -> View:
     @wraps(view)
     def guarded(
         request: HttpRequest, round_id: int = 0, token: str = "", **more: Any
-    ) -> HttpResponse:
+    ) -> HttpResponseBase:
         if not (round := sharing.watched_by(token) if token else own_round(request, round_id)):
             raise Http404
         response = view(request, round, token, **more)
@@ -90,13 +91,13 @@ def turns_of(round: Round, chunk: int) -> HttpResponse:
 
 
 @for_viewers
-def download(request: HttpRequest, round: Round, token: str) -> HttpResponse:
+def download(request: HttpRequest, round: Round, token: str) -> HttpResponseBase:
     if round.sealed:
         reason = "This round can be downloaded once its competition has closed."
         return render(request, "403.html", {"reason": reason}, status=403)
     name = f"threefall-{round.game}-{round.started_at:%Y-%m-%d-%H%M}.txt"
-    return HttpResponse(
-        "".join(replay.transcript(round)),
+    return PacedResponse(
+        replay.transcript(round),
         "text/plain; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )

@@ -1,5 +1,7 @@
 """Starting a round, its page, and the fragments that fill the page's dialogs."""
 
+from typing import Any
+
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -55,8 +57,9 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
     round, _, state = progress.exact_standing(own_round(request, round_id))
-    context = {"state": state, "picker": picker_for(round.player, round.kind)}
-    return render(request, "round/settings.html", _about(round) | context)
+    about = _about(round)
+    context = {"state": state, "picker": picker_for(round.player, round.kind, about["level"])}
+    return render(request, "round/settings.html", about | context)
 
 
 @require_safe
@@ -79,7 +82,7 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
 
-def _about(round: Round) -> dict[str, object]:
+def _about(round: Round) -> dict[str, Any]:
     """`again` is the value of the game's form field that starts the same thing afresh."""
     game, ordinary = round.kind, round.purpose == Purpose.PLAY
     level = progress.level_of(round)

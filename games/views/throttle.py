@@ -1,21 +1,15 @@
-"""Limits by address on new rounds and new guests. ACCOUNT_RATE_LIMITS has the figures."""
+"""The limits of `games.rounds.usage`, for starting rounds and making guests."""
 
-import threading
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from allauth.core import ratelimit
 from django.conf import settings
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
-from accounts import limits
+from accounts.limits import refusal
 from accounts.visitors import current_player
-
-# allauth refuses a request that has waited a second for its address's counter, as many would
-# when a class starts together.
-_counting = threading.Lock()
+from games.rounds import usage
 
 
 def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -23,19 +17,20 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.method == "POST" and settings.RATE_LIMITS and (excess := _excess(request)):
-            cause = f"Too many {excess.replace('_', ' ')}s have come from your network."
-            return limits.refusal(request, cause, limits.seconds_to_wait(request, excess))
+        if request.method == "POST" and settings.RATE_LIMITS:
+            for meter, reading in usage.add(_cost(request)).items():
+                if reading.used > meter.limit.most:
+                    return refusal(request, meter.limit.cause, reading.seconds_left)
         return view(request, *args, **kwargs)
 
     return guarded
 
 
-def _excess(request: HttpRequest) -> str:
-    """The limit that the request is past, if any."""
-    newcomer = settings.GUESTS and not current_player(request)
-    connection.ensure_connection()  # In an outage, nobody should wait for it holding the lock.
-    with _counting:
-        if newcomer and not ratelimit.consume(request, action="new_guest"):
-            return "new_guest"
-        return "" if ratelimit.consume(request, action="new_round") else "new_round"
+def _cost(request: HttpRequest) -> dict[usage.Meter, int]:
+    player, address = current_player(request), request.META.get("REMOTE_ADDR", "")
+    budgets = usage.for_moves(player and player.pk, not player or player.is_guest, address)
+    cost = dict.fromkeys(budgets, usage.MOVES_PER_NEW_ROUND)
+    cost[usage.for_address(usage.NEW_ROUNDS, address)] = 1
+    if settings.GUESTS and not player:
+        cost[usage.for_address(usage.NEW_GUESTS, address)] = 1
+    return cost

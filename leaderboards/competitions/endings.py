@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.models import Round
+from games.rounds.relay import recheck_round
 from leaderboards.competitions.models import Attempt, Competition, Use
 from leaderboards.competitions.standings import settle
 
@@ -30,4 +31,5 @@ def call_off(competition: Competition) -> None:
     """Deletes it. Its rounds end now, and stay in their players' histories."""
     rounds = Round.objects.filter(attempt__entrant__competition=competition)
     rounds.update(deadline=Least("deadline", timezone.now()), origin_url="")
+    recheck_round(*rounds.values_list("pk", flat=True))
     competition.delete()

@@ -17,12 +17,13 @@ from games.catalogue import GAMES, MARBLES
 from games.models import Level
 from games.views.rounds import own_round
 from leaderboards.rankings import upkeep
-from leaderboards.rankings.boards import board_of, boards_of, this_week
+from leaderboards.rankings.boards import Board, board_of, boards_of, this_week
 from leaderboards.rankings.eligibility import can_be_ranked, is_struck, why_unranked
 from leaderboards.rankings.models import ALL_TIME, Listing
 from leaderboards.rankings.places import Ranking
 
 LINES_PER_PAGE = 25
+BOARDS_AROUND = 12
 STRIKING = "rankings.change_reviewedresult"
 
 
@@ -44,7 +45,7 @@ def board(
     elsewhere = ranking.own and ranking.own.place not in places
     context = {
         "games": [boards_of(each, [])[0] for each in GAMES.values()],
-        "boards": boards,
+        "boards": _nearest(boards, shown),
         "board": shown,
         "weekly": weekly,
         "up_to_date": up_to_date,
@@ -56,6 +57,13 @@ def board(
         "neighbourhood": ranking.neighbourhood() if elsewhere else [],
     }
     return render(request, "rankings/board.html", context)
+
+
+def _nearest(boards: list[Board], shown: Board) -> list[Board]:
+    """The first and the last, and those around the one shown. They lead on to the rest."""
+    place = next(n for n, each in enumerate(boards) if each.choice == shown.choice)
+    wanted = {0, len(boards) - 1, *range(place - BOARDS_AROUND, place + BOARDS_AROUND + 1)}
+    return [each for n, each in enumerate(boards) if n in wanted]
 
 
 def verdict(request: HttpRequest, round_id: int) -> HttpResponse:

@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from games.models import Result, Round
@@ -86,3 +88,18 @@ def test_a_coach_that_fails_gives_a_refusal(new_site):
         0,
     )
     assert "A hint failed" in server.log
+
+
+@pytest.mark.once
+def test_a_class_that_asks_together_is_answered_in_full_and_ahead_of_one_players_many_rounds(site):
+    greedy, pupils = Visitor(site.url), [Visitor(site.url) for _ in range(35)]
+    with ExitStack() as open_:
+        own = [greedy.start("blocks") for _ in range(12)]
+        many = [open_.enter_context(greedy.connect(round_id)) for round_id in own]
+        one_each = [open_.enter_context(each.connect(each.start())) for each in pupils]
+        for socket in many + one_each:
+            socket.send(type="hint", version=0)
+
+        assert {socket.receive(120)["type"] for socket in one_each} == {"hint"}
+        assert Round.objects.filter(pk__in=own, hints=0).exists()
+        assert {socket.receive(120)["type"] for socket in many} == {"hint"}

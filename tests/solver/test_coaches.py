@@ -1,5 +1,6 @@
 import json
-from math import inf
+import time
+from itertools import count, islice
 from random import Random
 
 import pytest
@@ -11,13 +12,6 @@ from games.solver import blocks_coach, marbles_coach
 from games.solver.advice import Question
 from games.solver.search import solve
 from tests.support.positions import LAYOUT, careless_blocks, careless_marbles
-
-
-@pytest.fixture(autouse=True)
-def _unhurried(monkeypatch):
-    """A busy machine must not change the coach's answers here."""
-    monkeypatch.setattr(marbles_coach, "SEARCH_SECONDS", 60)
-    monkeypatch.setattr(marbles_coach, "LOOK_BACK_SECONDS", 60)
 
 
 def middle(*rows, rainbows):
@@ -101,9 +95,9 @@ def test_a_lost_position_is_explained(row, rainbows, reason):
     assert reason in advice.message
 
 
-def test_a_search_that_runs_out_of_time_says_so_and_falls_back_on_the_known_line(monkeypatch):
-    monkeypatch.setattr(marbles_coach, "SEARCH_SECONDS", -inf)
-    monkeypatch.setattr(marbles_coach, "LOOK_BACK_SECONDS", -inf)
+def test_a_search_that_runs_out_of_budget_says_so_and_falls_back_on_the_known_line(monkeypatch):
+    monkeypatch.setattr(marbles_coach, "SEARCH_POSITIONS", 0)
+    monkeypatch.setattr(marbles_coach, "LOOK_BACK_POSITIONS", 0)
     start = marbles.start(LAYOUT)
     solution = solve(start._replace(rainbows=0)).moves
     astray = next(move for move in marbles.legal(start) if move != solution[0])
@@ -112,6 +106,19 @@ def test_a_search_that_runs_out_of_time_says_so_and_falls_back_on_the_known_line
     advice = marbles_coach.advise(Question(here, [before], start=before, solution=solution))
 
     assert (advice.verdict, advice.move, advice.undos) == ("not_found", None, 1)
+
+
+def test_a_busy_machine_gives_the_same_advice(monkeypatch):
+    *earlier, (here, _, _) = islice(careless_marbles(Random(3), LAYOUT), 25)
+    question = Question(marbles.dump(here), [marbles.dump(each) for each, _, _ in earlier[::-1]])
+    calm = marbles_coach.advise(question)
+
+    hours = count(step=3600.0)
+    for clock in ("monotonic", "time", "perf_counter"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+
+    assert marbles_coach.advise(question) == calm
+    assert calm.move or calm.undos
 
 
 def test_blocks_hints_get_through_a_level():

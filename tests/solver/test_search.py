@@ -30,9 +30,8 @@ def test_random_layouts_are_cleared_without_rainbows_in_twenty_moves_on_average(
     assert fmean(lengths) <= 20
 
 
-@pytest.mark.parametrize("budget", [Budget(positions=50), Budget(deadline=0)])
-def test_running_out_of_budget_is_not_called_impossible(budget):
-    assert solve(start(LAYOUT), budget).verdict == "out_of_budget"
+def test_running_out_of_budget_is_not_called_impossible():
+    assert solve(start(LAYOUT), Budget(positions=50)).verdict == "out_of_budget"
 
 
 def test_two_of_a_colour_cannot_be_cleared_without_a_rainbow():

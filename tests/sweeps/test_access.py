@@ -19,7 +19,7 @@ from tests.sweeps.survey import Page, Route, undone
 pytestmark = pytest.mark.once
 
 PUBLIC = re.compile(
-    r"/($|manifest|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"
+    r"/($|manifest|levels/|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"
     r"|rankings/(?!rounds/))"
 )
 """Any other address belongs to the admin, or to a round's owner."""
@@ -43,7 +43,13 @@ CHANGED_WITH = {
 }
 """By the start of a table's name: the permissions with which others' rows in it may change."""
 ADMINISTERED = sorted(model._meta.model_name for model in admin.site._registry)
-FOLLOW_FROM_THE_REST = ("rankings_best", "rankings_bookmark", "django_admin_log", "config_")
+FOLLOW_FROM_THE_REST = (
+    "rankings_best",
+    "rankings_bookmark",
+    "django_admin_log",
+    "config_",
+    "games_usage",
+)
 
 
 @pytest.fixture

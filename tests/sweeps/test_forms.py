@@ -57,7 +57,7 @@ VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
     r"|edition|effort|preparation|deadline|origin_url|preferences|position|top_score"
 )
-BOOKKEEPING = re.compile("sqlite_|threefall_cache|config_|rankings_b|django_migrations")
+BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
 RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/watch/)[\w-]+")
 
 

@@ -37,7 +37,7 @@ def cleared(player, level=1, *first, terms=ORDINARY):
 
 
 def record(player, number=1):
-    return progress.level_records(player, MARBLES)[number - 1]
+    return progress.level_records(player, MARBLES, Level.objects.published())[number - 1]
 
 
 def test_a_best_outlives_undoing_retrying_and_worse_results(owner):

@@ -135,7 +135,7 @@ export class Connection {
   #refused({ code, message }) {
     // A stale move was settled by the newer version that came with its refusal, or before it.
     if (!this.#move || code === "stale") return;
-    if (code === "illegal" || code === "malformed") return this.#settle(message);
+    if (code !== "too_fast" && code !== "unavailable") return this.#settle(message);
     this.#stage.note("The server is busy. Your move will be sent again.");
     setTimeout(() => this.#sendMove(), RESEND_MS);
   }

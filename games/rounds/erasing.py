@@ -1,0 +1,45 @@
+"""Deleting players' rounds, a short transaction at a time."""
+
+from collections.abc import Collection, Iterator
+
+from django.db import transaction
+
+from games.models import Move, Result, Round
+from games.rounds import log
+
+MOVES_PER_SLICE = 2000
+RESULTS_PER_SLICE = 200
+ROUNDS_PER_SLICE = 50
+
+
+def erase(player_ids: Collection[int]) -> Iterator[None]:
+    """Results go first and logs from their ends, so that what is left is whole at every moment."""
+    results = Result.objects.filter(player__in=player_ids)
+    while some := list(results.values_list("pk", flat=True)[:RESULTS_PER_SLICE]):
+        Result.objects.filter(pk__in=some).delete()
+        yield
+    rounds = Round.objects.filter(player__in=player_ids)
+    while round_ids := list(rounds.values_list("pk", flat=True)[:ROUNDS_PER_SLICE]):
+        short, moves = list[int](), 0
+        for round_id, head in zip(round_ids, log.latest(round_ids), strict=True):
+            length = head.version if head else 0
+            while length > MOVES_PER_SLICE:
+                length -= MOVES_PER_SLICE
+                Move.objects.filter(round=round_id, version__gt=length).delete()
+                yield
+            if short and moves + length > MOVES_PER_SLICE:
+                yield from _delete(short)
+                short, moves = [], 0
+            short.append(round_id)
+            moves += length
+        yield from _delete(short)
+
+
+def _delete(round_ids: list[int]) -> Iterator[None]:
+    with transaction.atomic():
+        # A move still on its way must wait and fail, rather than land in a round whose other
+        # moves are gone and so fail the deletion.
+        rounds = Round.objects.filter(pk__in=round_ids)
+        list(rounds.select_for_update().order_by("pk").values_list("pk"))
+        rounds.delete()
+    yield
