@@ -11,7 +11,7 @@ from benchmarks.stage import stage
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks.faults")
-    parser.add_argument("--times", type=int, default=3, help="how often to cause each fault")
+    parser.add_argument("--times", type=int, default=2, help="how often to cause each fault")
     parser.add_argument("--faults", type=int, help="so many in all, instead")
     parser.add_argument("--moves", type=int, default=20_000, help="at least so many in all")
     parser.add_argument("--seed", type=int, default=1)
