@@ -28,12 +28,8 @@ def delete_player(player: Player) -> None:
         ).update(object_repr="A deleted player")
         EmailAddress.objects.filter(user=player).delete()
         if gone := Player.objects.filter(pk=player.pk).first():
-            gone.username, gone.email, gone.is_guest, gone.is_active = (
-                for_a_guest(),
-                "",
-                True,
-                False,
-            )
+            gone.username, gone.email = for_a_guest(), ""
+            gone.is_guest, gone.is_active = True, False
             gone.set_unusable_password()
             gone.save()
         devices.sign_out(player)

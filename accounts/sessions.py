@@ -6,6 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
+from django.contrib.sessions.backends.base import UpdateError
+from django.db import InternalError, OperationalError
 
 from accounts.models import Device
 from accounts.notices import recheck_sockets
@@ -31,6 +33,15 @@ class SessionStore(db.SessionStore):
         device.player_id = data.get(SESSION_KEY) or data.get(GUEST_KEY)
         device.auth_hash = data.get(HASH_SESSION_KEY, "")
         return device
+
+    def save(self, must_create: bool = False) -> None:
+        """Django takes any failure for a session deleted meanwhile, and answers 400."""
+        try:
+            super().save(must_create)
+        except UpdateError as error:
+            if isinstance(error.__context__, OperationalError | InternalError):
+                raise error.__context__ from None
+            raise
 
     def delete(self, session_key: str | None = None) -> None:
         """Signing out ends here, and so does the change of key on signing in."""

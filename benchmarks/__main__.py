@@ -7,7 +7,18 @@ from importlib import import_module
 
 from benchmarks.stage import stage
 
-NAMES = ("versus", "crowd", "hints", "growth", "engines", "solver", "browser", "pages", "rankings")
+NAMES = (
+    "versus",
+    "crowd",
+    "hints",
+    "neighbours",
+    "growth",
+    "engines",
+    "solver",
+    "browser",
+    "pages",
+    "rankings",
+)
 
 
 def main() -> None:

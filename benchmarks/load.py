@@ -4,6 +4,7 @@ import json
 import random
 import secrets
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from statistics import median, quantiles
 from benchmarks.players import Script, scripts, signed_in_player
 from games.catalogue import Game
 from games.rules.engine import Json
+from tests.support.clients import Socket
 from tests.support.services import free_port, is_listening, wait_until
 
 NODE = Path(__file__).parent / "node"
@@ -98,3 +100,11 @@ def peer(database_url: str) -> Iterator[int]:
             yield port
         finally:
             process.kill()
+
+
+def time_a_move(mover: Socket) -> float:
+    """In milliseconds, after a pause that makes it 50 moves a second at most."""
+    time.sleep(0.02)
+    started = time.perf_counter()
+    mover.play("undo" if mover.state["moves"] else mover.state["legal"][0])
+    return (time.perf_counter() - started) * 1000

@@ -40,7 +40,7 @@ def run(place: Stage) -> None:
     history.fill(player, rounds=0, moves=1_000_000)
     server = place.site.serve()
     process, visitor = psutil.Process(server.process.pid), Visitor(server.url)
-    _postpone_chores()
+    history.postpone_chores()
     with ExitStack() as sockets:
         mover = sockets.enter_context(visitor.connect(visitor.start()))
         _show("Server MB, one player", process.memory_info().rss / MB)
@@ -68,22 +68,16 @@ def _sizes(place: Stage) -> tuple[int, int]:
         return cursor.fetchone()[0], file.stat().st_size
 
 
-def _postpone_chores() -> None:
-    from config.operations import schedule
-
-    for chore in schedule.chores():
-        schedule.note_failure(chore, "")
-
-
 def _watch_chores(mover: Socket, server: Any) -> None:
     """One player moves 50 times a second, first in peace and then through both chores."""
+    from benchmarks.load import time_a_move
     from config.models import Chore
 
-    _show("Slowest move ms, no chore", max(_time_a_move(mover) for _ in range(500)))
+    _show("Slowest move ms, no chore", max(time_a_move(mover) for _ in range(500)))
     Chore.objects.update(due_at=timezone.now())
     slowest, most, busy, last = 0.0, 0, 0.0, time.monotonic()
     while Chore.objects.filter(done_at=None).exists():
-        slowest = max(slowest, *(_time_a_move(mover) for _ in range(10)))
+        slowest = max(slowest, *(time_a_move(mover) for _ in range(10)))
         for worker in server.children():
             with suppress(psutil.Error):
                 most = max(most, worker.memory_info().rss)
@@ -92,13 +86,6 @@ def _watch_chores(mover: Socket, server: Any) -> None:
     _show("Slowest move ms, during the chores", slowest)
     _show("Chore's worker MB", most / MB)
     _show("Seconds to back up a million moves", busy)
-
-
-def _time_a_move(mover: Socket) -> float:
-    time.sleep(0.02)
-    started = time.perf_counter()
-    mover.play("undo" if mover.state["moves"] else mover.state["legal"][0])
-    return (time.perf_counter() - started) * 1000
 
 
 def _show(measure: str, figure: float) -> None:

@@ -202,8 +202,6 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "confirm_email": "3/10m/key",
     "reset_password": "60/10m/ip,3/10m/key",
     "download": "5/10m/user",
-    "new_guest": "300/10m/ip",
-    "new_round": "1200/10m/ip",
 }
 
 globals().update(env.mail())

@@ -30,6 +30,10 @@ INTERRUPTED = "The search was interrupted. Start it again."
 _pool = Pool(workers=1, backlog=4, patience=SILENCE_SECONDS)
 
 
+class NoAnswer(Exception):
+    """The message says why."""
+
+
 @dataclass(frozen=True)
 class Progress:
     stage: str
@@ -48,8 +52,13 @@ class Progress:
 
 
 def in_worker(step: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
-    """Waits for the answer, so never call it in a transaction. Raises Busy or BrokenProcessPool."""
-    return _pool.submit(step, *args, **kwargs).result()
+    """Waits for the answer, so never call it in a transaction. Raises NoAnswer."""
+    try:
+        return _pool.submit(step, *args, **kwargs).result()
+    except Busy:
+        raise NoAnswer(BUSY) from None
+    except BrokenProcessPool:
+        raise NoAnswer(INTERRUPTED) from None
 
 
 def start(reports: Iterator[Progress]) -> str:
@@ -74,10 +83,8 @@ def _follow(name: str, reports: Iterator[Progress]) -> None:
     try:
         for report in reports:
             note(report)
-    except Busy:
-        note(Progress(BUSY, failed=True))
-    except BrokenProcessPool:
-        note(Progress(INTERRUPTED, failed=True))
+    except NoAnswer as error:
+        note(Progress(str(error), failed=True))
     except Exception:
         logging.getLogger(__name__).exception("A level search failed")
         note(Progress("The search failed. The server’s log says why.", failed=True))

@@ -4,10 +4,9 @@ import json
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
 from games.levels.proof import Proof, prove
-from games.levels.publishing import publish
+from games.levels.publishing import Release, publish_all
 from games.levels.reader import BadLayout, read_layout
 from games.levels.shipped import shipped_measures
 from games.models import Level
@@ -41,17 +40,15 @@ def export_levels() -> list[Json]:
 
 def import_levels(data: bytes) -> int:
     """Publish every entry under its number, or none. Returns how many levels changed."""
-    entries, measures, changed = _read_entries(data), shipped_measures(), 0
-    with transaction.atomic():
-        levels = Level.objects.select_for_update().in_bulk(entries, field_name="number")
-        for number, (title, proof) in entries.items():
-            level = levels.get(number) or Level(number=number)
-            on_offer = level.current.layout if level.current and not level.retired else None
-            if (level.title, on_offer) != (title, proof.layout):
-                level.title, level.retired = title, False
-                publish(level, proof, measures.get(proof.layout))
-                changed += 1
-    return changed
+    entries, measures = _read_entries(data), shipped_measures()
+    on_offer = set(Level.objects.published().values_list("number", "title", "current__layout"))
+    releases = [
+        Release(number, title, retired=False, proof=proof, measures=measures.get(proof.layout))
+        for number, (title, proof) in sorted(entries.items())
+        if (number, title, proof.layout) not in on_offer
+    ]
+    publish_all(releases)
+    return len(releases)
 
 
 def _read_entries(data: bytes) -> dict[int, _Entry]:

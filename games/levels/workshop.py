@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterator
-from concurrent.futures.process import BrokenProcessPool
 from math import inf
 from random import Random
 from statistics import fmean
@@ -19,7 +18,6 @@ from games.levels.reader import BadLayout
 from games.models import Revision
 from games.rules.marbles.board import from_text, to_text
 from games.solver import difficulty, generator
-from games.solver.pool import Busy
 
 STEPS = 10
 """A long search is cut into so many, to report progress and to let other searches take turns."""
@@ -95,8 +93,8 @@ def _solved(layout: str) -> Proof | str:
         return in_worker(prove, layout)
     except BadLayout as error:
         return f"{error} A test play that clears it without rainbows counts as proof."
-    except (Busy, BrokenProcessPool):
-        return jobs.BUSY
+    except jobs.NoAnswer as error:
+        return str(error)
 
 
 def _known_measures(layout: str) -> Measures | None:

@@ -74,7 +74,8 @@ def add(amounts: Mapping[Meter, int]) -> dict[Meter, Reading]:
     now, meters = now_ms(), {meter.key: meter for meter in amounts}
     lapsed = f"games_usage.until_ms <= {now}"
     rows = log.run(
-        'INSERT INTO games_usage ("key", used, until_ms) VALUES {rows} ON CONFLICT ("key") DO UPDATE '
+        'INSERT INTO games_usage ("key", used, until_ms) VALUES {rows} '
+        'ON CONFLICT ("key") DO UPDATE '
         f"SET used = excluded.used + CASE WHEN {lapsed} THEN 0 ELSE games_usage.used END, "
         f"until_ms = CASE WHEN {lapsed} THEN excluded.until_ms ELSE games_usage.until_ms END "
         'RETURNING "key", used, until_ms',

@@ -28,7 +28,7 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def _cost(request: HttpRequest) -> dict[usage.Meter, int]:
     player, address = current_player(request), request.META.get("REMOTE_ADDR", "")
-    budgets = usage.for_moves(player and player.pk, not player or player.is_guest, address)
+    budgets = usage.for_moves(player.pk if player else None, not player or player.is_guest, address)
     cost = dict.fromkeys(budgets, usage.MOVES_PER_NEW_ROUND)
     cost[usage.for_address(usage.NEW_ROUNDS, address)] = 1
     if settings.GUESTS and not player:

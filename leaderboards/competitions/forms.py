@@ -6,11 +6,10 @@ from django.utils import timezone
 
 from accounts.admin.old_pages import ChangesForm
 from games.catalogue import GAMES
-from games.levels.jobs import BUSY, in_worker
+from games.levels.jobs import NoAnswer, in_worker
 from games.levels.proof import prove
 from games.levels.reader import BadLayout
 from games.models import Level, Revision
-from games.solver.pool import Busy
 from leaderboards.competitions import races
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.openings import NotNow, fresh_layout
@@ -86,8 +85,8 @@ class ScheduleForm(ChangesForm):
                 self.instance,
                 data["starts_at"],
             )
-        except (BadLayout, NotNow, Busy) as error:
-            self.add_error("draft" if data["draft"] else "layout", str(error) or BUSY)
+        except (BadLayout, NotNow, NoAnswer) as error:
+            self.add_error("draft" if data["draft"] else "layout", str(error))
 
 
 def _secret_layout(typed: str, competition: Competition, starts_at: datetime) -> str:

@@ -1,16 +1,14 @@
 """What every entrant starts from."""
 
 import threading
-from concurrent.futures.process import BrokenProcessPool
 
 from django.db import connection
 from django.utils import timezone
 
-from games.levels.jobs import in_worker
+from games.levels.jobs import NoAnswer, in_worker
 from games.levels.proof import proven_layout
 from games.levels.reader import BadLayout
 from games.rounds.start import Opening
-from games.solver.pool import Busy
 from leaderboards.competitions.models import Competition, new_secret
 
 _generating = threading.Lock()
@@ -24,7 +22,7 @@ def fresh_layout() -> str:
     """Proven, and unguessable. It takes about a second, so never call it in a transaction."""
     try:
         return in_worker(proven_layout, new_secret()).layout
-    except (Busy, BrokenProcessPool, BadLayout):
+    except (NoAnswer, BadLayout):
         raise NotNow("The layout is not ready yet. Try again in a moment.") from None
 
 

@@ -11,7 +11,7 @@ from django.test import Client
 from accounts.models import Player
 from config import middleware
 from games.models import Round
-from games.rounds import limits
+from games.rounds import limits, usage
 from tests.support.clients import Visitor
 from tests.support.sites import ROOT
 
@@ -22,8 +22,8 @@ def start(client, address="203.0.113.7"):
     return client.post("/rounds/", {"game": "marbles"}, REMOTE_ADDR=address)
 
 
-def test_past_the_limit_an_address_gets_no_more_guests_but_its_players_play_on(db, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"new_guest": "2/10m/ip"}
+def test_past_the_limit_an_address_gets_no_more_guests_but_its_players_play_on(db, monkeypatch):
+    monkeypatch.setattr(usage, "NEW_GUESTS", usage.NEW_GUESTS._replace(most=2))
     first = Client()
     assert [start(client).status_code for client in (first, Client())] == [302, 302]
     refusal = start(Client())
@@ -33,8 +33,8 @@ def test_past_the_limit_an_address_gets_no_more_guests_but_its_players_play_on(d
     assert start(first).status_code == start(Client(), "203.0.113.8").status_code == 302
 
 
-def test_past_the_limit_an_address_gets_no_more_rounds(db, client, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"new_round": "2/10m/ip"}
+def test_past_the_limit_an_address_gets_no_more_rounds(db, client, settings, monkeypatch):
+    monkeypatch.setattr(usage, "NEW_ROUNDS", usage.NEW_ROUNDS._replace(most=2))
     assert [start(client).status_code for _ in range(3)] == [302, 302, 429]
     assert "Too many new rounds" in start(client).text
     assert Round.objects.count() == 2
@@ -111,13 +111,12 @@ def test_pages_that_wait_too_long_for_their_turn_are_refused_and_posts_do_not_wa
 
 @pytest.mark.once
 def test_the_manual_gives_the_limits_that_are_in_force():
-    rates = django_settings.ACCOUNT_RATE_LIMITS
-    rounds, guests = (
-        int(rates[name].removesuffix("/10m/ip")) for name in ("new_round", "new_guest")
-    )
     for row in (
-        f"New rounds | {rounds:,} per address in 10 minutes",
-        f"New guests | {guests:,} per address in 10 minutes",
+        f"New rounds | {usage.NEW_ROUNDS.most:,} per address in 10 minutes",
+        f"New guests | {usage.NEW_GUESTS.most:,} per address in 10 minutes",
+        f"Moves of one player | {usage.PLAYERS_MOVES.most:,} a day",
+        f"Moves of one address's guests | {usage.GUESTS_MOVES.most:,} a day",
+        f"counts as {usage.MOVES_PER_NEW_ROUND} moves",
         f"Request body | {LIMIT // 1024**2} MiB",
         f"at once | {middleware.READS_AT_ONCE}, and {middleware.WRITES_AT_ONCE} posts",
         f"Socket frame | {limits.FRAME_BYTES:,} bytes",

@@ -2,12 +2,16 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 
 class Link:
     """Leads to the service at `url`. Use it in a `with` block, through its own `url`."""
+
+    lag = 0
+    """Seconds for a round trip."""
 
     def __init__(self, url):
         self._target = urlsplit(url).port
@@ -59,6 +63,7 @@ class Link:
                 if (last_words := self._last_words) and last_words in data:
                     self._last_words = None
                     self._muted |= {source, sink}
+                time.sleep(self.lag / 2)
                 sink.sendall(data)
         if source not in self._muted:
             self._open -= {source, sink}

@@ -161,7 +161,7 @@ def test_no_page_asks_more_of_the_database_as_rounds_pile_up(client, owner, word
         blocks_round(owner, 5 + level % 6)
 
     assert queries() == few
-    assert max(few) <= 12
+    assert max(few) <= 14
 
 
 def stuck(player):

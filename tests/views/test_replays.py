@@ -92,7 +92,7 @@ def test_the_download_has_the_opening_and_every_move(client, round):
 
     response = client.get(f"/rounds/{round.pk}/download/")
 
-    heading, table = response.text.split("\n\n")
+    heading, table = response.getvalue().decode().split("\n\n")
     opening = json.loads(heading.partition("Opening: ")[2])
     assert response["Content-Disposition"].startswith('attachment; filename="threefall-blocks-')
     assert [line.split()[:2] for line in table.splitlines()[1:]] == [
@@ -109,7 +109,7 @@ def test_nothing_reveals_the_seed(client, round):
     for path in paths + [f"/watch/{round.watch_token}/{path}" for path in LINK_PATHS]:
         response = client.get(path)
         assert response.status_code == 200
-        assert SEED not in response.text
+        assert SEED not in response.getvalue().decode()
         assert "no-store" in response["Cache-Control"]
 
 
@@ -140,7 +140,7 @@ def test_a_link_opens_the_round_until_it_is_revoked(client, round):
         assert response.status_code == 200
         assert response["Referrer-Policy"] == "no-referrer"
         assert "noindex" in response["X-Robots-Tag"]
-        assert f"/rounds/{round.pk}/" not in response.text
+        assert f"/rounds/{round.pk}/" not in response.getvalue().decode()
 
     share(client, round, "off")
     assert link not in share(client, round, "on").text
@@ -201,7 +201,7 @@ def test_a_replay_gives_true_hints_and_time_or_none(client, round):
 
 
 def test_step_reads_a_downloads_opening_line(client, round):
-    text = client.get(f"/rounds/{round.pk}/download/").text
+    text = client.get(f"/rounds/{round.pk}/download/").getvalue().decode()
     opening = json.loads(text.partition("Opening: ")[2].partition("\n")[0])
 
     turn = step.answer(json.dumps(opening | {"move": log.head(round).text}).encode())

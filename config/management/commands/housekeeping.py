@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.removal import remove_expired_sessions, remove_lost_guests
 from config.models import Receipt
 from config.repeats import KEPT_FOR
+from games.rounds import usage
 
 
 class Command(BaseCommand):
@@ -16,3 +17,4 @@ class Command(BaseCommand):
         self.stdout.write(f"Expired sessions removed: {remove_expired_sessions()}")
         self.stdout.write(f"Guests removed: {remove_lost_guests()}")
         Receipt.objects.filter(sent_at__lt=timezone.now() - KEPT_FOR).delete()
+        usage.forget_the_lapsed()
