@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS ?= -n 3 --dist worksteal
 
 .PHONY: run test test-lowest lint bench lock
 
@@ -11,8 +12,8 @@ test-lowest: .venv-lowest/.installed
 test-lowest: BIN := .venv-lowest/bin
 test test-lowest:
 	$(BIN)/python -m compileall -q accounts config games leaderboards
-	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest -n 2 $(ARGS)
-	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 -m "not once" $(ARGS)
+	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest $(WORKERS) $(ARGS)
+	$(BIN)/python -m tests.support.services $(BIN)/pytest $(WORKERS) -m "not once" $(ARGS)
 
 # Needs Node.js, for the JavaScript.
 lint: export THREEFALL_DATA_DIR = .venv/data

@@ -7,7 +7,6 @@ from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import UpdateError
-from django.db import InternalError, OperationalError
 
 from accounts.models import Device
 from accounts.notices import recheck_sockets
@@ -35,17 +34,19 @@ class SessionStore(db.SessionStore):
         return device
 
     def save(self, must_create: bool = False) -> None:
-        """Django takes any failure for a session deleted meanwhile, and answers 400."""
-        try:
-            super().save(must_create)
-        except UpdateError as error:
-            if isinstance(error.__context__, OperationalError | InternalError):
-                raise error.__context__ from None
-            raise
+        """Django's own update takes an outage for a session deleted meanwhile, and answers 400."""
+        if must_create or not self.session_key:
+            return super().save(must_create)
+        device = self.create_model_instance(dict(self.items()))
+        fields = ("session_data", "expire_date", "player_id", "auth_hash")
+        if not Device.objects.filter(pk=device.pk).update(**{f: vars(device)[f] for f in fields}):
+            raise UpdateError
+        return None
 
     def delete(self, session_key: str | None = None) -> None:
         """Signing out ends here, and so does the change of key on signing in."""
-        for device in Device.objects.filter(pk=session_key or self.session_key):
+        key = session_key or self.session_key
+        for device in Device.objects.filter(pk=key) if key else ():
             device.delete()
             if device.player_id:
                 recheck_sockets(device.player_id)

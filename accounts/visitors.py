@@ -53,7 +53,7 @@ def player_or_new_guest(request: HttpRequest) -> Player:
     if not settings.GUESTS:
         raise SignInRequired
     # One transaction, or housekeeping could find the guest without a session.
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         guest = Player.objects.create_user(
             names.for_a_guest(),
             is_guest=True,

@@ -71,7 +71,7 @@ def game_named(name: str) -> Game:
     return GAMES[name]
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def start_round(player: Player, opening: Opening, terms: Terms = ORDINARY, seed: str = "") -> Round:
     """Rounds with the same opening and `seed` (up to 64 characters) get the same draws."""
     round = Round.objects.create(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -33,12 +34,12 @@ def new_round(request: HttpRequest) -> HttpResponse:
         opening = opening_for(
             game, request.POST.get(game.option, str(default)), request.GET.get("id", "")
         )
-        player = player_or_new_guest(request)
+        with transaction.atomic():
+            return redirect(start_round(player_or_new_guest(request), opening))
     except NoSuchOpening as error:
         return render(request, "400.html", {"reason": str(error)}, status=400)
     except SignInRequired:
         return redirect_to_login("/")
-    return redirect(start_round(player, opening))
 
 
 @require_safe

@@ -127,7 +127,7 @@ def test_after_signing_out_nothing_carries_over_to_the_next_player(site, new_pag
 
     page.goto(site.url + "/accounts/logout/")
     page.get_by_role("main").get_by_role("button", name="Sign out").click()
-    expect(left_open.get_by_role("heading", level=1)).to_have_text("Nothing is here")
+    expect(left_open.get_by_role("heading", level=1)).to_have_text("You are not signed in")
     page.go_back()
     page.go_back()
     expect(page.locator("#board, .continue")).to_have_count(0)

@@ -105,7 +105,7 @@ def test_a_shaky_pen_picks_up_a_rainbow_and_a_second_tap_puts_it_back(open_board
     tap_with_pen("[data-rainbow]")
     tap_with_pen("[data-cell=d4]")
     board.shows(1)
-    expect(board.button("Second rainbow")).to_be_disabled()
+    expect(rainbow).to_be_disabled()
 
 
 def test_a_rainbow_that_fits_nowhere_says_why_as_it_is_picked_up(open_board):

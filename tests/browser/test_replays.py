@@ -7,6 +7,8 @@ from games.rounds import replay, sharing
 from tests.browser.support import BOARDS, PHONE, violations
 from tests.support.rounds import play
 
+pytestmark = pytest.mark.once
+
 
 def at_turn(board, version, states):
     board.page.locator(f'#board[data-version="{version}"][aria-busy="false"]').wait_for()
@@ -105,7 +107,6 @@ def test_an_empty_history_leads_to_a_round(site, new_page):
     expect(page.locator("[data-lane]")).to_have_count(40)
 
 
-@pytest.mark.once
 def test_a_shared_replay_plays_by_space_can_be_muted_and_closes_when_revoked(
     open_board, site, wire, new_page
 ):
@@ -123,11 +124,13 @@ def test_a_shared_replay_plays_by_space_can_be_muted_and_closes_when_revoked(
     replay.dialog("Preferences").get_by_label("Sound").uncheck()
     expect(page.locator("html")).to_have_attribute("data-sound", "false")
 
-    sharing.revoke(board.round)
+    token = board.page.locator("[name=csrfmiddlewaretoken]").first.input_value()
+    board.page.request.post(
+        f"{board.page.url}share/", form={"link": "off", "csrfmiddlewaretoken": token}
+    )
     expect(page.get_by_role("heading", name="Nothing is here")).to_be_visible()
 
 
-@pytest.mark.once
 def test_a_watcher_is_told_live_only_while_the_player_is_there(open_board, site, new_page):
     board = open_board()
     sharing.turn_on(board.round)

@@ -2,12 +2,15 @@
 
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from games.models import Purpose, Round
 from games.rounds.start import Terms
 from tests.support.rounds import play
+
+pytestmark = pytest.mark.once
 
 ONE_BLUE = {"board": "RR.RR../......./......./G.....G/......./......./B..G..."}
 

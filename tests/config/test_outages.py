@@ -1,10 +1,22 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import OperationalError, connection
 
+from accounts.sessions import SessionStore
 from tests.support.clients import Visitor
 
 pytestmark = pytest.mark.once
+
+
+def test_an_outage_while_a_session_is_saved_is_not_taken_for_a_sign_out(db):
+    (session := SessionStore()).create()
+
+    def fail(*statement):
+        raise OperationalError
+
+    with connection.execute_wrapper(fail), pytest.raises(OperationalError):
+        session.save()
 
 
 def burst(visitor, count):

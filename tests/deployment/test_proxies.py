@@ -32,7 +32,7 @@ def enter(page, address, **fields):
 
 
 def open_a_round(page):
-    page.locator('form[action="/rounds/"] button').first.click()
+    page.locator('form[action^="/rounds/"] button').first.click()
     page.wait_for_url("**/rounds/*/")
     return MarblesBoard(page, Round.objects.get(pk=page.url.split("/")[-2]))
 

@@ -117,5 +117,5 @@ def test_a_rounds_download_comes_in_pieces(client, owner):
 
 
 def test_a_new_guests_first_round_takes_few_queries(db, client, django_assert_max_num_queries):
-    with django_assert_max_num_queries(17):
+    with django_assert_max_num_queries(12):
         assert client.post("/rounds/", {"game": "marbles"}).status_code == 302

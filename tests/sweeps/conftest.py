@@ -47,13 +47,15 @@ def world(full_site):
 
 @pytest.fixture
 def cookies_of(full_site, world):
-    """Gives a browser's cookies for a "visitor", "guest", "reader", "owner" or "admin"."""
+    """Gives cookies for a "visitor", "guest", "newcomer", "reader", "owner" or "admin"."""
 
     def make(who):
         visitor = Visitor(full_site.url)
         if who == "guest":
             with visitor.connect(visitor.start()) as socket:
                 socket.play("end")
+        elif who == "newcomer":  # On no list, and on two devices.
+            Visitor(full_site.url).sign_in(visitor.sign_up().name)
         elif who == "reader":
             reader = new_player(is_staff=True)
             reader.user_permissions.add(Permission.objects.get(codename="view_level"))

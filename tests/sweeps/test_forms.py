@@ -273,7 +273,9 @@ def go_back_and_send_again(trial, case, target, stored):
 
 
 @pytest.mark.parametrize(
-    "people", [("owner", "guest", "visitor"), ("admin", "reader")], ids=["site", "admin"]
+    "people",
+    [("owner", "guest", "visitor", "newcomer"), ("admin", "reader")],
+    ids=["site", "admin"],
 )
 def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
     full_site, world, cookies_of, new_page, people
