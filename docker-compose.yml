@@ -60,7 +60,7 @@ services:
   # Compose passes on only the variables that are named here, and would drop a misspelt one.
   settings:
     <<: *image
-    command: [python, -m, config.dotenv, /checkout/.env]
+    command: [python, -m, config.operations.dotenv, /checkout/.env]
     restart: "no"
     network_mode: none
     # .env may be private to the operator, or absent, and then a mount of it would make a folder.
@@ -72,7 +72,7 @@ services:
 
   password:
     <<: *image
-    command: [python, -m, config.secret, /secrets/database-password]
+    command: [python, -m, config.operations.secret, /secrets/database-password]
     restart: "no"
     volumes:
       - secrets:/secrets

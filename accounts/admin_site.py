@@ -17,7 +17,7 @@ class AdminSite(admin.AdminSite):
     site_header = site_title = "Threefall admin"
 
     def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        """It redirects, as every form that is carried out must. See `config.repeats`."""
+        """It redirects, as every form that is carried out must. See `config.web.repeats`."""
         response = super().logout(request, extra_context)
         return redirect("admin:index") if response.status_code == 200 and request.POST else response
 

@@ -5,7 +5,8 @@ from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from accounts import holdings, names
+from accounts import names
+from accounts.data import other_apps
 from accounts.notices import recheck_sockets
 
 
@@ -55,7 +56,7 @@ class Player(AbstractUser):
         fields = set(options.get("update_fields") or ("password", "is_active")) if self.pk else ()
         other_way = Player.objects.filter(pk=self.pk, is_active=not self.is_active)
         if "is_active" in fields and other_way.exists():
-            holdings.settle(self)
+            other_apps.settle(self)
             # Until now they told their browsers why they are out. A guest has no other way in.
             if self.is_active and not self.is_guest:
                 self.devices.all().delete()

@@ -4,7 +4,8 @@ from allauth.account import views as allauth
 from django.conf import settings
 from django.urls import path, re_path
 
-from accounts import entrance, views
+from accounts import views
+from accounts.signing_in.views import sign_in, sign_up
 
 urlpatterns = [
     path("", views.account, name="account"),
@@ -12,8 +13,8 @@ urlpatterns = [
     path("sign-out-elsewhere/", views.sign_out_elsewhere, name="sign_out_elsewhere"),
     path("download/", views.download, name="account_download"),
     path("delete/", views.delete, name="account_delete"),
-    path("signup/", entrance.sign_up, name="account_signup"),
-    path("login/", entrance.sign_in, name="account_login"),
+    path("signup/", sign_up, name="account_signup"),
+    path("login/", sign_in, name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
     path("password/change/", allauth.password_change, name="account_change_password"),

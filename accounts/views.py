@@ -17,10 +17,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from accounts import devices, limits, preferences
-from accounts.export import Download
+from accounts import preferences
+from accounts.data.deletion import delete_player
+from accounts.data.export import Download
 from accounts.models import Player
-from accounts.removal import delete_player
+from accounts.sessions import devices
+from accounts.signing_in import limits
 from accounts.visitors import current_player
 
 

@@ -8,10 +8,11 @@ from django.contrib.auth import SESSION_KEY
 from django.db import transaction
 from django.http import Http404, HttpRequest
 
-from accounts import devices, names, preferences
-from accounts.holdings import hand_over
+from accounts import names, preferences
+from accounts.data.other_apps import hand_over
 from accounts.models import Player
-from accounts.sessions import GUEST_KEY
+from accounts.sessions import devices
+from accounts.sessions.store import GUEST_KEY
 
 
 class SignInRequired(Exception):

@@ -9,7 +9,7 @@ from benchmarks.stage import Stage
 from games.catalogue import GAMES, Game
 from games.rounds import log
 from games.rounds.entry import UNDO
-from games.rounds.turns import Referee
+from games.rounds.referee import Referee
 
 
 def run(stage: Stage, passes: int) -> None:

@@ -16,8 +16,8 @@ from benchmarks.load import time_a_move
 from benchmarks.players import new_round
 from benchmarks.stage import Stage
 from games.catalogue import GAMES, MARBLES
-from games.levels.transfer import export_levels
 from games.models import Level
+from games.starts.marbles.transfer import export_levels
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.links import Link
 from tests.support.rounds import new_player

@@ -14,8 +14,8 @@ from games.catalogue import Game
 from games.models import Level, Round
 from games.rounds import log
 from games.rounds.entry import UNDO
-from games.rounds.start import opening_for, start_round
-from games.rounds.turns import Referee
+from games.rounds.referee import Referee
+from games.starts.opening import opening_for, start_round
 
 UNDO_SHARE = 0.1
 MOVES_TRIED = 8

@@ -16,8 +16,8 @@ from benchmarks.stage import Stage
 from games.catalogue import BLOCKS, MARBLES
 from games.models import Level, Result, Round
 from games.rounds.entry import END
-from games.rounds.start import opening_for, start_round
-from leaderboards.rankings import bests, upkeep
+from games.starts.opening import opening_for, start_round
+from leaderboards.rankings import bests, updating
 from leaderboards.rankings.models import Bookmark
 from leaderboards.rankings.views import LINES_PER_PAGE
 from tests.support.rounds import play
@@ -68,8 +68,8 @@ def _populate(viewer: Player) -> None:
     )
     play(marbles, *levels[0].current.solution)  # type: ignore[union-attr]
     play(blocks, END)
-    upkeep.join(viewer)
-    upkeep.catch_up(levels)
+    updating.join(viewer)
+    updating.catch_up(levels)
 
     if connection.vendor == "postgresql":
         _execute("SET session_replication_role = replica")  # Skips the checks of foreign keys.
@@ -86,7 +86,7 @@ def _populate(viewer: Player) -> None:
         bests.enter(Result.objects.all())
         _execute("ANALYZE")
         Bookmark.objects.update(last_result=Result.objects.latest("pk").pk, retotal_after=0)
-        while not upkeep.catch_up(levels):
+        while not updating.catch_up(levels):
             pass
     if connection.vendor == "postgresql":
         _execute("SELECT setval('games_round_id_seq', max(id)) FROM games_round")

@@ -10,7 +10,7 @@ from benchmarks.stage import Stage
 from games.catalogue import GAMES, Game
 from games.rules.marbles import MARBLES, marbles
 from games.rules.marbles.board import COLOURS, SIZE, from_text, matches
-from games.solver.search import clears, solve
+from games.solver.marbles.search import clears, solve
 from tests.support.clients import Visitor
 
 LAYOUTS = 200

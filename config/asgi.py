@@ -13,16 +13,16 @@ pages: Any = get_asgi_application()
 # These need the apps that the line above has loaded.
 from django.urls import re_path  # noqa: E402
 
-from config import sqlite  # noqa: E402
-from config.forwarding import behind_trusted_proxies  # noqa: E402
-from config.repeats import finishing_posts  # noqa: E402
-from config.sockets import own_origin_only, refuse  # noqa: E402
-from games import routing as rounds  # noqa: E402
-from games.rounds import patience  # noqa: E402
+from config.database import sqlite  # noqa: E402
+from config.server.forwarding import behind_trusted_proxies  # noqa: E402
+from config.server.origins import own_origin_only, refuse  # noqa: E402
+from config.web.repeats import finishing_posts  # noqa: E402
+from games.live import routing as rounds  # noqa: E402
+from games.live import timeouts  # noqa: E402
 from leaderboards.competitions import routing as competitions  # noqa: E402
 
 sqlite.refuse_if_unusable()
-patience.limit_this_process()
+timeouts.limit_this_process()
 
 nowhere = re_path("", refuse)  # type: ignore[arg-type]
 sockets = URLRouter([*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, nowhere])

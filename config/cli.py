@@ -69,7 +69,7 @@ def _run_on_the_site(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
     from config.environment import BadSetting
-    from config.logs import first_line
+    from config.web.logs import first_line
 
     os.umask(0o077)  # The database and the backups are nobody else's business.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"

@@ -7,7 +7,7 @@ OVERDUE_AFTER = timedelta(hours=26)
 
 
 class Receipt(models.Model):
-    """The latest form that a browser has sent, with its answer. See `config.repeats`."""
+    """The latest form that a browser has sent, with its answer. See `config.web.repeats`."""
 
     form = models.CharField(max_length=64, primary_key=True, help_text="A keyed hash of it all.")
     sender = models.CharField(max_length=64, help_text="The CSRF cookie that it came with.")
@@ -20,7 +20,7 @@ class Receipt(models.Model):
 
 
 class Chore(models.Model):
-    """Where a daily job stands, for all the site's processes. See `config.operations.schedule`."""
+    """Where a daily job stands, for all the site's processes. See `config.operations.chores`."""
 
     name = models.CharField(max_length=20, primary_key=True)
     due_at = models.DateTimeField(help_text="While it runs, when another process may take over.")

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.http.request import split_domain_port
 
 from config.environment import BadSetting, Environment
-from config.secret import kept_secret
+from config.operations.secret import kept_secret
 
 env = Environment()
 
@@ -72,21 +72,21 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "config.middleware.content_security_policy",
+    "config.web.middleware.content_security_policy",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "config.middleware.access_log",
-    "config.probes.answer_probes",
-    "config.middleware.take_turns",
+    "config.web.middleware.access_log",
+    "config.web.health.answer_probes",
+    "config.web.middleware.take_turns",
     "django.middleware.gzip.GZipMiddleware",
-    "config.bad_input.RefuseBadInput",
-    "config.middleware.refuse_what_cannot_be_saved",
-    "config.repeats.answer_forms_once",
-    "accounts.middleware.SessionMiddleware",
+    "config.web.bad_input.RefuseBadInput",
+    "config.web.middleware.refuse_what_cannot_be_saved",
+    "config.web.repeats.answer_forms_once",
+    "accounts.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "accounts.middleware.remember_players",
+    "accounts.sessions.middleware.remember_players",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -126,7 +126,7 @@ if database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
     }
 else:
-    database["ENGINE"] = "config.postgres"
+    database["ENGINE"] = "config.database.postgres"
     options = {
         # Room for the pages that run at once, and for downloads and background work.
         # Giving up on reconnecting stops the pauses from growing: the next request tries afresh.
@@ -164,25 +164,25 @@ else:
 # Throttles live in the cache. In the database, all processes share them and Redis may be down.
 CACHES = {
     "default": {
-        "BACKEND": "config.cache.DatabaseCache",
+        "BACKEND": "config.database.cache.DatabaseCache",
         "LOCATION": "threefall_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
 
 AUTH_USER_MODEL = "accounts.Player"
-PASSWORD_HASHERS = ["accounts.passwords.Argon2"]
+PASSWORD_HASHERS = ["accounts.signing_in.passwords.Argon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
 LOGIN_REDIRECT_URL = "/"
-SESSION_ENGINE = "accounts.sessions"
+SESSION_ENGINE = "accounts.sessions.store"
 SESSION_COOKIE_NAME = f"{SITE_MARK}-session"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60  # A year, and the day that may pass between renewals.
 
-ACCOUNT_ADAPTER = "accounts.adapter.Adapter"
-ACCOUNT_FORMS = {"reset_password": "accounts.forms.ResetPasswordForm"}
+ACCOUNT_ADAPTER = "accounts.signing_in.adapter.Adapter"
+ACCOUNT_FORMS = {"reset_password": "accounts.signing_in.forms.ResetPasswordForm"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
@@ -193,7 +193,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "/accounts/"
 # Limits by address leave room for a class behind one router. With no trusted proxy count, allauth
-# takes the address from REMOTE_ADDR alone, which config.forwarding has made true.
+# takes the address from REMOTE_ADDR alone, which config.server.forwarding has made true.
 ALLAUTH_TRUSTED_PROXY_COUNT = 0
 ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "signup": "200/10m/ip",
@@ -210,7 +210,7 @@ DEFAULT_FROM_EMAIL = env.mail_from() or f"Threefall <threefall@{public.hostname 
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STORAGES = {"staticfiles": {"BACKEND": "config.storage.StaticFiles"}}
+STORAGES = {"staticfiles": {"BACKEND": "config.web.static_files.StaticFiles"}}
 
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -218,7 +218,7 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"class": "config.logs.Formatter"}},
+    "formatters": {"line": {"class": "config.web.logs.Formatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from accounts.entrance import admin_sign_in
+from accounts.signing_in.views import admin_sign_in
 
 urlpatterns = [
     path("", include("games.urls")),
@@ -16,5 +16,5 @@ urlpatterns = [
     ),
 ]
 
-handler429 = "accounts.limits.too_many"
-handler500 = "config.errors.server_error"
+handler429 = "accounts.signing_in.limits.too_many"
+handler500 = "config.web.errors.server_error"

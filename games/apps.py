@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING
 from django.apps import AppConfig
 
 if TYPE_CHECKING:
-    from accounts.holdings import Tables
+    from accounts.data.other_apps import Tables
     from accounts.models import Player
 
 
 class GamesConfig(AppConfig):
-    """Its methods answer `accounts.holdings`."""
+    """Its methods answer `accounts.data.other_apps`."""
 
     name = "games"
 
     def export(self, player: "Player") -> "Tables":
-        from games.export import tables_of
+        from games.rounds.export import tables_of
 
         return tables_of(player)
 

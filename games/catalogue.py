@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from games.rules import marbles
 from games.rules.blocks import COLOUR_COUNTS, blocks
 from games.rules.engine import Engine
-from games.solver import blocks_coach, marbles_coach
 from games.solver.advice import Coach
+from games.solver.blocks import coach as blocks_coach
+from games.solver.marbles import coach as marbles_coach
 
 
 class Tally(NamedTuple):

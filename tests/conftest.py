@@ -13,7 +13,7 @@ from django.db import connections
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
-from games.levels.shipped import load_missing_levels
+from games.starts.marbles.shipped import load_missing_levels
 from tests.browser.wire import Wire
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker("browser")
-        if item.path.parent.name in ("rules", "solver", "engines"):  # No database matters.
+        if item.path.parent.name in ("rules", "solver", "other_browsers"):  # No database matters.
             item.add_marker("once")
 
 

@@ -7,8 +7,8 @@ from django.contrib.auth.models import Group
 from accounts.admin.addresses import AddressAdmin
 from accounts.admin.authority import GroupAdmin
 from accounts.admin.players import PlayerAdmin
-from accounts.forms import AdminSignInForm
 from accounts.models import Player
+from accounts.signing_in.forms import AdminSignInForm
 
 admin.site.login_form = AdminSignInForm
 admin.site.register(Player, PlayerAdmin)

@@ -13,7 +13,7 @@ from django.shortcuts import redirect
 from django.utils.text import slugify
 
 ADDING = "_adding"
-"""The name that admin-editor/adding.js gives to one opening of an Add page."""
+"""The name that editor/adding.js gives to one opening of an Add page."""
 REMEMBER_SECONDS = 24 * 60 * 60
 
 
@@ -21,7 +21,7 @@ class AddsOnce(admin.ModelAdmin):  # type: ignore[type-arg]
     """Going back to an Add page leads to what it added, where it would otherwise add a twin."""
 
     class Media:
-        js = [forms.Script("admin-editor/adding.js", type="module")]
+        js = [forms.Script("editor/adding.js", type="module")]
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method == "GET" and (added := cache.get(self._addition(request))):

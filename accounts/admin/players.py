@@ -7,10 +7,11 @@ from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts import devices, names
+from accounts import names
 from accounts.admin.authority import GrantingAdmin, GrantingForm, covers
+from accounts.data.deletion import delete_player
 from accounts.models import Player
-from accounts.removal import delete_player
+from accounts.sessions import devices
 
 _OF_GUESTS = ("is_active", "date_joined", "shown")
 

@@ -2,7 +2,7 @@ from django import template
 from django.conf import settings
 
 from config.models import Chore
-from config.operations import schedule
+from config.operations.chores import schedule
 
 register = template.Library()
 

@@ -13,7 +13,7 @@ class PageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     show_facets = admin.ShowFacets.NEVER
 
     class Media:
-        css = {"all": ["css/marble.css", "admin-editor/admin.css"]}
+        css = {"all": ["marbles/pieces.css", "editor/admin.css"]}
 
     def describe_page(self, rows: Sequence[Any]) -> None:
         """Attach to each row what its columns need."""

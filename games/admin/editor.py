@@ -8,15 +8,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import Player
-from games.levels import jobs, workshop
-from games.levels.faults import Fault, faults
-from games.levels.ladder import LADDER
-from games.levels.proof import Proof
-from games.levels.reader import BadLayout, read_layout
 from games.models import Level
 from games.rules.engine import Json
 from games.rules.marbles import marbles
 from games.rules.marbles.board import COLOURS
+from games.starts.marbles import jobs, searches
+from games.starts.marbles.faults import Fault, faults
+from games.starts.marbles.ladder import LADDER
+from games.starts.marbles.proof import Proof
+from games.starts.marbles.reader import BadLayout, read_layout
 
 DIFFICULTIES = {
     "0": ("Easier than level 1", 1, 6.0),
@@ -56,7 +56,7 @@ def check(request: HttpRequest) -> HttpResponse:
     found = inspection(request.POST.get("layout", ""))
     if found["faults"]:
         return _report("", jobs.Progress("Mend the layout first.", failed=True))
-    name = jobs.start(workshop.check(found["layout"], signed_in(request)))
+    name = jobs.start(searches.check(found["layout"], signed_in(request)))
     return _report(name, jobs.progress(name))
 
 
@@ -64,7 +64,7 @@ def check(request: HttpRequest) -> HttpResponse:
 def generate(request: HttpRequest) -> HttpResponse:
     if not (chosen := DIFFICULTIES.get(request.POST.get("difficulty", ""))):
         return HttpResponseBadRequest("Choose a difficulty.")
-    name = jobs.start(workshop.generate(*chosen[1:]))
+    name = jobs.start(searches.generate(*chosen[1:]))
     return _report(name, jobs.progress(name))
 
 

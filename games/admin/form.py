@@ -5,12 +5,12 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from games.levels.faults import faults
-from games.levels.proof import Proof
-from games.levels.publishing import SECRET, is_secret
-from games.levels.reader import BadLayout, read_layout
-from games.levels.workshop import found_proof
 from games.models import Level
+from games.starts.marbles.faults import faults
+from games.starts.marbles.proof import Proof
+from games.starts.marbles.publishing import SECRET, is_secret
+from games.starts.marbles.reader import BadLayout, read_layout
+from games.starts.marbles.searches import found_proof
 
 PUBLISH, TEST_PLAY = "_publish", "_test_play"
 """The names of the submit buttons."""

@@ -9,9 +9,9 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from games.admin.base import PageAdmin
-from games.levels import publishing
-from games.levels.figures import figures_by_level
 from games.models import Level
+from games.starts.marbles import publishing
+from games.starts.marbles.figures import figures_by_level
 
 
 class LevelList(PageAdmin):

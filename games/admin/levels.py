@@ -20,13 +20,13 @@ from games.admin.editor import signed_in
 from games.admin.form import PUBLISH, TEST_PLAY, LevelForm
 from games.admin.level_list import LevelList
 from games.catalogue import MARBLES
-from games.levels import publishing, workshop
-from games.levels.faults import faults
-from games.levels.figures import figures_by_revision
-from games.levels.proof import Proof
 from games.models import Level, Purpose, Revision, Round
-from games.rounds.start import Opening, Terms, start_round
 from games.rules.marbles.board import COLOUR_NAMES, NAMES
+from games.starts.marbles import publishing, searches
+from games.starts.marbles.faults import faults
+from games.starts.marbles.figures import figures_by_revision
+from games.starts.marbles.proof import Proof
+from games.starts.opening import Opening, Terms, start_round
 
 View = Callable[..., HttpResponse]
 
@@ -89,7 +89,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         if PUBLISH in request.POST and may_save:
             found = editor.inspection(request.POST.get("layout", ""))
             if not found["faults"]:
-                workshop.seek_proof(found["layout"], signed_in(request))
+                searches.seek_proof(found["layout"], signed_in(request))
         return super().changeform_view(request, object_id, form_url, extra_context)
 
     def render_change_form(
@@ -151,7 +151,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
 
     def _publish(self, request: HttpRequest, level: Level, proof: Proof) -> None:
         revision = publishing.publish(level, proof)
-        transaction.on_commit(partial(workshop.complete_measures, revision, signed_in(request)))
+        transaction.on_commit(partial(searches.complete_measures, revision, signed_in(request)))
         self.log_change(request, level, f"Published the layout {proof.layout}.")
         effect = (
             "It stays hidden from players while it is retired."

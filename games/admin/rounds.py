@@ -15,10 +15,10 @@ from django.views.decorators.http import require_safe
 from games.admin.base import PageAdmin
 from games.catalogue import GAMES
 from games.models import Purpose, Round
+from games.progress.bests import standing
 from games.rounds import log
 from games.rounds.entry import from_ms
-from games.rounds.progress import standing
-from games.rounds.turns import Referee
+from games.rounds.referee import Referee
 from games.templatetags.threefall import clock
 from games.views.replays import replay_of, turns_of
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from games.catalogue import GAMES, Game
 from games.rounds.entry import START, Entry
-from games.rounds.turns import Referee, Request
+from games.rounds.referee import Referee, Request
 from games.rules.engine import Json
 
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from accounts.streaming import ROWS_PER_QUERY, in_pages
+from accounts.data.streaming import ROWS_PER_QUERY, in_pages
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry
-from games.rounds.turns import Referee, Request
+from games.rounds.referee import Referee, Request
 from games.rules.engine import Json
 
 CHUNK = 50

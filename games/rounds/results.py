@@ -7,7 +7,7 @@ from django.db.models import OuterRef, Subquery
 from games.catalogue import Tally
 from games.models import Result, Round
 from games.rounds.entry import END, Entry, from_ms
-from games.rounds.turns import Referee
+from games.rounds.referee import Referee
 
 
 def tally(entry: Entry, hints: int) -> Tally:

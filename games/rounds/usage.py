@@ -12,10 +12,10 @@ from typing import NamedTuple
 from allauth.core.internal.ratelimit import truncate_ip
 from django.utils.crypto import salted_hmac
 
-from accounts.limits import advice
+from accounts.signing_in.limits import advice
+from games.live.threads import CHORES
 from games.models import Usage
 from games.rounds import log
-from games.rounds.database import CHORES
 from games.rounds.entry import now_ms
 from games.rounds.refusal import Refusal
 

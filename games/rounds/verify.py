@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from games.models import Round
 from games.rounds import limits, log
 from games.rounds.entry import UNDO, Entry
+from games.rounds.referee import Referee, Request
 from games.rounds.refusal import Refusal
-from games.rounds.turns import Referee, Request
 
 CHUNK = 1000
 

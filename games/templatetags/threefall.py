@@ -58,7 +58,7 @@ def part(game: Game, name: str) -> str:
 
 @register.filter
 def renderer(game: Game) -> str:
-    return f"js/{game.name}/renderer.js"
+    return f"{game.name}/renderer.js"
 
 
 @register.filter

@@ -8,9 +8,10 @@ from django.views.decorators.cache import never_cache
 from accounts.visitors import current_player
 from games.catalogue import GAMES
 from games.models import Purpose, Result, Round
-from games.rounds import log, progress, results
+from games.progress import bests
+from games.progress.charts import charts_of
+from games.rounds import log, results
 from games.rounds.entry import Entry
-from games.rounds.history import charts_of
 
 ROUNDS_PER_PAGE = 12
 CHARTS_OF_A_GAME = 4
@@ -43,7 +44,7 @@ def _row(round: Round, head: Entry, result: Result | None) -> dict[str, object]:
     return {
         "round": round,
         "version": head.version,
-        "state": progress.standing(round, head).state,
+        "state": bests.standing(round, head).state,
         "earlier_result": result if result and result.version != head.version else None,
         "medals": result.medals if result and round.purpose == Purpose.PLAY else 0,
     }

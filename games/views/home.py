@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
 from games.catalogue import GAMES
-from games.rounds import progress
+from games.progress import bests
 from games.rounds.results import result_of
 from games.views.lessons import way_back
 from games.views.picker import picker_for
@@ -21,18 +21,18 @@ from games.views.picker import picker_for
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
-    played = progress.last_played(player)
+    played = bests.last_played(player)
     latest = played[0] if played else None
     context = {
         "latest": latest,
-        "next_level": latest and _is_won(latest) and progress.level_after(latest.round),
+        "next_level": latest and _is_won(latest) and bests.level_after(latest.round),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
     }
     return render(request, "home.html", context)
 
 
-def _is_won(standing: progress.Standing) -> bool:
+def _is_won(standing: bests.Standing) -> bool:
     return result_of(standing.round, standing.head).medals > 0
 
 

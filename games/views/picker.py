@@ -12,8 +12,8 @@ from accounts.models import Player
 from accounts.visitors import current_player
 from games.catalogue import GAMES, Game
 from games.models import Level
-from games.rounds import progress
-from games.rounds.progress import Best, LevelRecord
+from games.progress import bests
+from games.progress.bests import Best, LevelRecord
 
 LEVELS_PER_PAGE = 20
 
@@ -47,11 +47,11 @@ def picker_for(
     player: Player | None, game: Game, around: Level | None = None, page: str | None = None
 ) -> Picker:
     if game.choices:
-        bests = progress.bests(player, game)
-        return Picker(game, [(choice, bests.get(choice)) for choice in game.choices], [])
-    suggested = progress.next_to_clear(player, game)
+        found = bests.bests(player, game)
+        return Picker(game, [(choice, found.get(choice)) for choice in game.choices], [])
+    suggested = bests.next_to_clear(player, game)
     shown = page_of_levels(around or suggested, page)
-    return Picker(game, [], progress.level_records(player, game, shown), shown, suggested)
+    return Picker(game, [], bests.level_records(player, game, shown), shown, suggested)
 
 
 @require_safe

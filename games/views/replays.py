@@ -10,11 +10,11 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.streaming import PacedResponse
+from accounts.data.streaming import PacedResponse
 from accounts.visitors import current_player
 from games.models import Round
+from games.progress.bests import Standing, standing
 from games.rounds import limits, log, replay, sharing
-from games.rounds.progress import Standing, standing
 from games.views.rounds import own_round
 
 View = Callable[..., HttpResponseBase]

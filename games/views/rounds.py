@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import SignInRequired, known_player, player_or_new_guest
 from games.models import Purpose, Round
-from games.rounds import limits, progress
+from games.progress import bests
+from games.rounds import limits
 from games.rounds.entry import now_ms, to_ms
+from games.rounds.referee import Referee
 from games.rounds.results import result_of
-from games.rounds.start import NoSuchOpening, game_named, opening_for, start_round
-from games.rounds.turns import Referee
+from games.starts.opening import NoSuchOpening, game_named, opening_for, start_round
 from games.views.picker import picker_for
 from games.views.throttle import throttled
 
@@ -45,7 +46,7 @@ def new_round(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = progress.exact_standing(own_round(request, round_id))
+    round, head, state = bests.exact_standing(own_round(request, round_id))
     context = {
         "state": state,
         "version": head.version,
@@ -57,7 +58,7 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, _, state = progress.exact_standing(own_round(request, round_id))
+    round, _, state = bests.exact_standing(own_round(request, round_id))
     about = _about(round)
     context = {"state": state, "picker": picker_for(round.player, round.kind, about["level"])}
     return render(request, "round/settings.html", about | context)
@@ -66,10 +67,10 @@ def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = progress.exact_standing(own_round(request, round_id))
+    round, head, state = bests.exact_standing(own_round(request, round_id))
     # A round that ran out of time has no stored result.
     result = round.results.filter(version=head.version).first() or result_of(round, head)
-    referee, new_best = Referee.of(round), progress.is_new_best(result)
+    referee, new_best = Referee.of(round), bests.is_new_best(result)
     context = {
         "state": state,
         "result": result,
@@ -78,7 +79,7 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "most_moves": limits.MOVES_PER_ROUND,
         "celebrate": result.medals or (new_best and ending == "rules" and not round.revision_id),
         "new_best": new_best,
-        "next_level": progress.level_after(round),
+        "next_level": bests.level_after(round),
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
@@ -86,7 +87,7 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
 def _about(round: Round) -> dict[str, Any]:
     """`again` is the value of the game's form field that starts the same thing afresh."""
     game, ordinary = round.kind, round.purpose == Purpose.PLAY
-    level = progress.level_of(round)
+    level = bests.level_of(round)
     again = level.number if level else round.variant if ordinary and game.choices else None
     return {"round": round, "game": game, "ordinary": ordinary, "level": level, "again": again}
 
@@ -94,5 +95,5 @@ def _about(round: Round) -> dict[str, Any]:
 def _record(round: Round) -> dict[str, object]:
     if round.purpose != Purpose.PLAY:
         return {"record": None, "best": None}
-    record = progress.best_beside(round)
+    record = bests.best_beside(round)
     return {"record": record, "best": record.score if record else 0}

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from accounts.limits import refusal
+from accounts.signing_in.limits import refusal
 from accounts.visitors import current_player
 from games.rounds import usage
 

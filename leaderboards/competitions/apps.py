@@ -6,12 +6,12 @@ from django.apps import AppConfig
 from django.conf import settings
 
 if TYPE_CHECKING:
-    from accounts.holdings import Tables
+    from accounts.data.other_apps import Tables
     from accounts.models import Player
 
 
 class CompetitionsConfig(AppConfig):
-    """Its methods answer `accounts.holdings` and `games.organisers`."""
+    """Its methods answer `accounts.data.other_apps` and `games.rounds.organisers`."""
 
     name = "leaderboards.competitions"
 

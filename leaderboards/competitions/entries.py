@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import Player
 from games.models import Purpose, Round
-from games.rounds.start import Terms, start_round
+from games.starts.opening import Terms, start_round
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow, opening_of
 from leaderboards.competitions.standings import settle

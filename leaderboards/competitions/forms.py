@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from accounts.admin.old_pages import ChangesForm
 from games.catalogue import GAMES
-from games.levels.jobs import NoAnswer, in_worker
-from games.levels.proof import prove
-from games.levels.reader import BadLayout
 from games.models import Level, Revision
+from games.starts.marbles.jobs import NoAnswer, in_worker
+from games.starts.marbles.proof import prove
+from games.starts.marbles.reader import BadLayout
 from leaderboards.competitions import races
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.openings import NotNow, fresh_layout

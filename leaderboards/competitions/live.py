@@ -10,11 +10,11 @@ import time
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
-from accounts.access import players_of
-from games.rounds.database import Worker
+from accounts.sessions.validity import players_of
+from games.live.live_round import encode
+from games.live.threads import Worker
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.refusal import Refusal
-from games.rounds.table import encode
 from games.rules.engine import Json
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.races import host_of

@@ -5,10 +5,10 @@ import threading
 from django.db import connection
 from django.utils import timezone
 
-from games.levels.jobs import NoAnswer, in_worker
-from games.levels.proof import proven_layout
-from games.levels.reader import BadLayout
-from games.rounds.start import Opening
+from games.starts.marbles.jobs import NoAnswer, in_worker
+from games.starts.marbles.proof import proven_layout
+from games.starts.marbles.reader import BadLayout
+from games.starts.opening import Opening
 from leaderboards.competitions.models import Competition, new_secret
 
 _generating = threading.Lock()

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from leaderboards.flags import FlaggedAdmin
-from leaderboards.rankings import upkeep
+from leaderboards.rankings import updating
 from leaderboards.rankings.eligibility import can_be_ranked, is_struck
 from leaderboards.rankings.models import ReviewedResult
 
@@ -62,7 +62,7 @@ class ResultAdmin(FlaggedAdmin):
     def _set_struck(
         self, request: HttpRequest, results: QuerySet[ReviewedResult], struck: bool, note: str
     ) -> None:
-        most = upkeep.RESULTS_PER_STEP
+        most = updating.RESULTS_PER_STEP
         if len(chosen := list(results.select_related("round")[: most + 1])) > most:
             self.message_user(request, f"Select at most {most:,} results at a time.", "error")
             return
@@ -70,7 +70,7 @@ class ResultAdmin(FlaggedAdmin):
             cause = "only ordinary rounds are in the rankings, and you chose another kind"
             self.message_user(request, f"Nothing was changed: {cause}.", "error")
             return
-        upkeep.set_struck(chosen, struck)
+        updating.set_struck(chosen, struck)
         for result in chosen:
             self.log_change(request, result, note)
         self.message_user(request, note, "success")

@@ -5,17 +5,17 @@ from django.conf import settings
 from django.db.models.signals import post_save
 
 if TYPE_CHECKING:
-    from accounts.holdings import Tables
+    from accounts.data.other_apps import Tables
     from accounts.models import Player
 
 
 class RankingsConfig(AppConfig):
-    """`export` and `hand_over` answer `accounts.holdings`."""
+    """`export` and `hand_over` answer `accounts.data.other_apps`."""
 
     name = "leaderboards.rankings"
 
     def ready(self) -> None:
-        from leaderboards.rankings.upkeep import after_saving
+        from leaderboards.rankings.updating import after_saving
 
         post_save.connect(after_saving, settings.AUTH_USER_MODEL)
 
@@ -34,6 +34,6 @@ class RankingsConfig(AppConfig):
 
     def hand_over(self, guest: "Player", account: "Player") -> None:
         """`games` comes earlier among the apps, and has handed the results over."""
-        from leaderboards.rankings.upkeep import recount
+        from leaderboards.rankings.updating import recount
 
         recount(account)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from games.models import Result, Round
 from games.rounds.entry import Entry
+from games.rounds.referee import Referee
 from games.rounds.results import result_of
-from games.rounds.turns import Referee
 from games.rounds.verify import Disagreement, verified_entries
 
 BATCH = 500

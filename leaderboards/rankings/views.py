@@ -16,7 +16,7 @@ from accounts.visitors import current_player
 from games.catalogue import GAMES, MARBLES
 from games.models import Level
 from games.views.rounds import own_round
-from leaderboards.rankings import upkeep
+from leaderboards.rankings import updating
 from leaderboards.rankings.boards import Board, board_of, boards_of, this_week
 from leaderboards.rankings.eligibility import can_be_ranked, is_struck, why_unranked
 from leaderboards.rankings.models import ALL_TIME, Listing
@@ -37,7 +37,7 @@ def board(
     shown = replace(shown, fewest=shown.is_level and request.GET.get("order") == "moves")
     weekly = request.GET.get("period") == "week"
 
-    up_to_date = upkeep.catch_up(levels)
+    up_to_date = updating.catch_up(levels)
     player = current_player(request)
     ranking = Ranking(shown, this_week() if weekly else ALL_TIME, player)
     page = Paginator(range(1, ranking.size + 1), LINES_PER_PAGE).get_page(request.GET.get("page"))
@@ -70,7 +70,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
     """A fragment. A POST to it is the dialog's one click to be listed."""
     round = own_round(request, round_id)
     if request.method == "POST" and not round.player.is_guest:
-        upkeep.join(round.player)
+        updating.join(round.player)
     result = round.results.annotate(struck=is_struck()).order_by("version").last()
     if not result or not can_be_ranked(round):
         return HttpResponse()
@@ -89,7 +89,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
         "reason": reason,
     }
     if shown and not reason and _is_listed(round.player):
-        context["up_to_date"] = upkeep.catch_up(levels)
+        context["up_to_date"] = updating.catch_up(levels)
         context["ranking"] = Ranking(shown, ALL_TIME, round.player)
     return render(request, "rankings/verdict.html", context)
 
@@ -102,10 +102,10 @@ def set_listed(request: HttpRequest, listed: bool) -> HttpResponse:
     if not isinstance(request.user, Player):
         return redirect_to_login(back)
     if listed:
-        upkeep.join(request.user)
+        updating.join(request.user)
         messages.success(request, "You are listed. Your earlier results count too.")
     else:
-        upkeep.leave(request.user)
+        updating.leave(request.user)
         messages.success(request, "You have left the lists. Your results stay in your history.")
     return redirect(back)
 

@@ -6,11 +6,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts import export
-from accounts.access import players_of
+from accounts.data import export
 from accounts.models import Device, Player
+from accounts.sessions.validity import players_of
 from games.models import Move, Result, Round
-from games.rounds.start import Terms
+from games.starts.opening import Terms
 from tests.support.clients import PASSWORD
 from tests.support.rounds import blocks_round, marbles_round, play, state_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from accounts.sessions import SHARED_COOKIE
+from accounts.sessions.store import SHARED_COOKIE
 from tests.support.clients import Visitor
 
 

@@ -8,9 +8,9 @@ from django.core.management import call_command
 from django.test import RequestFactory
 from django.utils import timezone
 
-from accounts import devices
-from accounts.access import players_of
 from accounts.models import Device, Player
+from accounts.sessions import devices
+from accounts.sessions.validity import players_of
 from accounts.visitors import current_player
 from games.apps import GamesConfig
 from games.models import Move, Result, Round

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 import pytest
 from allauth.account.models import EmailAddress
 
-from accounts.devices import SIGNED_IN_KEY
 from accounts.models import Device
-from accounts.sessions import SessionStore
+from accounts.sessions.devices import SIGNED_IN_KEY
+from accounts.sessions.store import SessionStore
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.services import free_port
 

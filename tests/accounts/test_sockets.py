@@ -6,9 +6,9 @@ import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from accounts.access import SIGN_INS_GROUP
 from accounts.models import Player
-from games.consumers import DISMISSED
+from accounts.sessions.validity import SIGN_INS_GROUP
+from games.live.round_socket import DISMISSED
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 

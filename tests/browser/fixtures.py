@@ -5,7 +5,7 @@ import pytest
 from accounts.preferences import save as save_preferences
 from games.catalogue import GAMES
 from games.models import Round
-from games.rounds.start import ORDINARY
+from games.starts.opening import ORDINARY
 from tests.browser.support import BOARDS
 from tests.support.clients import Visitor
 from tests.support.rounds import blocks_round, marbles_round

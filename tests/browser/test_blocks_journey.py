@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from games.catalogue import BLOCKS
 from games.models import Round
 from games.rounds import log
-from games.rounds.turns import Referee
+from games.rounds.referee import Referee
 from tests.browser.support import PHONE, BlocksBoard
 from tests.support.rounds import blocks_round
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from games.models import Purpose, Round
-from games.rounds.start import Terms
+from games.starts.opening import Terms
 from tests.support.rounds import play
 
 pytestmark = pytest.mark.once

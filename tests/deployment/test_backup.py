@@ -11,10 +11,10 @@ from contextlib import closing
 
 import pytest
 
-from games.levels.shipped import shipped_levels
+from games.starts.marbles.shipped import shipped_levels
+from tests.config.operations.support import unpack
 from tests.deployment.image import run
 from tests.deployment.manual import scripts
-from tests.operations.support import unpack
 from tests.support.clients import Visitor
 from tests.support.services import free_port, is_listening, wait_until
 from tests.support.sites import THREEFALL, Server

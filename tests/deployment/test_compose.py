@@ -7,11 +7,11 @@ from functools import partial
 import pytest
 
 from config.environment import VARIABLES
+from tests.config.operations.support import FIRST_RELEASE
 from tests.deployment.image import instructions, run
 from tests.deployment.installed import fetch_with_assets
 from tests.deployment.manual import MANUAL, scripts
 from tests.deployment.stack import Stack, check_out_as_on_windows, compose_services
-from tests.operations.support import FIRST_RELEASE
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.services import free_port
 

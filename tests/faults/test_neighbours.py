@@ -8,11 +8,11 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import removal, streaming
+from accounts.data import deletion, streaming
 from accounts.models import Player
-from games.levels.transfer import export_levels, import_levels
 from games.models import Level, Move, Result, Round
 from games.rounds import erasing, log
+from games.starts.marbles.transfer import export_levels, import_levels
 from leaderboards.competitions import entries
 from leaderboards.competitions.standings import standings
 from tests.leaderboards.support import competition
@@ -59,8 +59,8 @@ def test_a_deletion_that_is_cut_short_has_taken_the_name_and_housekeeping_ends_i
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(removal, "_take_turns", crash)
-        removal.delete_player(owner)
+        patch.setattr(deletion, "_take_turns", crash)
+        deletion.delete_player(owner)
 
     remains = Player.objects.get()
     assert (remains.is_active, remains.has_usable_password()) == (False, False)

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 import psycopg
 import pytest
 
-from config.middleware import READS_AT_ONCE
-from games.rounds import patience
+from config.web.middleware import READS_AT_ONCE
+from games.live import timeouts
 from games.solver.pool import Pool
 from tests.support.clients import Visitor
 from tests.support.links import Link
@@ -138,7 +138,7 @@ def test_requests_give_up_on_a_statement_and_on_mail_while_a_command_waits(postg
 
         assert "could not be sent" in ada.get(mailing.result().headers["Location"]).text
     assert "layout" in command.result().stdout
-    assert f"no answer in {patience.SERVER_SECONDS} seconds" in server.log
+    assert f"no answer in {timeouts.SERVER_SECONDS} seconds" in server.log
 
 
 def test_devices_follow_at_once_again_after_the_link_to_redis_goes_mute(new_site, redis):

@@ -9,14 +9,14 @@ from django.utils import timezone
 from games.models import Level
 from games.rounds.entry import to_ms
 from leaderboards.competitions.models import Competition
-from leaderboards.rankings import upkeep
+from leaderboards.rankings import updating
 from tests.support.rounds import blocks_round, marbles_round, new_player, play, state_of
 
 BOTH_ON = {"THREEFALL_RANKINGS": "on", "THREEFALL_COMPETITIONS": "on"}
 
 
 def listed(name):
-    upkeep.join(player := new_player(name))
+    updating.join(player := new_player(name))
     return player
 
 

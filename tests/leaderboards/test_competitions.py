@@ -4,11 +4,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.data.deletion import delete_player
 from accounts.models import Player
-from accounts.removal import delete_player
-from games.levels.proof import prove
 from games.models import Revision, Round
 from games.rounds.refusal import Refusal
+from games.starts.marbles.proof import prove
 from leaderboards.competitions import dailies, entries, views
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.standings import standings

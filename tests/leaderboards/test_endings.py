@@ -3,8 +3,8 @@
 import pytest
 from django.utils import timezone
 
+from accounts.data.deletion import delete_player
 from accounts.models import Player
-from accounts.removal import delete_player
 from games.catalogue import BLOCKS
 from games.models import Round
 from games.rounds.entry import now_ms, to_ms

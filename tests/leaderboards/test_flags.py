@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leaderboards.competitions import entries
-from leaderboards.rankings import upkeep
+from leaderboards.rankings import updating
 from tests.leaderboards.support import any_move, blocks_result, competition, listed, names
 from tests.support.rounds import blocks_round, play
 
@@ -62,7 +62,7 @@ def test_a_move_never_touches_their_tables(db, settings, rankings, competitions)
 
 
 def test_switching_off_and_on_again_loses_nothing(client, owner, settings):
-    upkeep.join(owner)
+    updating.join(owner)
     cup = competition("blocks")
     round = entries.attempt(cup, owner, 1)
 

@@ -10,9 +10,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from accounts.models import Player
 from games.models import Round
 from leaderboards.competitions import entries
-from leaderboards.competitions.consumers import SOCKETS_PER_PLAYER
 from leaderboards.competitions.live import TOP
 from leaderboards.competitions.models import GRACE, Attempt, Competition
+from leaderboards.competitions.standings_socket import SOCKETS_PER_PLAYER
 from tests.leaderboards.support import any_move, competition, move_deadline, solution
 from tests.support.clients import Visitor, new_name
 from tests.support.rounds import play

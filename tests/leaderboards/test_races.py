@@ -2,7 +2,7 @@ import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
-from accounts.removal import delete_player
+from accounts.data.deletion import delete_player
 from games.catalogue import BLOCKS, MARBLES
 from games.models import Level, Round
 from games.rounds.entry import now_ms

@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.models import Player
 from games.models import Purpose, Result, Round
 from games.rounds.entry import now_ms
-from games.rounds.start import Terms
+from games.starts.opening import Terms
 from leaderboards.rankings import views
 from leaderboards.rankings.boards import this_week
 from leaderboards.rankings.models import Best

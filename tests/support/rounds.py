@@ -4,8 +4,8 @@ from accounts.models import Player
 from games.catalogue import BLOCKS, MARBLES
 from games.rounds import log
 from games.rounds.entry import UNDO, now_ms
-from games.rounds.start import ORDINARY, Opening, opening_for, start_round
-from games.rounds.turns import Referee, Request
+from games.rounds.referee import Referee, Request
+from games.starts.opening import ORDINARY, Opening, opening_for, start_round
 from tests.support.clients import PASSWORD, new_name
 
 

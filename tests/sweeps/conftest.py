@@ -6,7 +6,7 @@ from django.urls import clear_url_caches
 
 import accounts.urls
 import config.urls
-from games.levels import jobs
+from games.starts.marbles import jobs
 from tests.leaderboards.support import BOTH_ON
 from tests.support.clients import Visitor
 from tests.support.rounds import new_player

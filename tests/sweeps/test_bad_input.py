@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 import accounts.preferences
 import accounts.urls
-from config.middleware import POLICY
+from config.web.middleware import POLICY
 from games.catalogue import BLOCKS
-from games.levels.shipped import shipped_levels
 from games.models import Level
+from games.starts.marbles.shipped import shipped_levels
 from leaderboards.competitions import races
 from tests.support.rounds import marbles_round, play
 from tests.sweeps.survey import Page, Route, names_read_by_views, routes, undone

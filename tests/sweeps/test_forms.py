@@ -13,7 +13,7 @@ import requests
 from django.urls import resolve
 from playwright.sync_api import expect
 
-from games.levels.shipped import shipped_levels
+from games.starts.marbles.shipped import shipped_levels
 from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD
 from tests.support.sites import ROOT

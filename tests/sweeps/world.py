@@ -12,13 +12,13 @@ from django.db.models import F
 
 from accounts.models import Player
 from games.catalogue import BLOCKS, GAMES
-from games.levels import publishing
-from games.levels.proof import prove, proven_layout
 from games.models import Level, Move, Result, Round
 from games.rounds import sharing
+from games.starts.marbles import publishing
+from games.starts.marbles.proof import prove, proven_layout
 from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.standings import standings
-from leaderboards.rankings import upkeep
+from leaderboards.rankings import updating
 from tests.leaderboards.support import competition, move_deadline, solution
 from tests.support.positions import LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play
@@ -74,7 +74,7 @@ def build():
     joined_race = races.create(rival, BLOCKS, "5", 5)
     entries.enter(joined_race, owner)
     for player in (rival, owner):
-        upkeep.join(player)
+        updating.join(player)
         attempt = begun(entries.attempt(cup, player, 1))
         begun(entries.attempt(past, player, 1))
         play(cleared := marbles_round(player), *solution())
@@ -137,4 +137,4 @@ def _enlarge_the_counters(under_way):
     Result.objects.update(**large)
     Round.objects.filter(pk__in=[round.pk for round in under_way]).update(hints=LARGE)
     for player in Player.objects.all():
-        upkeep.recount(player)
+        updating.recount(player)

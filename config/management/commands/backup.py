@@ -7,8 +7,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from config.operations import archive
-from config.secret import replacing
+from config.operations.backups import archive
+from config.operations.secret import replacing
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.utils import timezone
 
-from accounts.removal import remove_expired_sessions, remove_lost_guests
+from accounts.data.deletion import remove_expired_sessions, remove_lost_guests
 from config.models import Receipt
-from config.repeats import KEPT_FOR
+from config.web.repeats import KEPT_FOR
 from games.rounds import usage
 
 

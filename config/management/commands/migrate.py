@@ -6,7 +6,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from config.operations import backups, ids
+from config.operations.backups import folder, ids
 
 
 class Command(migrate.Command):
@@ -27,8 +27,8 @@ class Command(migrate.Command):
             return
         if back_up and settings.BACKUPS:
             try:
-                backups.make_before_migration(applied + 1)
-            except backups.BackupFailed as error:
+                folder.make_before_migration(applied + 1)
+            except folder.BackupFailed as error:
                 raise CommandError(
                     f"Nothing was migrated, as the backup before it failed: {error} "
                     "To go without one, run `threefall migrate --no-backup`."

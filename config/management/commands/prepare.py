@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config.preparation import exclusively, prepare
+from config.operations.preparation import exclusively, prepare
 
 
 class Command(BaseCommand):

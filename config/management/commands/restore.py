@@ -9,9 +9,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from accounts.models import Player
-from config.operations import archive
-from config.preparation import exclusively, prepare
-from config.secret import replacing
+from config.operations.backups import archive
+from config.operations.preparation import exclusively, prepare
+from config.operations.secret import replacing
 
 
 class Command(BaseCommand):

@@ -29,8 +29,8 @@ class Command(BaseCommand):
             connection.close()
         # Imported late: the application reads the static files that were collected just now.
         from config.asgi import application
-        from config.operations import scheduler
-        from config.server import serve
+        from config.operations.chores import scheduler
+        from config.server.serving import serve
 
         def announce() -> None:
             self.stdout.write(_announcement(host, port))

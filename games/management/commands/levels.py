@@ -6,11 +6,11 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from games.levels import ladder, transfer
-from games.levels.reader import BadLayout
-from games.levels.shipped import load_missing_levels
 from games.models import Level
 from games.rules.engine import Json
+from games.starts.marbles import ladder, transfer
+from games.starts.marbles.reader import BadLayout
+from games.starts.marbles.shipped import load_missing_levels
 
 
 class Command(BaseCommand):

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games.levels.faults import start_faults
-from games.levels.reader import LIMIT, BadLayout, read_layout
 from games.rules.engine import Json
 from games.rules.marbles import Position
 from games.rules.marbles.board import from_text
-from games.solver.search import Budget, solve
+from games.solver.marbles.search import Budget, solve
+from games.starts.marbles.faults import start_faults
+from games.starts.marbles.reader import LIMIT, BadLayout, read_layout
 
 
 class Command(BaseCommand):

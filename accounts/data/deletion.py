@@ -1,0 +1,74 @@
+"""Deleting players, with everything that is theirs. It goes in slices, so that others play on."""
+
+import time
+from collections.abc import Collection, Iterator
+
+from allauth.account.models import EmailAddress
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection, transaction
+from django.utils import timezone
+
+from accounts.data import other_apps
+from accounts.models import Device, Player
+from accounts.names import for_a_guest
+from accounts.sessions import devices
+
+GUESTS_PER_SLICE = 20
+SESSIONS_PER_SLICE = 500
+LEAST_PAUSE_SECONDS = 0.025
+"""SQLite has no queue for its one lock. A move that waits for it looks again this often."""
+
+
+def delete_player(player: Player) -> None:
+    """They become a lost guest first, so that housekeeping finishes what a crash cuts short."""
+    other_apps.settle(player)
+    with transaction.atomic():
+        LogEntry.objects.filter(
+            content_type=ContentType.objects.get_for_model(player), object_id=str(player.pk)
+        ).update(object_repr="A deleted player")
+        EmailAddress.objects.filter(user=player).delete()
+        if gone := Player.objects.filter(pk=player.pk).first():
+            gone.username, gone.email = for_a_guest(), ""
+            gone.is_guest, gone.is_active = True, False
+            gone.set_unusable_password()
+            gone.save()
+        devices.sign_out(player)
+    _take_turns(_delete([player.pk]))
+
+
+def remove_expired_sessions() -> int:
+    expired, removed = Device.objects.filter(expire_date__lte=timezone.now()), 0
+
+    def slices() -> Iterator[None]:
+        nonlocal removed
+        while batch := list(expired.values_list("pk", flat=True)[:SESSIONS_PER_SLICE]):
+            removed += expired.filter(pk__in=batch).delete()[0]
+            yield
+
+    _take_turns(slices())
+    return removed
+
+
+def remove_lost_guests() -> int:
+    """A guest with no session left cannot come back."""
+    lost, removed = Player.objects.filter(is_guest=True, devices=None).order_by("pk"), 0
+    later = lost
+    while batch := list(later.values_list("pk", flat=True)[:GUESTS_PER_SLICE]):
+        _take_turns(_delete(batch))
+        removed, later = removed + len(batch), lost.filter(pk__gt=batch[-1])
+    return removed
+
+
+def _delete(player_ids: Collection[int]) -> Iterator[None]:
+    yield from other_apps.erase(player_ids)
+    Player.objects.filter(pk__in=player_ids).delete()
+    yield
+
+
+def _take_turns(slices: Iterator[None]) -> None:
+    started = time.monotonic()
+    for _ in slices:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(max(LEAST_PAUSE_SECONDS, time.monotonic() - started))
+        started = time.monotonic()

@@ -1,0 +1,54 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions import middleware as sessions
+from django.http import HttpRequest, HttpResponse
+
+from accounts import preferences
+from accounts.models import Player
+from accounts.sessions import devices
+from accounts.sessions.store import GUEST_KEY, SHARED_COOKIE, SessionStore, session_key_in
+from accounts.signing_in import known_browsers
+from accounts.visitors import current_player
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+class SessionMiddleware(sessions.SessionMiddleware):
+    """Moves a session of ours out of the shared cookie, and leaves another site's alone."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        request.session = SessionStore(session_key_in(request.COOKIES))
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        session = request.session
+        if settings.SESSION_COOKIE_NAME not in request.COOKIES and _is_in_use(request, response):
+            session.modified = True
+            if session.session_key == request.COOKIES.get(SHARED_COOKIE):
+                response.delete_cookie(SHARED_COOKIE)
+        return super().process_response(request, response)
+
+
+def _is_in_use(request: HttpRequest, response: HttpResponse) -> bool:
+    """By a player. A view that has not read the session, or could not, is spared the query."""
+    session = request.session
+    read = session.accessed and response.status_code < 500
+    return read and (SESSION_KEY in session or GUEST_KEY in session)
+
+
+def remember_players(get_response: View) -> View:
+    """Keeps a player's cookie alive, and leaves nothing of theirs for the browser's next user."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if _is_in_use(request, response):
+            devices.renew_if_due(request)
+            if request.session.modified and isinstance(request.user, Player):
+                known_browsers.remember(request, response, request.user)
+            response.headers.setdefault("Cache-Control", "private, no-store")
+            if preferences.COOKIE in request.COOKIES and current_player(request):
+                response.delete_cookie(preferences.COOKIE)
+        return response
+
+    return middleware

@@ -1,0 +1,1 @@
+"""Signing up and in: allauth, and where Threefall departs from it."""

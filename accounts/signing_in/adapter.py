@@ -1,0 +1,110 @@
+"""Where Threefall departs from allauth's defaults."""
+
+import logging
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account import app_settings
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from accounts import names
+from accounts.models import Player
+from accounts.sessions.devices import SIGNED_IN_KEY
+from accounts.signing_in import limits
+from accounts.signing_in.known_browsers import is_familiar
+
+_LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
+"""The limit that each kind of mail counts against."""
+
+logger = logging.getLogger(__name__)
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "account_inactive": "This account is switched off. Ask whoever runs this site.",
+        "enter_current_password": "That is not your current password.",
+        "incorrect_password": "That is not your password.",
+        "username_password_mismatch": "That name and password do not match an account.",
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.SIGN_UP
+
+    def is_safe_url(self, url: str) -> bool:
+        """allauth's own raises on a malformed one, and allows any other port of the host."""
+        return url_has_allowed_host_and_scheme(url, self.request.get_host())
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        names.validate_name(username)
+        if Player.objects.named(username).exists():
+            raise ValidationError(names.TAKEN)
+        return names.tidy(username)
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Every spelling of a name draws on one allowance of failures.
+
+        The player's own browsers have another, and a new password starts both afresh.
+        """
+        name = names.key_of(credentials["username"])
+        if player := Player.objects.named(name).first():
+            name += f":{player.get_session_auth_hash()}:{is_familiar(request, player)}"
+        try:
+            super().pre_authenticate(request, username=name)
+        except ValidationError:
+            key = self._get_login_attempts_cache_key(request, username=name)
+            wait = limits.seconds_to_wait(request, "login_failed", key)
+            raise ValidationError(f"Too many failed attempts. {limits.advice(wait)}") from None
+
+    def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        """Only someone who knows the password learns that an account is switched off."""
+        player = Player.objects.named(credentials["username"]).filter(is_active=False).first()
+        if player and player.check_password(credentials["password"]):
+            raise self.validation_error("account_inactive")
+
+    def login(self, request: HttpRequest, user: Player) -> None:
+        """Signing in replaces the session. Should the handover fail, the guest needs it back."""
+        with transaction.atomic():
+            super().login(request, user)
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """Not of someone who has only just signed in."""
+        since = time.time() - self.request.session.get(SIGNED_IN_KEY, 0)
+        return bool(since > app_settings.REAUTHENTICATION_TIMEOUT)
+
+    def get_reauthentication_methods(self, user: Player) -> list[dict[str, str]]:
+        url = reverse("account_reauthenticate")
+        return [{"id": "reauthenticate", "description": "Use your password", "url": url}]
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return self._on_own_address(super().get_reset_password_from_key_url(key))
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return self._on_own_address(super().get_email_confirmation_url(request, emailconfirmation))
+
+    def _on_own_address(self, url: str) -> str:
+        """Never the Host header: whoever asks for a reset could have its link lead to them."""
+        host, port = self.request.META["SERVER_NAME"], self.request.META["SERVER_PORT"]
+        listening = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        return (settings.PUBLIC_URL or listening) + urlsplit(url).path
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("A mail could not be sent through EMAIL_URL: %r", error)
+            limits.refund(self.request, _LIMITS[template_prefix.rpartition("/")[2]], email.lower())
+            messages.error(self.request, "The mail could not be sent. Try again later.")
+            raise ImmediateHttpResponse(redirect(self.request.path)) from error

@@ -1,0 +1,1 @@
+"""What Threefall adds to Django’s two databases and its cache."""

@@ -1,0 +1,62 @@
+"""One run of a chore, as the server sees it: a worker process to start, watch and account for."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections import deque
+from threading import Thread
+
+from django.utils import timezone
+
+from config.models import Chore
+from config.operations.chores import schedule
+
+LONGEST_SECONDS = 6 * 60 * 60
+TERMINATED = (-signal.SIGTERM, 128 + signal.SIGTERM)
+
+logger = logging.getLogger(__name__)
+
+
+class Run:
+    def __init__(self, chore: Chore) -> None:
+        """The chore must be held."""
+        self._chore, self._deadline = chore, time.monotonic() + LONGEST_SECONDS
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "config.operations.chores.worker", chore.name],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            errors="replace",
+            process_group=0,  # Ctrl+C is for the server. The worker leaves when that has.
+        )
+        self._cause = ""
+        self._reader = Thread(target=self._await_end, name=chore.name, daemon=True)
+        self._reader.start()
+
+    def goes_on(self) -> bool:
+        """Once it has ended, its outcome is recorded. If that fails, ask again."""
+        if self._reader.is_alive():
+            if time.monotonic() > self._deadline:
+                self._process.kill()
+            elif self._chore.due_at < timezone.now() + schedule.LEASE / 2:
+                schedule.hold(self._chore)
+            return True
+        if self._cause:
+            schedule.note_failure(self._chore, self._cause)
+        elif self._process.returncode == 0:
+            schedule.note_success(self._chore)
+        return False
+
+    def _await_end(self) -> None:
+        """The log has a failure at once: on a full disk, the database may not take it."""
+        with self._process as process:
+            said = deque(process.stderr or (), maxlen=1)
+            code = process.wait()
+        # A service manager terminates every process at once. The chore then falls due again.
+        if code not in (0, *TERMINATED):
+            self._cause = said[-1].strip() if said and code > 0 else f"It ended with {code}."
+            logger.error("The daily %s failed: %s", self._chore, self._cause)

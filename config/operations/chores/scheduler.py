@@ -1,0 +1,75 @@
+"""The server's thread that starts what is due. Nothing waits for it when the server stops."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import django.db
+import prometheus_client
+from django.db import connection
+from django.utils import timezone
+
+from config.operations.chores import schedule
+from config.operations.chores.run import Run
+from config.operations.chores.status import Status
+from config.web.logs import is_outage
+from leaderboards.competitions.models import GRACE, Competition
+from leaderboards.competitions.standings import standings
+
+TICK_SECONDS = 2
+PAUSE_AFTER_A_FAULT = 30
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    scheduler = _Scheduler()
+    prometheus_client.REGISTRY.register(scheduler.status)
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.stopped.set()
+
+
+class _Scheduler(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(name="scheduler", daemon=True)
+        self.status, self.stopped = Status(), threading.Event()
+        self._run: Run | None = None
+
+    def run(self) -> None:
+        # The pool would log each look that it cannot serve, and wait before saying so.
+        options = connection.settings_dict["OPTIONS"].copy()
+        options.pop("pool", None)
+        connection.settings_dict = connection.settings_dict | {"OPTIONS": options}
+        pause = 0
+        while not self.stopped.wait(pause):
+            pause = TICK_SECONDS
+            try:
+                self._tend_chores()
+                _freeze_standings()
+            except Exception as error:
+                if not is_outage(error):  # Pages, moves and /healthz report that.
+                    logger.exception("Work that is due could not be done.")
+                    pause = PAUSE_AFTER_A_FAULT
+                with suppress(django.db.Error):
+                    connection.close()
+
+    def _tend_chores(self) -> None:
+        if self._run and not self._run.goes_on():
+            self._run = None
+        chores = schedule.chores()
+        self.status.note(chores)
+        for chore in chores:
+            if not self._run and schedule.is_due(chore) and schedule.hold(chore):
+                self._run = Run(chore)
+
+
+def _freeze_standings() -> None:
+    """Of several processes, the first to lock a competition freezes it."""
+    for ended in Competition.objects.filter(final=False, ends_at__lte=timezone.now() - GRACE):
+        with suppress(Competition.DoesNotExist):  # It has been deleted since.
+            standings(ended)

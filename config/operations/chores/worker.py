@@ -1,0 +1,52 @@
+"""`python -m config.operations.chores.worker CHORE` does one chore for the server that started it.
+
+In the server's own process, a chore would compete with every move for the interpreter's lock.
+"""
+
+import os
+import signal
+import sys
+import threading
+import time
+
+import django
+import django.db
+from django.core.management import call_command
+
+from config.web.logs import first_line
+
+SECONDS_TO_TIDY_UP = 2
+
+
+def main(name: str) -> None:
+    """The last line of standard error says why it failed."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    threading.Thread(target=_leave_with_the_server, daemon=True).start()
+    # Housekeeping writes, and moves would wait for a lock that it held while it was not running.
+    if name == "backup" and sys.platform != "win32":
+        os.nice(10)
+    django.setup()
+    from config.operations.backups import folder
+    from config.operations.chores import schedule
+
+    try:
+        if name == schedule.BACKUP:
+            folder.make_daily(since=schedule.start_of_day())
+        else:
+            call_command(name)
+    except folder.BackupFailed as error:
+        sys.exit(str(error))
+    except django.db.Error as error:
+        sys.exit(f"The database failed: {first_line(error)}")
+
+
+def _leave_with_the_server() -> None:
+    """Standard input is a pipe that nobody writes to. It ends when the server does, even killed."""
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(SECONDS_TO_TIDY_UP)
+    os._exit(128 + signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,99 @@
+"""Bringing a site's database and static files up to this version of the code."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psycopg
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.files import locks
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from config.database import sqlite
+from games.live import timeouts
+from games.starts.marbles.shipped import load_missing_levels
+
+ADVISORY_LOCK = int.from_bytes(b"3fall")
+POLL_SECONDS = 0.2
+
+
+@contextmanager
+def exclusively() -> Iterator[None]:
+    """Waits for any other process that is preparing this site. A crash frees both locks."""
+    sqlite.refuse_if_unusable()
+    with ExitStack() as held:
+        try:
+            file = held.enter_context((settings.DATA_DIR / "prepare.lock").open("w"))
+        except OSError as error:
+            raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None
+        locks.lock(file, locks.LOCK_EX)
+        if connection.vendor == "postgresql":  # Other machines have other data folders.
+            # Not from the pool, which would report a wrong password as a time-out.
+            with connection.wrap_database_errors:
+                own = timeouts.Connection.connect(**connection.get_connection_params())
+                held.callback(own.close)
+                _lock_database(own)
+                held.callback(_unlock_database, own)
+        yield
+
+
+def _lock_database(own: timeouts.Connection) -> None:
+    """For a transaction, as PgBouncer would leave a session's lock with some other client.
+
+    It polls, because behind PgBouncer each waiter would keep a backend from the one at work.
+    """
+    while True:
+        [(read_only, locked)] = own.execute(
+            "SELECT current_setting('transaction_read_only')::bool, pg_try_advisory_xact_lock(%s)",
+            [ADVISORY_LOCK],
+        )
+        if read_only:
+            raise CommandError("The database that DATABASE_URL leads to is read-only.")
+        if locked:
+            own.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            return
+        own.rollback()
+        time.sleep(POLL_SECONDS)
+
+
+def _unlock_database(own: timeouts.Connection) -> None:
+    with suppress(psycopg.Error):  # The lock has gone with the connection.
+        own.rollback()
+
+
+def applied_migrations() -> list[tuple[str, str]]:
+    return sorted(MigrationLoader(connection).applied_migrations)
+
+
+def is_newer(migrations: Iterable[tuple[str, str]]) -> bool:
+    """Whether any of them is unknown to this version, even as part of a squashed one."""
+    known = MigrationLoader(None).disk_migrations
+    squashed = {key for migration in known.values() for key in migration.replaces}
+    return bool(set(migrations) - known.keys() - squashed)
+
+
+def prepare() -> None:
+    if is_newer(applied_migrations()):
+        raise CommandError("The database is from a newer Threefall. Upgrade, or restore a backup.")
+    call_command("migrate", verbosity=0, skip_checks=True)
+    call_command("createcachetable", verbosity=0)
+    load_missing_levels()
+    _collect_static_files()
+
+
+def _collect_static_files() -> None:
+    digest = hashlib.sha256()
+    sources = (source for finder in get_finders() for source in finder.list([]))
+    for name, path in sorted((name, storage.path(name)) for name, storage in sources):
+        digest.update(name.encode() + hashlib.sha256(Path(path).read_bytes()).digest())
+    stamp = Path(settings.STATIC_ROOT, "collected")
+    if not stamp.exists() or stamp.read_text() != digest.hexdigest():
+        stamp.unlink(missing_ok=True)
+        # Earlier files stay, for a process of the previous version that is still running.
+        call_command("collectstatic", interactive=False, verbosity=0)
+        stamp.write_text(digest.hexdigest())

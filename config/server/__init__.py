@@ -1,0 +1,1 @@
+"""Daphne, and all that reaches into it or stands between it and Django."""

@@ -1,0 +1,22 @@
+"""Error pages that need no database, since its absence is their commonest cause."""
+
+import sys
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.views import defaults
+
+from config.web.logs import is_outage
+
+CANNOT_SAVE = "The server cannot reach its database, or cannot save to it, just now."
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if is_outage(sys.exception()):
+        return unavailable(CANNOT_SAVE)
+    return defaults.server_error(request)
+
+
+def unavailable(reason: str) -> HttpResponse:
+    page = render_to_string("503.html", {"reason": reason})
+    return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})

@@ -1,0 +1,90 @@
+"""What every page request passes through. The asynchronous ones cost no thread."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import async_only_middleware
+
+from config.database import sqlite
+from config.web.errors import CANNOT_SAVE, unavailable
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+READS_AT_ONCE = 8
+WRITES_AT_ONCE = 6
+PATIENCE_SECONDS = 20
+
+View = Callable[[HttpRequest], HttpResponse]
+AsyncView = Callable[[HttpRequest], Awaitable[HttpResponse]]
+
+logger = logging.getLogger("threefall.access")
+
+
+@async_only_middleware
+def content_security_policy(get_response: AsyncView) -> AsyncView:
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        response = await get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+@async_only_middleware
+def access_log(get_response: AsyncView) -> AsyncView:
+    if not settings.ACCESS_LOG:
+        raise MiddlewareNotUsed
+
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.monotonic()
+        response = await get_response(request)
+        asked = request.META.get("REMOTE_ADDR"), request.method, request.path
+        took = 1000 * (time.monotonic() - started)
+        logger.info("%s %s %s %d %.0f ms", *asked, response.status_code, took)
+        return response
+
+    return middleware
+
+
+@async_only_middleware
+def take_turns(get_response: AsyncView) -> AsyncView:
+    """Django runs every request at once, so a burst would drain the pool and starve the moves.
+
+    Posts have their own queue: a class that is signing in holds up nobody's pages.
+    """
+    reads, writes = asyncio.Semaphore(READS_AT_ONCE), asyncio.Semaphore(WRITES_AT_ONCE)
+
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        places = writes if request.method == "POST" else reads
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await places.acquire()
+        except TimeoutError:
+            return await sync_to_async(unavailable)("The server is too busy just now.")
+        try:
+            return await get_response(request)
+        finally:
+            places.release()
+
+    return middleware
+
+
+def refuse_what_cannot_be_saved(get_response: View) -> View:
+    """On a full disk or a read-only file, SQLite's writes fail or not by the luck of its journal
+    and its open files. A post would be carried out in part."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method == "POST" and (obstacle := sqlite.obstacle()):
+            logging.getLogger("threefall.database").error(obstacle)
+            return unavailable(CANNOT_SAVE)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,177 @@
+/** The level editor. The text box holds the layout; the board and the findings follow it. */
+
+import { warnBeforeLeaving } from "../shell/link.js";
+import { Canvas } from "./canvas.js";
+import { find } from "./dom.js";
+import { startReplay } from "./replay.js";
+import { inspect, search } from "./server.js";
+import { forgetWork, keepWork, restoreWork } from "./work.js";
+
+const NO_ANSWER = "The server does not answer. Trying again…";
+const SIGNED_OUT = "The server refused that. If your sign-in has ended, reload: your work is kept.";
+
+const editor = find("#editor", HTMLElement);
+const form = find("#level_form", HTMLFormElement);
+const text = find("#id_layout", HTMLTextAreaElement);
+const faultList = find("#faults", HTMLElement);
+const findings = find("#findings", HTMLElement);
+const progress = find("#progress", HTMLProgressElement);
+const stage = find("#stage", HTMLElement);
+const canvas = new Canvas(edit);
+
+/** @type {string[]} Earlier texts, for Ctrl+Z. */
+const earlier = [];
+let unsaved = "unsaved" in editor.dataset || restoreWork();
+/** @type {string | null} The layout as the server has read it from the text. */
+let clean = null;
+// Aborted when the layout changes, so that no late answer is shown beside another layout.
+let inspection = new AbortController();
+let job = new AbortController();
+
+/** @param {string} layout */
+function edit(layout) {
+  earlier.push(text.value);
+  text.value = layout.replaceAll("/", "\n");
+  canvas.draw(layout);
+  changed();
+}
+
+function keep() {
+  unsaved = true;
+  keepWork(clean);
+}
+
+function changed() {
+  clean = null;
+  keep();
+  editor.querySelector(".errorlist")?.remove();
+  text.removeAttribute("aria-invalid");
+  clearFindings();
+  showInspection();
+}
+
+function clearFindings() {
+  job.abort();
+  job = new AbortController();
+  findings.replaceChildren();
+  stage.textContent = "";
+  progress.hidden = true;
+}
+
+async function showInspection() {
+  inspection.abort();
+  const { signal } = (inspection = new AbortController());
+  try {
+    const { layout, counts, faults } = await inspect(text.value, signal, () =>
+      listFaults([NO_ANSWER]),
+    );
+    clean = layout;
+    if (unsaved) keep();
+    if (layout) canvas.draw(layout);
+    canvas.mark(faults);
+    editor.classList.toggle("unreadable", !layout);
+    for (const [letter, count] of Object.entries(counts)) {
+      find(`#count-${letter}`, HTMLElement).textContent = String(count);
+    }
+    listFaults(faults.map(({ message }) => message));
+  } catch {
+    if (!signal.aborted) listFaults([SIGNED_OUT]);
+  }
+}
+
+/** @param {string[]} messages */
+function listFaults(messages) {
+  // A refused save already lists them.
+  faultList.hidden = editor.querySelector(".errorlist") !== null;
+  faultList.classList.toggle("none", !messages.length);
+  const lines = messages.length ? messages : ["This layout obeys the rules of a level."];
+  faultList.replaceChildren(
+    ...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
+  );
+}
+
+/**
+ * @param {"check" | "generate"} action
+ * @param {Record<string, string>} fields
+ */
+async function run(action, fields) {
+  clearFindings();
+  const { signal } = job;
+  try {
+    return await search(action, fields, signal, (report) => {
+      stage.textContent = report?.stage ?? NO_ANSWER;
+      progress.value = report?.percent ?? progress.value;
+      progress.hidden = !report?.poll;
+    });
+  } catch {
+    if (!signal.aborted) stage.textContent = SIGNED_OUT;
+  }
+}
+
+async function check() {
+  const report = await run("check", { layout: text.value });
+  if (!report) return;
+  findings.innerHTML = report.findings;
+  if (report.replay.length) startReplay(report.replay, job.signal);
+}
+
+async function generate() {
+  const difficulty = find("#difficulty", HTMLSelectElement).value;
+  const report = await run("generate", { difficulty });
+  if (!report?.layout) return;
+  edit(report.layout);
+  await check();
+}
+
+find("#check", HTMLElement).addEventListener("click", check);
+find("#generate", HTMLElement).addEventListener("click", generate);
+text.addEventListener("input", changed);
+
+for (const button of document.querySelectorAll("[data-layout]")) {
+  button.addEventListener("click", () => {
+    edit(button.getAttribute("data-layout") ?? "");
+    editor.scrollIntoView();
+  });
+}
+
+document.addEventListener("keydown", (event) => {
+  const undo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+  const typing =
+    event.target instanceof Element && event.target.matches("textarea, [type=text], [type=number]");
+  if (!undo || typing || !earlier.length) return;
+  event.preventDefault();
+  text.value = earlier.pop() ?? "";
+  changed();
+});
+
+// Pasting on the board, or several rows into the box, replaces the whole layout.
+document.addEventListener("paste", (event) => {
+  const pasted = event.clipboardData?.getData("text") ?? "";
+  const inBox = document.activeElement === text;
+  const isWhole = pasted.split(/[\n/]/).length >= 7;
+  if (!editor.contains(document.activeElement) || (inBox && !isWhole)) return;
+  event.preventDefault();
+  earlier.push(text.value);
+  text.value = pasted;
+  changed();
+});
+
+form.addEventListener("input", ({ target }) => {
+  if (target instanceof Node && !editor.contains(target)) keep();
+});
+form.addEventListener("submit", () => {
+  keepWork(clean);
+  unsaved = false;
+});
+warnBeforeLeaving(() => unsaved);
+// A page restored by Back has not heard of the saves since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+find("#unsaved", HTMLElement).hidden = !unsaved;
+find("#discard", HTMLElement).addEventListener("click", () => {
+  unsaved = false;
+  forgetWork();
+  location.replace(location.pathname + location.search);
+});
+
+showInspection();

@@ -1,0 +1,167 @@
+/** What the player holds, a marble or a rainbow, and the moves that come of it. */
+
+/** @import { Host, State } from "../shell/stage/types.js" */
+/** @import { Piece, Pieces } from "./pieces.js" */
+import { enable, find, findAll } from "../shell/page.js";
+import { COLOURS } from "./grid.js";
+
+const LAST_GAP = "The last gap takes a rainbow only if that makes a match.";
+
+export class Hand {
+  #root;
+  #host;
+  #pieces;
+  /** @type {Piece | undefined} */
+  #selected;
+  /** @type {HTMLElement | undefined} The button of the rainbow that is picked up. */
+  #rainbow;
+  /** @type {HTMLElement | undefined} The button of the first one to be placed. */
+  #firstUsed;
+  /** @type {string[]} */
+  #legal = [];
+  /** Rises whenever the board changes. */
+  drawn = 0;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Host} host
+   * @param {Pieces} pieces
+   */
+  constructor(root, host, pieces) {
+    this.#root = root;
+    this.#host = host;
+    this.#pieces = pieces;
+  }
+
+  /** The cell of the selected marble. */
+  get selected() {
+    return this.#selected?.cell;
+  }
+
+  /** @param {State} state */
+  draw({ legal, rainbows }) {
+    this.drawn++;
+    this.#legal = legal;
+    const buttons = findAll("[data-rainbow]", this.#root);
+    if (buttons[0] === this.#firstUsed) buttons.reverse();
+    buttons.forEach((button, n) => {
+      button.classList.toggle("spent", n >= rainbows);
+      enable(button, n < rainbows && legal.length > 0);
+    });
+    const stays = legal.length && this.#pieces.at(this.selected ?? "") === this.#selected;
+    this.select(stays ? this.selected : undefined);
+  }
+
+  /** @param {string | undefined} cell */
+  select(cell) {
+    this.#hold(this.#pieces.at(cell ?? ""), undefined);
+  }
+
+  /** @param {string} cell */
+  tap(cell) {
+    const piece = this.#pieces.at(cell);
+    if (!this.#legal.length) return this.#host.refuse("The round is over.");
+    if (this.#rainbow && !piece) return this.#place(cell);
+    this.select(cell);
+    if (!piece) return;
+    this.#host.cue("click");
+    const ways = this.#ways(cell);
+    const outlook = ways.length ? `It can shift ${ways.join(", ")}.` : "It cannot shift.";
+    this.#host.say(`Selected ${COLOURS[piece.colour]} on ${cell}. ${outlook}`);
+  }
+
+  /**
+   * Picks a rainbow up, or puts it back. Says whether it is now held.
+   * @param {HTMLElement} button
+   */
+  toggleRainbow(button) {
+    if (button.getAttribute("aria-disabled") === "true") return false;
+    this.#host.cue("click");
+    if (button === this.#rainbow) {
+      this.release();
+      return false;
+    }
+    this.#hold(undefined, button);
+    const fits = this.#legal.some((move) => move.endsWith("-rainbow"));
+    this.#host.note(fits ? "Rainbow picked up. Choose a gap." : LAST_GAP);
+    return true;
+  }
+
+  release() {
+    if (this.#rainbow) this.#host.say("Rainbow put back.");
+    else if (this.#selected) this.#host.say("Nothing is selected.");
+    this.select(undefined);
+  }
+
+  /**
+   * A drag under way. Marbles that cannot go that way only give a little.
+   * @param {string} cell
+   * @param {string} direction
+   * @param {number} distance In cells.
+   * @param {boolean} straight
+   */
+  pull(cell, direction, distance, straight) {
+    const free = straight && this.#ways(cell).includes(direction);
+    const part = free ? Math.min(distance, 1) : (0.12 * distance) / (distance + 0.5);
+    this.#pieces.lean(cell, direction, part);
+  }
+
+  letGo() {
+    this.#pieces.springBack();
+  }
+
+  /**
+   * @param {string} cell
+   * @param {string} direction
+   */
+  shift(cell, direction) {
+    if (!this.#pieces.at(cell)) return;
+    if (!this.#ways(cell).includes(direction)) {
+      this.#pieces.lean(cell, direction, 0.1);
+      this.letGo();
+      return this.#host.refuse(this.#legal.length ? "No gap lies that way." : "The round is over.");
+    }
+    this.select(cell);
+    // The chain sets off at once. If the server refuses, the next draw brings it back.
+    this.#pieces.lean(cell, direction, 1, true);
+    this.#host.move(`${cell}-${direction}`);
+  }
+
+  /** @param {string} cell */
+  #place(cell) {
+    if (!this.#legal.includes(`${cell}-rainbow`)) return this.#host.refuse(LAST_GAP);
+    if (!find("[data-rainbow].spent", this.#root)) this.#firstUsed = this.#rainbow;
+    this.select(undefined);
+    this.#host.move(`${cell}-rainbow`);
+  }
+
+  /** @param {string | undefined} cell */
+  #ways(cell) {
+    return this.#legal.filter((move) => move.startsWith(`${cell}-`)).map((move) => move.slice(3));
+  }
+
+  /**
+   * @param {Piece | undefined} piece
+   * @param {HTMLElement | undefined} rainbow
+   */
+  #hold(piece, rainbow) {
+    if (this.#rainbow && !rainbow) this.#host.note("");
+    this.#selected?.element.classList.remove("selected");
+    piece?.element.classList.add("selected");
+    this.#selected = piece;
+    this.#rainbow = rainbow;
+    const ways = this.#ways(piece?.cell);
+    for (const arrow of findAll("[data-shift]", this.#root)) {
+      enable(arrow, ways.includes(arrow.dataset.shift ?? ""));
+    }
+    for (const button of findAll("[data-rainbow]", this.#root)) {
+      button.setAttribute("aria-pressed", String(button === rainbow));
+    }
+    find("[aria-selected=true]", this.#root)?.removeAttribute("aria-selected");
+    find(`[data-cell=${piece?.cell}]`, this.#root)?.setAttribute("aria-selected", "true");
+    for (const well of findAll("[data-cell]", this.#root)) {
+      const open = rainbow && this.#legal.includes(`${well.dataset.cell}-rainbow`);
+      well.classList.toggle("open", Boolean(open));
+    }
+  }
+}

@@ -1,0 +1,79 @@
+/** Marbles, behind the renderer contract. */
+
+/** @import { Create, GameEvent, State } from "../shell/stage/types.js" */
+import { find, findAll } from "../shell/page.js";
+import { Cascade } from "./cascade.js";
+import { listenToPointers } from "./drag.js";
+import { COLOURS, DIRECTIONS, pointOf } from "./grid.js";
+import { Hand } from "./hand.js";
+import { listenToKeys, moveCursor } from "./keys.js";
+import { Pieces } from "./pieces.js";
+
+/** @type {Create} */
+export function create(root, host) {
+  const grid = find("[role=grid]", root);
+  const pieces = new Pieces(find(".pieces", root));
+  const hand = new Hand(root, host, pieces);
+  listenToKeys(root, grid, hand, host);
+  if (host.interactive) listenToPointers(grid, hand, host);
+  else grid.setAttribute("aria-readonly", "true");
+
+  function followSelection() {
+    if (hand.selected) moveCursor(grid, hand.selected, grid.contains(document.activeElement));
+  }
+
+  return {
+    draw(state) {
+      pieces.draw(state.board);
+      hand.draw(state);
+      for (const well of findAll("[data-cell]", grid)) {
+        const cell = well.dataset.cell ?? "";
+        const colour = pieces.at(cell)?.colour;
+        well.dataset.holds = colour ?? ".";
+        well.ariaLabel = `${cell}, ${colour ? COLOURS[colour] : "gap"}`;
+      }
+      followSelection();
+    },
+
+    async play(events, pace, state) {
+      hand.drawn++;
+      const cascade = new Cascade(pieces, pace, state);
+      for (const event of events) await cascade.play(event);
+    },
+
+    queuesInput: (events) => !events.some(({ kind }) => kind === "popped"),
+
+    describe,
+
+    showHint(move) {
+      for (const old of findAll("[data-hint]", root)) delete old.dataset.hint;
+      if (!move) return;
+      const [cell, way] = move.split("-");
+      const button = find(
+        way === "rainbow" ? "[data-rainbow]:not(.spent)" : `[data-shift=${way}]`,
+        root,
+      );
+      find(`[data-cell=${cell}]`, grid).dataset.hint = way;
+      if (button) button.dataset.hint = way;
+      if (host.interactive) hand.select(cell);
+      followSelection();
+    },
+  };
+}
+
+/**
+ * @param {GameEvent[]} events
+ * @param {State} state
+ */
+function describe([move, ...rest], { cleared }) {
+  const popped = rest.flatMap(({ cells }) => cells ?? []);
+  const outcome = popped.length ? ` Popped ${popped.join(", ")}. ${cleared} of 48 cleared.` : "";
+  if (move.kind === "placed") return `Rainbow placed on ${move.cell}.${outcome}`;
+
+  const [from, to] = move.steps[0];
+  const [[x, y], target] = [pointOf(from), String(pointOf(to))];
+  const [way] =
+    Object.entries(DIRECTIONS).find(([, [dx, dy]]) => `${x + dx},${y + dy}` === target) ?? [];
+  const pushed = move.steps.length > 1 ? `, pushing ${move.steps.length - 1} more` : "";
+  return `Shifted ${from} ${way} to ${to}${pushed}.${outcome}`;
+}

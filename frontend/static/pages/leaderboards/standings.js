@@ -1,0 +1,50 @@
+/** Draws the table of standings from a frame of the socket. */
+
+import { find, findAll } from "../../shell/page.js";
+
+/**
+ * @typedef {{name: string, place: number | null} & Record<string, string | number | null>} Line
+ * @typedef {object} Frame
+ * @property {string} type
+ * @property {string} phase
+ * @property {number} read_ms
+ * @property {number} now_ms
+ * @property {number | null} starts_ms
+ * @property {number | null} ends_ms
+ * @property {boolean} hosted
+ * @property {number} entrants
+ * @property {Line[]} top
+ * @property {Line | null} own
+ */
+
+/**
+ * The leaders, and then the viewer if they are not among them. Says how many lines it drew.
+ * @param {Frame} frame
+ * @param {number} [most]
+ */
+export function drawStandings({ top, own }, most) {
+  const lines = top.slice(0, most);
+  if (own && !lines.some(({ name }) => name === own.name)) lines.push(own);
+  const rows = lines.map((line) => row(line, line.name === own?.name));
+  find("#standings tbody").replaceChildren(...rows);
+  find("#standings").hidden = !rows.length;
+  return rows.length;
+}
+
+/**
+ * @param {Line} line
+ * @param {boolean} isOwn
+ */
+function row(line, isOwn) {
+  /** @type {HTMLTemplateElement} */
+  const template = find("#line");
+  const copy = document.importNode(find("tr", template.content), true);
+  copy.classList.toggle("own", isOwn);
+  find(".place", copy).dataset.place = String(line.place ?? "");
+  for (const cell of findAll("[data-key]", copy)) {
+    const value = line[cell.dataset.key ?? ""];
+    cell.textContent =
+      typeof value === "string" ? value : line.place ? Number(value).toLocaleString("en") : "–";
+  }
+  return copy;
+}

@@ -1,0 +1,27 @@
+/** Someone else's round, as it is played. */
+
+import { Connection } from "../../shell/stage/connection.js";
+import { find } from "../../shell/page.js";
+import { Socket } from "../../shell/socket.js";
+import { openStage } from "../../shell/stage/stage.js";
+
+const badge = find("#watching");
+const stage = await openStage({ onShown: tell });
+/** @type {boolean | undefined} Whether the player is there. Unknown while the link is down. */
+let live;
+
+function tell() {
+  const { over } = stage.state;
+  const word = over ? "Finished" : live === undefined ? "" : live ? "Live" : "Away";
+  if (badge.textContent !== word) badge.textContent = word;
+  badge.classList.toggle("success", word === "Live");
+}
+
+new Connection(stage, new Socket(badge.dataset.socket ?? ""), {
+  owner: false,
+  onNews({ type, live: there }) {
+    if (!type || type === "pong") live = there;
+    if (type === "turn") live = true;
+    tell();
+  },
+});

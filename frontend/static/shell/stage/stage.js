@@ -1,0 +1,221 @@
+/** Shows turns one after another on any game's board, and decides when input counts. */
+
+/** @import { Create, State, Turn } from "./types.js" */
+import { cue } from "./feedback.js";
+import { TurnPace } from "./pace.js";
+import { find } from "../page.js";
+import { Readout, counted } from "./readout.js";
+
+/**
+ * @typedef {object} Options
+ * @property {(move: string) => unknown} [onMove] Without it the board is read-only. Input is held
+ *   until `show`, `draw` or `refuse` answers.
+ * @property {(state: State, version: number) => void} [onShown] After each `show` and `draw`.
+ */
+
+/** Turns that may wait behind the one on show before the stage hurries to catch up. */
+const BACKLOG = 2;
+/** @type {Record<string, string>} For the events that every game has. */
+const OWN_WORDS = { undone: "Move taken back.", ended: "", resumed: "The round goes on." };
+
+/**
+ * Takes over a page built on the template stage.html.
+ * @param {Options} [options]
+ */
+export async function openStage(options = {}) {
+  const { create } = await import(find("#stage").dataset.renderer ?? "");
+  return new Stage(create, options);
+}
+
+export class Stage {
+  #board = find("#board");
+  #options;
+  #renderer;
+  /** @type {Map<TurnPace, boolean>} Turns yet to be shown, and whether each queues input. */
+  #coming = new Map();
+  #line = Promise.resolve();
+  /** @type {(() => void)[]} */
+  #input = [];
+  #held = false;
+  /** @type {(() => void)[]} */
+  #awaitingRest = [];
+
+  readout = new Readout();
+  /** @type {State} */
+  state = JSON.parse(find("#state").textContent ?? "");
+  version = Number(this.#board.dataset.version);
+
+  /**
+   * @param {Create} create
+   * @param {Options} options
+   */
+  constructor(create, options) {
+    this.#options = options;
+    this.#renderer = create(find("#stage"), {
+      interactive: Boolean(options.onMove),
+      whenReady: (action) => this.whenReady(action),
+      move: (move) => this.move(move),
+      refuse: (message) => this.#complain(message),
+      note: (text) => this.note(text),
+      say: (text) => this.readout.say(text),
+      cue,
+    });
+    this.#renderer.draw(this.state);
+    this.readout.set(this.state);
+    find("#stage").dataset.ready = "true";
+    document.addEventListener("visibilitychange", () => this.skip());
+  }
+
+  /** @param {() => void} action */
+  whenReady(action) {
+    if (this.#inputWaits) return;
+    this.#input.push(action);
+    this.#takeInput();
+  }
+
+  /** Unlike input, which a cascade or a lost link drops, this always comes to its turn. */
+  async atRest() {
+    while (this.#held || this.#coming.size) {
+      await new Promise((resolve) => this.#awaitingRest.push(() => resolve(null)));
+    }
+  }
+
+  dropInput() {
+    this.#input = [];
+  }
+
+  /** @param {string} move */
+  move(move) {
+    this.#held = true;
+    return this.#options.onMove?.(move);
+  }
+
+  /** @param {Turn} turn */
+  show(turn) {
+    const queues = this.#renderer.queuesInput(turn.events);
+    if (!queues) this.dropInput();
+    if (this.#coming.size > BACKLOG) this.skip();
+    this.note("");
+    return this.#enqueue(queues, async (pace) => {
+      this.hint(null);
+      this.readout.set({ moves: turn.state.moves, undos: turn.state.undos });
+      await this.#renderer.play(turn.events, pace, turn.state);
+      if (this.#coming.size <= BACKLOG) this.readout.say(this.#words(turn));
+      this.#paint(turn.state, turn.version);
+    });
+  }
+
+  /**
+   * Jumps to a state, cutting short whatever is on its way.
+   * @param {State} state
+   * @param {number} version
+   */
+  draw(state, version) {
+    this.dropInput();
+    this.skip();
+    this.note("");
+    this.#held = false;
+    const jump = () => {
+      this.hint(null);
+      this.#paint(state, version);
+    };
+    if (this.#coming.size) this.#enqueue(true, jump);
+    else jump();
+    this.#takeInput();
+  }
+
+  /**
+   * The move was not played.
+   * @param {string} message
+   */
+  refuse(message) {
+    this.dropInput();
+    this.#held = false;
+    if (!this.#coming.size) this.#renderer.draw(this.state);
+    this.#complain(message);
+    this.#takeInput();
+  }
+
+  skip() {
+    for (const pace of this.#coming.keys()) pace.skip();
+  }
+
+  /** @param {string | null} move */
+  hint(move) {
+    this.#renderer.showHint(move);
+  }
+
+  /** @param {string} text */
+  note(text) {
+    this.readout.note(text);
+  }
+
+  /** @param {string} message */
+  #complain(message) {
+    this.note(message);
+    cue("refuse");
+  }
+
+  /**
+   * @param {boolean} queuesInput
+   * @param {(pace: TurnPace) => unknown} step
+   */
+  #enqueue(queuesInput, step) {
+    const pace = new TurnPace((gains) => this.readout.raise(gains));
+    if (document.hidden) pace.skip();
+    this.#held = false;
+    this.#coming.set(pace, queuesInput);
+    this.#markBusy();
+    this.#line = this.#line
+      .then(() => step(pace))
+      .catch(reportError) // A fault in one animation must not lock the board.
+      .then(() => {
+        this.#coming.delete(pace);
+        this.#markBusy();
+        this.#takeInput();
+      });
+    return this.#line;
+  }
+
+  get #inputWaits() {
+    return [...this.#coming.values()].includes(false);
+  }
+
+  #markBusy() {
+    this.#board.setAttribute("aria-busy", String(this.#coming.size > 0));
+    find("#stage").dataset.waiting = String(this.#inputWaits);
+  }
+
+  #takeInput() {
+    while (!this.#held && !this.#coming.size && this.#input.length) this.#input.shift()?.();
+    for (const wake of this.#awaitingRest.splice(0)) wake();
+  }
+
+  /**
+   * @param {State} state
+   * @param {number} version
+   */
+  #paint(state, version) {
+    const { active_ms, ...counters } = state;
+    this.state = state;
+    this.version = version;
+    this.#renderer.draw(state);
+    this.readout.set(this.readout.clockRuns ? counters : { ...counters, active_ms });
+    this.#board.dataset.version = String(version);
+    this.#options.onShown?.(state, version);
+  }
+
+  /** @param {Turn} turn */
+  #words({ events, state }) {
+    const kind = events[0]?.kind;
+    const gain = state.score - this.state.score;
+    return [
+      OWN_WORDS[kind] ?? this.#renderer.describe(events, state),
+      gain > 0 && `${counted(gain, "point")}.`,
+      gain !== 0 && `Score ${state.score}.`,
+      state.over && "The round is over.",
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+}

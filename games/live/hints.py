@@ -1,0 +1,91 @@
+"""Asking a game's coach, away from the event loop, and counting the hint for good."""
+
+import asyncio
+import os
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+from django.db.models import F
+
+from games.live.live_round import Device, Table
+from games.live.threads import CHORES
+from games.models import Round
+from games.rounds import limits, log
+from games.rounds.entry import Entry
+from games.rounds.refusal import Refusal
+from games.rules.engine import Json
+from games.solver.advice import Advice, Question
+from games.solver.pool import Pool
+
+_WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))
+_pool = Pool(_WORKERS, backlog=2 * _WORKERS)
+_places = asyncio.Semaphore(2 * _WORKERS)
+"""One job at each worker and one waiting. The rest queue here, first come first served."""
+_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+"""A player holds one place in that queue, however many rounds they have open."""
+_thinking_for: set[int] = set()
+
+
+@lru_cache(maxsize=10_000)
+def _allowance(player_id: int) -> limits.Allowance:
+    """Kept by player, so that reconnecting does not refill it."""
+    return limits.hints()
+
+
+async def give_hint(table: Table, device: Device, version: int) -> Json:
+    """The `hint` frame for the position of `version`. Raises Refusal."""
+    head = table.head
+    if not table.hints_allowed:
+        raise Refusal("illegal", "Hints are off in this round.")
+    if version != head.version:
+        raise Refusal("stale", "The round has moved on. Ask again.")
+    if head.over:
+        raise Refusal("illegal", "The round is over.")
+    if table.id in _thinking_for or not _allowance(table.player_id).take():
+        raise Refusal("too_fast", "One hint at a time, please.")
+
+    def insist_that_it_is_wanted() -> None:
+        """A hint that nobody will see must not cost a medal, or the others' time."""
+        if table.head is not head or device not in table.devices:
+            raise Refusal("stale", "The round has moved on. Ask again.")
+
+    _thinking_for.add(table.id)
+    try:
+        async with _turns.setdefault(table.player_id, asyncio.Lock()), _places:
+            insist_that_it_is_wanted()
+            question = await CHORES.run(_question, head)
+            advice = await asyncio.wrap_future(_pool.submit(table.referee.game.coach, question))
+    finally:
+        _thinking_for.discard(table.id)
+    insist_that_it_is_wanted()
+
+    table.hints = await CHORES.run(_count, head, advice)
+    return {
+        "type": "hint",
+        "version": version,
+        "verdict": advice.verdict,
+        "message": advice.message,
+        "move": advice.move,
+        "undos": advice.undos,
+        "hints": table.hints,
+    }
+
+
+def _question(head: Entry) -> Question:
+    round = Round.objects.select_related("revision").filter(pk=head.round_id).first()
+    [opening] = log.read([(head.round_id, 0)])
+    if not round or not opening:
+        raise Refusal("illegal", "This round is gone.")
+    solution = round.revision.solution if round.revision else ()
+    return Question(
+        head.position, log.undo_history(head), round.coach_memo, opening.position, solution
+    )
+
+
+def _count(head: Entry, advice: Advice) -> int:
+    """Once for a position. Committed before the hint is shown, so that no result can miss it."""
+    round = Round.objects.filter(pk=head.round_id)
+    round.exclude(hinted_version=head.version).update(
+        hints=F("hints") + 1, hinted_version=head.version, coach_memo=advice.memo
+    )
+    return round.values_list("hints", flat=True).first() or 0

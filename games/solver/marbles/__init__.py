@@ -1,0 +1,1 @@
+"""Search, hints, difficulty and new layouts for Marbles."""

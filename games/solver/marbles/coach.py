@@ -1,0 +1,106 @@
+"""Marbles hints: the next move of a line that clears the board, or the way back to one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from games.rules.marbles import MARBLES, Position, marbles
+from games.rules.marbles.board import COLOUR_NAMES, RAINBOW
+from games.solver.advice import Advice, Question
+from games.solver.marbles.estimate import stranded
+from games.solver.marbles.search import Budget, Outcome, clears, solve
+
+SEARCH_POSITIONS = 160_000
+LOOK_BACK_POSITIONS = 160_000
+POSITIONS_PER_TRY = 50_000
+"""Spent on keeping a rainbow in hand, or on one earlier position, before moving on."""
+
+_Lines = dict[Position, Sequence[str]]
+
+
+def advise(question: Question) -> Advice:
+    position = marbles.load(question.position)
+    if marbles.progress(position) == MARBLES:
+        return Advice("not_found", "The board is already clear.", memo=question.memo)
+
+    # Both lines only ever lead onwards, and the level's own wins where they meet. So a player who
+    # follows hints leaves one for the other at most once, and never circles.
+    known = _along(question.memo.get("from", ""), question.memo.get("moves", ()))
+    known |= _along(question.start, question.solution)
+    if position in known:
+        return _show(position, known[position])
+    outcome = _thrifty_clear(position, Budget(SEARCH_POSITIONS))
+    if outcome.verdict == "solved":
+        return _show(position, outcome.moves)
+
+    if outcome.verdict == "impossible":
+        advice = Advice("impossible", f"The board can no longer be cleared: {_reason(position)}.")
+    else:
+        advice = Advice("not_found", "No way to clear the board was found, though one may exist.")
+    if not (found := _look_back([marbles.load(text) for text in question.past], known)):
+        message = f"{advice.message} Undo reaches no position that is known to be clearable."
+        return replace(advice, message=message, memo=question.memo)
+    undos, earlier, line = found
+    return replace(advice, undos=undos, memo=_show(earlier, line).memo)
+
+
+def _along(start: str, moves: Sequence[str]) -> _Lines:
+    """Each position on a winning line, with the moves that are left from its last visit."""
+    lines: _Lines = {}
+    if start and clears(position := marbles.load(start), moves):
+        for played, move in enumerate(moves):
+            lines[position] = moves[played:]
+            position = marbles.play(position, move).position
+    return lines
+
+
+def _thrifty_clear(position: Position, budget: Budget) -> Outcome:
+    """Allow no rainbow from the hand, then one, then both."""
+    for allowed in range(position.rainbows):
+        with budget.part(min(POSITIONS_PER_TRY, budget.positions / 2)) as short:
+            outcome = solve(Position(position.board, allowed), short)
+        if outcome.verdict == "solved":
+            return outcome
+    return solve(position, budget)
+
+
+def _look_back(past: list[Position], known: _Lines) -> tuple[int, Position, Sequence[str]] | None:
+    budget = Budget(LOOK_BACK_POSITIONS)
+    # The same marbles in other places are nearly always as hard, so each set gets one search.
+    too_hard = set()
+    for undos, position in enumerate(past, 1):
+        if position in known:
+            return undos, position, known[position]
+        if (marbles_left := (position.rainbows, *sorted(position.board))) not in too_hard:
+            with budget.part(POSITIONS_PER_TRY) as short:
+                outcome = _thrifty_clear(position, short)
+            if outcome.verdict == "solved":
+                return undos, position, outcome.moves
+            if outcome.verdict == "out_of_budget":
+                too_hard.add(marbles_left)
+    return None
+
+
+def _show(position: Position, line: Sequence[str]) -> Advice:
+    cell, _, way = line[0].partition("-")
+    action = f"Put a rainbow on {cell}." if way == "rainbow" else f"Shift {cell} {way}."
+    outlook = (
+        "That clears the board."
+        if len(line) == 1
+        else f"The board can be cleared in {len(line)} moves."
+    )
+    memo = {"from": marbles.dump(position), "moves": list(line)}
+    return Advice("move", f"{action} {outlook}", line[0], memo=memo)
+
+
+def _reason(position: Position) -> str:
+    if not (few := stranded(*position)):
+        return "every way on leaves too few of some colour"
+    *others, last = [
+        f"one {COLOUR_NAMES[letter]}" if count == 1 else f"two {COLOUR_NAMES[letter]}s"
+        for letter, count in few.items()
+    ]
+    colours = f"{', '.join(others)} and {last}" if others else last
+    verb = "is" if sum(few.values()) == 1 else "are"
+    rainbows = position.rainbows + position.board.count(RAINBOW)
+    help_left = ("no rainbow", "only one rainbow", "only two rainbows")[rainbows]
+    return f"{colours} {verb} left and {help_left}"

@@ -1,0 +1,1 @@
+"""What a round can begin from. Each game brings one `Starts` object."""

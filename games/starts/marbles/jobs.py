@@ -1,0 +1,90 @@
+"""The editor's long searches. They run in a worker process, a short step at a time.
+
+Progress is kept in the cache, which is in the database, so any server process can report it.
+"""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
+
+from django.core.cache import cache
+from django.db import connection
+
+from games.solver.pool import Busy, Pool
+from games.starts.marbles.proof import Proof
+from games.starts.marbles.publishing import Measures
+
+A = ParamSpec("A")
+R = TypeVar("R")
+
+SILENCE_SECONDS = 120
+"""A job that has reported nothing for so long died with its server, and is forgotten."""
+KEEP_SECONDS = 3600
+BUSY = "The solver is busy with other layouts. Try again in a moment."
+INTERRUPTED = "The search was interrupted. Start it again."
+
+_pool = Pool(workers=1, backlog=4, patience=SILENCE_SECONDS)
+
+
+class NoAnswer(Exception):
+    """The message says why."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    percent: int = 0
+    failed: bool = False
+    """The job broke off, and `stage` says why."""
+    layout: str = ""
+    proof: Proof | None = None
+    no_proof: str = ""
+    """Why there is none."""
+    measures: Measures | None = None
+
+    @property
+    def done(self) -> bool:
+        return self.failed or self.percent == 100
+
+
+def in_worker(step: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
+    """Waits for the answer, so never call it in a transaction. Raises NoAnswer."""
+    try:
+        return _pool.submit(step, *args, **kwargs).result()
+    except Busy:
+        raise NoAnswer(BUSY) from None
+    except BrokenProcessPool:
+        raise NoAnswer(INTERRUPTED) from None
+
+
+def start(reports: Iterator[Progress]) -> str:
+    """Run a job in the background, and return the name by which to ask for its progress."""
+    name = secrets.token_hex(8)
+    cache.set(f"level-job:{name}", next(reports), SILENCE_SECONDS)
+    threading.Thread(target=_follow, args=(name, reports), daemon=True).start()
+    return name
+
+
+def progress(name: str) -> Progress:
+    lost = Progress(INTERRUPTED, failed=True)
+    found: Progress = cache.get(f"level-job:{name}", lost)
+    return found
+
+
+def _follow(name: str, reports: Iterator[Progress]) -> None:
+    def note(report: Progress) -> None:
+        cache.set(f"level-job:{name}", report, KEEP_SECONDS if report.done else SILENCE_SECONDS)
+        connection.close()  # Players need the connection more while the next step runs.
+
+    try:
+        for report in reports:
+            note(report)
+    except NoAnswer as error:
+        note(Progress(str(error), failed=True))
+    except Exception:
+        logging.getLogger(__name__).exception("A level search failed")
+        note(Progress("The search failed. The server’s log says why.", failed=True))

@@ -1,0 +1,54 @@
+"""Proof that a layout is fit to play. Plain Python, so that a `Pool` can run these searches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from games.rules.marbles import Position
+from games.rules.marbles.board import from_text, to_text
+from games.solver.marbles import generator, search
+from games.starts.marbles.faults import faults
+from games.starts.marbles.reader import BadLayout, read_layout
+
+POSITIONS = 400_000
+"""The prover gives up after this many: a few seconds."""
+WIDEST_BEAM = 100
+LONGEST_SOLUTION = 1000
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A layout that obeys M1 and M11, with a rainbow-free clear. No other can be constructed."""
+
+    layout: str
+    solution: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if len(self.solution) > LONGEST_SOLUTION:
+            raise BadLayout(f"A solution may have at most {LONGEST_SOLUTION} moves.")
+        if not search.clears(_start(self.layout), self.solution):
+            raise BadLayout("The solution does not clear this layout without rainbows.")
+
+
+def prove(typed: str) -> Proof:
+    """Read, validate and solve a layout, usually within a second. Raises BadLayout."""
+    start = _start(layout := read_layout(typed))
+    outcome = search.solve(start, search.Budget(POSITIONS))
+    if outcome.verdict == "impossible":
+        raise BadLayout("This layout cannot be cleared without rainbows.")
+    if outcome.verdict == "out_of_budget":
+        raise BadLayout("The solver found no clear without rainbows in time, though one may exist.")
+    return Proof(layout, search.shorten(start, outcome.moves, WIDEST_BEAM))
+
+
+def proven_layout(seed: str, preparation: int = 3) -> Proof:
+    """A new layout, usually within a second. The same seed gives the same one."""
+    return prove(to_text(next(generator.layouts(preparation, Random(seed)))))
+
+
+def _start(layout: str) -> Position:
+    if read_layout(layout) != layout:
+        raise BadLayout('A layout is stored as seven rows of capitals, joined by "/".')
+    if found := faults(layout):
+        raise BadLayout(" ".join(fault.message for fault in found))
+    return Position(from_text(layout), rainbows=0)

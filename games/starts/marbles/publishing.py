@@ -1,0 +1,104 @@
+"""Every write to a level. A layout reaches players only with a Proof."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from games.models import Level, Revision
+from games.rounds import organisers
+from games.starts.marbles.proof import Proof
+from games.starts.marbles.reader import BadLayout
+
+SECRET = "A competition has this layout, so it cannot be published until that has ended."
+
+_ADD_LEVEL = """
+    INSERT INTO games_level (number, title, retired, draft, edition)
+    VALUES (%(number)s, %(title)s, %(retired)s, '', 0) ON CONFLICT (number) DO NOTHING"""
+_ITS_REVISION = """
+    SELECT id FROM games_revision WHERE level_id = games_level.id AND layout = %(layout)s"""
+_ADD_REVISION = f"""
+    INSERT INTO games_revision (level_id, layout, solution, preparation, effort, created_at)
+    SELECT id, %(layout)s, %(solution)s, %(preparation)s, %(effort)s, %(now)s
+    FROM games_level WHERE number = %(number)s AND NOT EXISTS ({_ITS_REVISION})"""
+_MAKE_CURRENT = f"""
+    UPDATE games_level SET title = %(title)s, retired = %(retired)s, edition = edition + 1,
+        current_id = ({_ITS_REVISION}), draft = CASE WHEN draft = %(layout)s THEN '' ELSE draft END
+    WHERE number = %(number)s"""
+
+
+class Measures(NamedTuple):
+    preparation: int
+    effort: float
+
+
+class Release(NamedTuple):
+    """For the level of that number, which is made if there is none."""
+
+    number: int
+    title: str
+    retired: bool
+    proof: Proof
+    measures: Measures | None
+
+
+def save_draft(level: Level, layout: str) -> None:
+    """Save the level's own fields, and keep the layout for later if it is not the published one."""
+    level.draft = "" if level.current and level.current.layout == layout else layout
+    level.edition += 1
+    level.save()
+
+
+def is_secret(layout: str) -> bool:
+    return organisers.is_secret(layout) and not Revision.objects.filter(layout=layout).exists()
+
+
+def publish(level: Level, proof: Proof, measures: Measures | None = None) -> Revision:
+    """Save the level, and publish one layout as `publish_all` does."""
+    with transaction.atomic():
+        level.save()
+        publish_all([Release(level.number, level.title, level.retired, proof, measures)])
+    level.refresh_from_db()
+    assert level.current
+    return level.current
+
+
+def publish_all(releases: Sequence[Release]) -> None:
+    """Give new rounds these layouts, all or none. Raises BadLayout.
+
+    A draft of another layout is kept. A layout that a level has had before gets its old revision
+    back, so that the results which players reached on it count as current again.
+
+    This is SQL because on SQLite moves wait for it, and the ORM needs seconds for 2,000 levels.
+    """
+    if not releases:
+        return
+    if any(is_secret(release.proof.layout) for release in releases):
+        raise BadLayout(SECRET)
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    rows = [
+        {
+            "number": number,
+            "title": title,
+            "retired": retired,
+            "layout": proof.layout,
+            "solution": connection.ops.adapt_json_value(list(proof.solution), None),
+            "now": now,
+            **(measures._asdict() if measures else dict.fromkeys(Measures._fields)),
+        }
+        for number, title, retired, proof, measures in releases
+    ]
+    with transaction.atomic(), connection.cursor() as cursor:
+        for statement in (_ADD_LEVEL, _ADD_REVISION, _MAKE_CURRENT):
+            cursor.executemany(statement, rows)
+
+
+def record_measures(layout: str, measures: Measures) -> None:
+    """Complete the revisions that were published before their layout had been measured."""
+    Revision.objects.filter(layout=layout, effort=None).update(**measures._asdict())
+
+
+def retire(levels: QuerySet[Level]) -> int:
+    return levels.filter(retired=False).update(retired=True, edition=F("edition") + 1)

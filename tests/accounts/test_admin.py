@@ -1,0 +1,133 @@
+"""Who may grant what, and pages that are out of date."""
+
+import re
+from html import unescape
+
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group, Permission
+
+from accounts.data.deletion import delete_player
+from accounts.models import Player
+from tests.leaderboards.support import blocks_result, competition
+from tests.support.rounds import new_player
+
+PLAYERS, GROUPS = "/admin/accounts/player/", "/admin/auth/group/"
+NEW_PASSWORD = dict.fromkeys(["password1", "password2"], "a brand new secret")
+
+
+def permission(codename):
+    return Permission.objects.get(codename=codename)
+
+
+@pytest.fixture
+def clerk(client, db):
+    """Staff who may change and delete players and groups, and nothing else."""
+    clerk = new_player("clerk", is_staff=True)
+    held = ["change_player", "delete_player", "change_group"]
+    clerk.user_permissions.set(map(permission, held))
+    client.force_login(clerk)
+    return clerk
+
+
+def open_form(client, player):
+    """The fields of the player's page, as a browser would send them."""
+    page = client.get(f"{PLAYERS}{player.pk}/change/").text
+    shown = unescape(re.search(r'name="shown" value="([^"]*)"', page)[1])
+    ticked = re.findall(r'<input type="checkbox" name="(\w+)"[^>]* checked', page)
+    held = re.findall(r'<option value="(\d+)" selected', page.partition('"user_permissions"')[2])
+    form = {"username": player.username, "shown": shown, "user_permissions": held}
+    return form | dict.fromkeys(ticked, "on")
+
+
+def save(client, player, form):
+    response = client.post(f"{PLAYERS}{player.pk}/change/", form)
+    player.refresh_from_db()
+    return response
+
+
+def test_nobody_grants_more_than_they_hold(client, clerk, owner):
+    editors = Group.objects.create(name="Editors")
+    editors.permissions.add(beyond := permission("change_level"))
+    own = Group.objects.create(name="Clerks")
+
+    for player in (clerk, owner):
+        form = open_form(client, player)
+        for more in (
+            {"is_superuser": "on"},
+            {"user_permissions": beyond.pk},
+            {"groups": editors.pk},
+        ):
+            assert "errorlist" in save(client, player, form | more).text
+    client.post(f"{GROUPS}{own.pk}/change/", {"name": "Clerks", "permissions": beyond.pk})
+    assert client.post(f"{GROUPS}{editors.pk}/change/", {"name": "Mine"}).status_code == 403
+
+    assert not Player.objects.filter(is_superuser=True).exists()
+    assert (list(beyond.user_set.all()), list(beyond.group_set.all())) == ([], [editors])
+    save(
+        client,
+        owner,
+        open_form(client, owner) | {"user_permissions": permission("change_group").pk},
+    )
+    assert owner.user_permissions.count() == 1
+
+
+@pytest.mark.parametrize("more", [{"is_superuser": True}, {"is_active": False}, {}])
+def test_nobody_touches_someone_who_holds_more(client, clerk, owner, more):
+    senior = new_player("senior", is_staff=True, **more)
+    senior.user_permissions.add(permission("change_level"))
+    chosen = {"_selected_action": senior.pk, "post": "yes"}
+
+    assert client.post(f"{PLAYERS}{senior.pk}/password/", NEW_PASSWORD).status_code == 403
+    assert save(client, senior, {"username": "junior"}).status_code == 403
+    assert client.post(f"{PLAYERS}{senior.pk}/delete/", {"post": "yes"}).status_code == 403
+    assert client.post(PLAYERS, chosen | {"action": "delete_selected"}).status_code == 403
+    assert "Nobody was" in client.post(PLAYERS, chosen | {"action": "sign_out"}, follow=True).text
+    assert client.post(f"{PLAYERS}{owner.pk}/password/", NEW_PASSWORD).status_code == 302
+
+
+def test_an_older_page_saves_only_what_was_changed_on_it(client, staff, owner):
+    client.force_login(staff)
+    owner.user_permissions.add(revoked := permission("change_level"))
+    older, newer = open_form(client, owner), open_form(client, owner)
+    del newer["is_active"]
+    save(client, owner, newer | {"user_permissions": []})
+
+    granted = permission("view_round")
+    save(
+        client, owner, older | {"username": "renamed", "user_permissions": [revoked.pk, granted.pk]}
+    )
+
+    assert (owner.username, owner.is_active) == ("renamed", False)
+    assert list(owner.user_permissions.all()) == [granted]
+
+
+@pytest.mark.parametrize("by_the_admin", [False, True])
+def test_a_deleted_players_name_leaves_the_admins_log(client, staff, by_the_admin):
+    client.force_login(staff)
+    save(client, player := new_player("Ada"), open_form(client, player) | {"username": "Adaline"})
+
+    if by_the_admin:
+        client.post(f"{PLAYERS}{player.pk}/delete/", {"post": "yes"})
+    else:
+        delete_player(player)
+
+    assert {entry.object_repr for entry in LogEntry.objects.all()} == {"A deleted player"}
+
+
+def test_apps_that_are_switched_off_leave_no_trace_and_lose_nothing(client, staff, owner, settings):
+    client.force_login(staff)
+    settings.RANKINGS = settings.COMPETITIONS = True
+    owner.user_permissions.add(hidden := permission("change_competition"))
+    client.post(f"/admin/competitions/competition/{competition().pk}/change/", {"title": "Cup"})
+    strike = {"action": "strike", "_selected_action": blocks_result(owner, 1).pk}
+    client.post("/admin/rankings/reviewedresult/", strike)
+    pages = ["/admin/", "/admin/games/round/", f"{PLAYERS}{owner.pk}/change/", f"{GROUPS}add/"]
+
+    for on in (True, False):
+        settings.RANKINGS = settings.COMPETITIONS = on
+        for page in pages:
+            assert bool(re.search("competition|ranking", client.get(page).text, re.I)) == on, page
+
+    save(client, owner, open_form(client, owner))
+    assert list(owner.user_permissions.all()) == [hidden]

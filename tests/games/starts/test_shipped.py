@@ -1,0 +1,76 @@
+from itertools import pairwise
+
+import pytest
+
+from games.models import Level
+from games.rules.marbles import marbles
+from games.solver.marbles import difficulty
+from games.starts.marbles.proof import Proof, prove, proven_layout
+from games.starts.marbles.publishing import publish
+from games.starts.marbles.reader import BadLayout
+from games.starts.marbles.shipped import load_missing_levels, shipped_levels
+from tests.support.positions import LAYOUT
+
+LEVELS = shipped_levels()
+
+
+@pytest.mark.parametrize("level", LEVELS, ids=lambda level: level["title"])
+def test_a_level_obeys_the_rules_and_its_solution_clears_it_with_both_rainbows_in_hand(level):
+    position = marbles.start(level["layout"])
+    assert difficulty.preparation(position.board) == level["preparation"]
+    assert all(8 <= level["layout"].count(colour) <= 12 for colour in "RGBYP")
+    assert Proof(level["layout"], level["solution"])
+
+    for move in level["solution"]:
+        position = marbles.play(position, move).position
+
+    assert (marbles.progress(position), position.rainbows) == (48, 2)
+
+
+def test_the_levels_rise_in_preparation_and_effort():
+    efforts = [level["effort"] for level in LEVELS]
+
+    assert [level["number"] for level in LEVELS] == list(range(1, 11))
+    assert [level["preparation"] for level in LEVELS] == [2, 2, 3, 3, 3, 4, 4, 4, 5, 5]
+    assert all(harder - easier >= 0.4 for easier, harder in pairwise(efforts))
+    assert efforts[0] == pytest.approx(8, abs=0.3)
+    assert efforts[-1] >= 13.5
+
+
+@pytest.mark.parametrize("level", LEVELS, ids=lambda level: level["title"])
+def test_the_recorded_effort_is_what_fresh_playouts_give(level):
+    board = marbles.start(level["layout"]).board
+
+    assert difficulty.effort(board, 40, "fresh") == pytest.approx(level["effort"], abs=1)
+
+
+def test_loading_again_keeps_edits_and_revives_nothing(db):
+    publish(Level.objects.get(number=1), prove(LAYOUT))
+    Level.objects.filter(number=2).update(retired=True)
+    Level.objects.filter(number=3).update(number=30, title="Mine")
+    before = list(Level.objects.values())
+
+    assert load_missing_levels() == 0
+    assert list(Level.objects.values()) == before
+
+
+def test_loading_adds_what_is_missing_but_leaves_an_admins_level_its_number(db):
+    Level.objects.filter(number__gte=9).delete()
+    Level.objects.create(number=9, title="Mine")
+
+    assert load_missing_levels() == 1
+    assert [level.title for level in Level.objects.all()][8:] == ["Mine", LEVELS[9]["title"]]
+
+
+def test_a_proven_layout_follows_from_its_seed():
+    assert proven_layout("secret") == proven_layout("secret") != proven_layout("other")
+
+
+def test_a_clear_that_spends_a_rainbow_is_no_proof():
+    moves, position = [], marbles.start(LAYOUT)
+    for move in prove(LAYOUT).solution[:-1]:
+        moves.append(move)
+        position = marbles.play(position, move).position
+
+    with pytest.raises(BadLayout, match="without rainbows"):
+        Proof(LAYOUT, [*moves, "a1-rainbow", prove(LAYOUT).solution[-1]])
