@@ -14,7 +14,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
     chosen = player.preferences if player else preferences.in_cookie(request)
     return {
         "player": player,
-        "preferences": preferences.DEFAULTS | chosen,
+        "preferences": preferences.defaults() | chosen,
         "and_back": _and_back(request),
         "features": {
             "rankings": settings.RANKINGS,

@@ -1,8 +1,10 @@
 """A player's settings. A visitor who is no player yet keeps them in a cookie."""
 
 from collections.abc import Mapping
+from functools import cache
 from urllib.parse import parse_qsl, urlencode
 
+from django.apps import apps
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
@@ -12,14 +14,12 @@ from accounts.models import Player
 Preferences = dict[str, str | bool]
 
 COOKIE = "preferences"
-DEFAULTS: Preferences = {
+_OWN: Preferences = {
     "theme": "system",
     "speed": "normal",
     "sound": True,
     "haptics": True,
     "strong_marks": False,
-    "intro_marbles_seen": False,
-    "intro_blocks_seen": False,
 }
 _CHOICES = {"theme": ("system", "light", "dark"), "speed": ("normal", "fast", "instant")}
 _SWITCH = {"true": True, "false": False}
@@ -29,10 +29,17 @@ class BadPreference(ValueError):
     """The message says what can be chosen."""
 
 
+@cache
+def defaults() -> Preferences:
+    """An app adds its own with `preferences` on its AppConfig."""
+    others = (getattr(app, "preferences", {}) for app in apps.get_app_configs())
+    return _OWN | {name: value for added in others for name, value in added.items()}
+
+
 def read(fields: Mapping[str, str]) -> Preferences:
     for name, text in fields.items():
-        if name not in DEFAULTS:
-            raise BadPreference(f"The preferences are: {', '.join(DEFAULTS)}.")
+        if name not in defaults():
+            raise BadPreference(f"The preferences are: {', '.join(defaults())}.")
         if text not in (allowed := _CHOICES.get(name, _SWITCH)):
             raise BadPreference(f"{name} must be one of: {', '.join(allowed)}.")
     return {name: _SWITCH.get(text, text) for name, text in fields.items()}

@@ -42,7 +42,7 @@ def main() -> None:
         elif arguments in (["version"], ["--version"]):
             print("Threefall", version())
         elif arguments[0] in WITHOUT_A_SITE:
-            os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+            import_module("django.conf").settings.configure(USE_I18N=False)
             command = import_module(f"games.management.commands.{arguments[0]}").Command()
             command.run_from_argv(["threefall", *arguments])
         else:

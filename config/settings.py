@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
 
+import games
 from config.environment import BadSetting, Environment
 from config.operations.secret import kept_secret
 
@@ -58,6 +59,7 @@ INSTALLED_APPS = [
     "config",
     "accounts",
     "games",
+    *games.INSTALLED,
     "leaderboards.rankings",
     "leaderboards.competitions",
     "accounts.apps.AdminConfig",
@@ -90,7 +92,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -101,6 +102,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["django.templatetags.i18n"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -166,6 +168,7 @@ CACHES = {
     "default": {
         "BACKEND": "config.database.cache.DatabaseCache",
         "LOCATION": "threefall_cache",
+        "VERSION": 2,  # Entries are pickles, so raise it when a class in one moves or changes.
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
@@ -213,7 +216,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {"staticfiles": {"BACKEND": "config.web.static_files.StaticFiles"}}
 
 TIME_ZONE = "UTC"
-USE_I18N = False
+LANGUAGE_CODE = "en"
 
 LOGGING = {
     "version": 1,

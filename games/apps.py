@@ -9,9 +9,15 @@ if TYPE_CHECKING:
 
 
 class GamesConfig(AppConfig):
-    """Its methods answer `accounts.data.other_apps`."""
+    """It answers `accounts.preferences` and `accounts.data.other_apps`."""
 
     name = "games"
+
+    @property
+    def preferences(self) -> dict[str, bool]:
+        from games.catalogue import GAMES
+
+        return {f"intro_{name}_seen": False for name in GAMES}
 
     def export(self, player: "Player") -> "Tables":
         from games.rounds.export import tables_of

@@ -28,7 +28,7 @@ def _document(player: Player) -> Iterator[bytes]:
         "guest": player.is_guest,
         "joined_at": player.date_joined,
         "signed_in_at": player.last_login,
-        "preferences": preferences.DEFAULTS | player.preferences,
+        "preferences": preferences.defaults() | player.preferences,
     }
     own: Tables = {
         "email_addresses": EmailAddress.objects.filter(user=player).values("email", "verified"),

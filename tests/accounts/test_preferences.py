@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from accounts.preferences import DEFAULTS
+from accounts.preferences import defaults
 
 
 def choose(browser, **fields):
@@ -12,13 +12,13 @@ def choose(browser, **fields):
 def test_any_subset_can_be_set_by_a_visitor_a_guest_or_an_account(browser, way_in):
     if way_in:
         getattr(browser, way_in)()
-    assert browser.sees["preferences"] == DEFAULTS
+    assert browser.sees["preferences"] == defaults()
 
     assert choose(browser, theme="dark", sound="false").status_code == 204
     choose(browser, speed="instant", intro_blocks_seen="true")
 
     chosen = {"theme": "dark", "sound": False, "speed": "instant", "intro_blocks_seen": True}
-    assert browser.sees["preferences"] == DEFAULTS | chosen
+    assert browser.sees["preferences"] == defaults() | chosen
 
 
 def test_a_visitors_choice_costs_no_query(browser, django_assert_num_queries):
@@ -38,7 +38,7 @@ def test_a_bad_choice_changes_nothing(browser, fields, cause):
     response = choose(browser, haptics="false", **fields)
 
     assert (response.status_code, cause in response.text) == (400, True)
-    assert browser.sees["preferences"] == DEFAULTS
+    assert browser.sees["preferences"] == defaults()
 
 
 def test_a_choice_needs_the_csrf_token(db):
@@ -48,7 +48,7 @@ def test_a_choice_needs_the_csrf_token(db):
 def test_a_spoilt_cookie_gives_the_defaults(browser):
     browser.cookies["preferences"] = "theme=<b>"
 
-    assert browser.sees["preferences"] == DEFAULTS
+    assert browser.sees["preferences"] == defaults()
 
 
 def test_choices_follow_a_visitor_into_an_account_whose_own_stand(browser, other_browser, owner):
@@ -61,4 +61,4 @@ def test_choices_follow_a_visitor_into_an_account_whose_own_stand(browser, other
     browser.sign_in()
 
     merged = {"theme": "light", "speed": "fast", "intro_marbles_seen": True}
-    assert other_browser.sees["preferences"] == DEFAULTS | merged
+    assert other_browser.sees["preferences"] == defaults() | merged

@@ -1,0 +1,1 @@
+"""Blocks as the site offers it: its entry, its starts, its words and its lesson."""
