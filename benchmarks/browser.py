@@ -7,7 +7,9 @@ from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
 from benchmarks import figures
 from benchmarks.stage import Stage
-from games.catalogue import GAMES, MARBLES, Game
+from games.catalogue import GAMES
+from games.game import Game
+from games.marbles.game import GAME as MARBLES
 from games.rules.engine import Json
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
@@ -55,7 +57,7 @@ FOLLOWS = """() => {
 
 def run(stage: Stage, passes: int) -> None:
     visitor = Visitor(stage.site.serve().url)
-    figures.heading("Measure", *(game.title for game in GAMES.values()))
+    figures.heading("Measure", *(str(game) for game in GAMES.values()))
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with sync_playwright() as playwright:
         browser = launch(playwright)

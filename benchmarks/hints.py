@@ -3,7 +3,7 @@
 from benchmarks import figures
 from benchmarks.load import drive, our_clients
 from benchmarks.stage import Stage
-from games.catalogue import MARBLES
+from games.marbles.game import GAME as MARBLES
 
 ASKERS = 4
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.players import Script, scripts, signed_in_player
-from games.catalogue import Game
+from games.game import Game
 from games.rules.engine import Json
 from tests.support.clients import Socket
 from tests.support.services import free_port, is_listening, wait_until

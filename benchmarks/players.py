@@ -10,12 +10,12 @@ from django.conf import settings
 from django.test import Client
 
 from accounts.models import Player
-from games.catalogue import Game
-from games.models import Level, Round
+from games.game import Game
+from games.models import Round
 from games.rounds import log
 from games.rounds.entry import UNDO
 from games.rounds.referee import Referee
-from games.starts.opening import opening_for, start_round
+from games.starts.opening import start_round
 
 UNDO_SHARE = 0.1
 MOVES_TRIED = 8
@@ -53,9 +53,7 @@ def casual_play(game: Game, position: Any, chance: random.Random) -> Iterator[st
 
 
 def new_round(player: Player, game: Game, chance: random.Random) -> Round:
-    choices = game.choices or list(Level.objects.published().values_list("number", flat=True))
-    opening = opening_for(game, str(chance.choice(choices)))
-    return start_round(player, opening, seed=str(chance.random()))
+    return start_round(player, chance.choice(game.starts.offered()), seed=str(chance.random()))
 
 
 def scripts(player: Player, game: Game, moves: int, chance: random.Random) -> list[Script]:

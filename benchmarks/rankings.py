@@ -13,11 +13,13 @@ from accounts.models import Player
 from benchmarks import figures
 from benchmarks.players import signed_in_player
 from benchmarks.stage import Stage
-from games.catalogue import BLOCKS, MARBLES
+from games.blocks.game import GAME as BLOCKS
+from games.marbles.game import GAME as MARBLES
 from games.models import Level, Result, Round
 from games.rounds.entry import END
-from games.starts.opening import opening_for, start_round
+from games.starts.opening import start_round
 from leaderboards.rankings import bests, updating
+from leaderboards.rankings.boards import all_boards
 from leaderboards.rankings.models import Bookmark
 from leaderboards.rankings.views import LINES_PER_PAGE
 from tests.support.rounds import play
@@ -44,7 +46,7 @@ def run(stage: Stage, passes: int) -> None:
 
     def milliseconds(path: str, after_a_finish: bool) -> float:
         if after_a_finish:
-            play(start_round(viewer, opening_for(MARBLES, "1")), END)
+            play(start_round(viewer, MARBLES.starts.open("1")), END)
         started = time.perf_counter()
         page = http.get(url + path, timeout=60)
         took = time.perf_counter() - started
@@ -63,13 +65,13 @@ def _populate(viewer: Player) -> None:
     """Every player is on the boards measured, so that each is as long as it can be."""
     levels = list(Level.objects.published())
     marbles, blocks = (
-        start_round(viewer, opening_for(game, choice))
+        start_round(viewer, game.starts.open(choice))
         for game, choice in ((MARBLES, "1"), (BLOCKS, "5"))
     )
     play(marbles, *levels[0].current.solution)  # type: ignore[union-attr]
     play(blocks, END)
     updating.join(viewer)
-    updating.catch_up(levels)
+    updating.catch_up(all_boards())
 
     if connection.vendor == "postgresql":
         _execute("SET session_replication_role = replica")  # Skips the checks of foreign keys.
@@ -86,7 +88,7 @@ def _populate(viewer: Player) -> None:
         bests.enter(Result.objects.all())
         _execute("ANALYZE")
         Bookmark.objects.update(last_result=Result.objects.latest("pk").pk, retotal_after=0)
-        while not updating.catch_up(levels):
+        while not updating.catch_up(all_boards()):
             pass
     if connection.vendor == "postgresql":
         _execute("SELECT setval('games_round_id_seq', max(id)) FROM games_round")
@@ -97,7 +99,7 @@ def _multiply_results(round: Round, count: int, first: int) -> None:
     player, score = f"{round.player_id} + n % {PLAYERS}", "n * 7919 % 5003"
     result = round.results.get()
     moves = "12 + n * 31 % 89"
-    merit = score if round.kind.choices else f"{result.merit} + ({score} - 4500) * {2**36}"
+    merit = score if round.game is BLOCKS else f"{result.merit} + ({score} - 4500) * {2**36}"
     _multiply(round, count, id=f"{first} + n", player_id=player)
     _multiply(
         result,

@@ -7,7 +7,8 @@ from statistics import mean, median
 
 from benchmarks import figures
 from benchmarks.stage import Stage
-from games.catalogue import GAMES, Game
+from games.catalogue import GAMES
+from games.game import Game
 from games.rules.marbles import MARBLES, marbles
 from games.rules.marbles.board import COLOURS, SIZE, from_text, matches
 from games.solver.marbles.search import clears, solve
@@ -56,8 +57,8 @@ def _solve_random_layouts() -> None:
 
 def _hint_times(visitor: Visitor, game: Game, obedience: float) -> Iterator[float]:
     """A player who follows so large a share of the hints, and otherwise makes random moves."""
-    choice = random.choice(game.choices or range(1, 11))
-    with visitor.connect(visitor.start(game.name, **{game.option: choice})) as socket:
+    choice = random.choice(game.starts.offered()).choice
+    with visitor.connect(visitor.start(game.name, **{game.starts.field: choice})) as socket:
         while not socket.state["over"] and socket.version < 300:
             started = time.perf_counter()
             hint = socket.hint()

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from benchmarks import figures
 from benchmarks.load import Report, drive, our_clients, peer, peer_clients
 from benchmarks.stage import Stage
-from games.catalogue import GAMES, Game
+from games.catalogue import GAMES
+from games.game import Game
 from games.rules.engine import Json
 
 CLIENTS = 50
@@ -26,7 +27,7 @@ def run(stage: Stage, passes: int) -> None:
         for _ in range(passes + 1):
             reports[PEER].append(drive(theirs()))
             for game in GAMES.values():
-                reports[game.title].append(drive(ours(game)))
+                reports[game.name].append(drive(ours(game)))
         return {name: runs[1:] for name, runs in reports.items()}  # The first pass warms up.
 
     figures.heading("Measure", "Threefall", "boardgame.io", "Ratio")
@@ -51,4 +52,4 @@ def run(stage: Stage, passes: int) -> None:
 def _compare(measure: str, reports: dict[str, list[Report]], figure: str) -> None:
     values = {name: [getattr(report, figure) for report in runs] for name, runs in reports.items()}
     for game in GAMES.values():
-        figures.compare(f"{measure}, {game.title}", values[game.title], values[PEER])
+        figures.compare(f"{measure}, {game.title}", values[game.name], values[PEER])

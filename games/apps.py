@@ -2,6 +2,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from accounts.data.other_apps import Tables
@@ -12,6 +13,7 @@ class GamesConfig(AppConfig):
     """It answers `accounts.preferences` and `accounts.data.other_apps`."""
 
     name = "games"
+    verbose_name = _("Games")
 
     @property
     def preferences(self) -> dict[str, bool]:

@@ -14,7 +14,7 @@ from benchmarks.faults.long_round import lengthen
 from benchmarks.faults.scene import Backup, Scene
 from benchmarks.players import new_round
 from benchmarks.stage import disconnect
-from games.catalogue import MARBLES
+from games.marbles.game import GAME as MARBLES
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Service, wait_until

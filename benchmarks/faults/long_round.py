@@ -2,6 +2,7 @@
 
 import time
 
+from games import sql
 from games.models import Round
 from games.rounds import log
 
@@ -13,5 +14,5 @@ def lengthen(round: Round, moves: int) -> None:
     opening = log.head(round)
     for first in range(1, moves + 1, SLICE):
         copies = [opening._replace(version=version) for version in range(first, first + SLICE)]
-        log.run(log.insert_from("VALUES {rows}"), copies)
+        sql.run(f"INSERT INTO games_move ({log.COLUMNS}) VALUES {{rows}} RETURNING version", copies)
         time.sleep(0.005)

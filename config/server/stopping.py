@@ -14,7 +14,7 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
 from config.server.origins import Message
-from games.live.round_socket import UNAVAILABLE
+from games.live.sockets import UNAVAILABLE
 from games.live.threads import all_batches_done
 from games.solver.pool import end_all_workers
 

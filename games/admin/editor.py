@@ -8,7 +8,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import Player
-from games.models import Level
 from games.rules.engine import Json
 from games.rules.marbles import marbles
 from games.rules.marbles.board import COLOURS
@@ -16,6 +15,7 @@ from games.starts.marbles import jobs, searches
 from games.starts.marbles.faults import Fault, faults
 from games.starts.marbles.ladder import LADDER
 from games.starts.marbles.proof import Proof
+from games.starts.marbles.publishing import levels
 from games.starts.marbles.reader import BadLayout, read_layout
 
 DIFFICULTIES = {
@@ -101,7 +101,7 @@ def _ladder(layout: str, effort: float) -> list[Json]:
     """The published levels by effort, with this layout among them."""
     rungs: list[Json] = [
         {"name": str(level), "effort": level.current.effort}
-        for level in Level.objects.published()
+        for level in levels().published()
         if level.current and level.current.effort and level.current.layout != layout
     ]
     rungs.append({"name": "This layout", "effort": effort, "is_this": True})

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from games.models import Level
 from games.starts.marbles.faults import faults
 from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import SECRET, is_secret
+from games.starts.marbles.publishing import GAME, SECRET, is_secret, levels
 from games.starts.marbles.reader import BadLayout, read_layout
 from games.starts.marbles.searches import found_proof
 
@@ -45,6 +45,7 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
             # Locked from here to the commit, so that of two saves the second sees the first.
             instance.refresh_from_db(from_queryset=Level.objects.select_for_update())
         super().__init__(*args, **kwargs)
+        self.instance.game_name = GAME
         for field in self.fields.values():  # After Back, work.js refills them, with the edition.
             field.widget.attrs["autocomplete"] = "off"
         self.proof: Proof | None = None
@@ -54,6 +55,13 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def changes_the_level(self) -> bool:
         return any(name != "edition" for name in self.changed_data)
+
+    def clean_number(self) -> int:
+        """Django checks no constraint that has a field which is not in the form."""
+        number: int = self.cleaned_data["number"]
+        if levels().filter(number=number).exclude(pk=self.instance.pk).exists():
+            raise self.instance.unique_error_message(Level, ["number"])
+        return number
 
     def clean_layout(self) -> str:
         """A draft may break the rules. To be played or published it may not."""

@@ -31,6 +31,9 @@ class LevelList(PageAdmin):
     search_fields = ["title"]
     actions = ["retire"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Level]:
+        return publishing.levels()
+
     def describe_page(self, rows: Sequence[Any]) -> None:
         figures = figures_by_level([level.pk for level in rows])
         for level in rows:

@@ -19,14 +19,16 @@ from games.admin import editor
 from games.admin.editor import signed_in
 from games.admin.form import PUBLISH, TEST_PLAY, LevelForm
 from games.admin.level_list import LevelList
-from games.catalogue import MARBLES
+from games.marbles.game import GAME
 from games.models import Level, Purpose, Revision, Round
+from games.rules.engine import Message
 from games.rules.marbles.board import COLOUR_NAMES, NAMES
+from games.starts.base import Start
 from games.starts.marbles import publishing, searches
 from games.starts.marbles.faults import faults
 from games.starts.marbles.figures import figures_by_revision
 from games.starts.marbles.proof import Proof
-from games.starts.opening import Opening, Terms, start_round
+from games.starts.opening import Terms, start_round
 
 View = Callable[..., HttpResponse]
 
@@ -68,7 +70,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         return levels, {"levels": len(levels)}, set(), kept
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return {"number": (Level.objects.aggregate(last=Max("number"))["last"] or 0) + 1}
+        return {"number": (publishing.levels().aggregate(last=Max("number"))["last"] or 0) + 1}
 
     def changeform_view(
         self,
@@ -132,11 +134,11 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
     @method_decorator(require_POST)
     def test_play_view(self, request: HttpRequest, level_id: int) -> HttpResponse:
         """For staff who may look at a draft but not save it."""
-        return self._test_play(request, get_object_or_404(Level, pk=level_id))
+        return self._test_play(request, get_object_or_404(publishing.levels(), pk=level_id))
 
     @method_decorator([require_POST, transaction.atomic])
     def restore_view(self, request: HttpRequest, level_id: int, revision_id: int) -> HttpResponse:
-        level = get_object_or_404(Level.objects.select_for_update(), pk=level_id)
+        level = get_object_or_404(publishing.levels().select_for_update(), pk=level_id)
         revision = get_object_or_404(Revision, pk=revision_id, level=level)
         if not self.has_change_permission(request, level):
             raise PermissionDenied
@@ -164,9 +166,9 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         if not level.working_layout or faults(level.working_layout):
             self.message_user(request, "This draft breaks the rules of a level.", messages.ERROR)
             return redirect(_page_of(level))
-        opening = Opening(MARBLES, level.working_layout, f"Test play of {level}")
+        start = Start(GAME, level.working_layout, Message("test_play", level.title_values))
         terms = Terms(Purpose.TEST, origin_url=_page_of(level))
-        return redirect(start_round(signed_in(request), opening, terms))
+        return redirect(start_round(signed_in(request), start, terms))
 
 
 def _why_kept(level: Level) -> str:

@@ -10,13 +10,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from games.admin.base import PageAdmin
 from games.catalogue import GAMES
 from games.models import Purpose, Round
-from games.progress.bests import standing
-from games.rounds import log
+from games.rounds import current, log
 from games.rounds.entry import from_ms
 from games.rounds.referee import Referee
 from games.templatetags.threefall import clock
@@ -30,19 +30,19 @@ COUNTERS = ["progress", "score", "moves", "undos", "rainbows_used", "hints", "ac
 class GameFilter(admin.SimpleListFilter):
     """Django's own filter would read the whole table to learn which games there are."""
 
-    title = parameter_name = "game"
+    title, parameter_name = _("game"), "game"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return [(game.name, game.title) for game in GAMES.values()]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        return queryset.filter(game=self.value()) if self.value() in GAMES else queryset
+        return queryset.filter(game_name=self.value()) if self.value() in GAMES else queryset
 
 
 class PurposeFilter(admin.SimpleListFilter):
-    title, parameter_name = "purpose", "purpose__exact"
+    title, parameter_name = _("purpose"), "purpose__exact"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         offered = [each for each in Purpose if settings.COMPETITIONS or each != Purpose.COMPETITION]
         return [(each.value, each.label) for each in offered]
 
@@ -55,8 +55,8 @@ class RoundAdmin(PageAdmin):
     list_display_links = ["id", "title"]
     list_select_related = ["player"]
     list_filter = [GameFilter, PurposeFilter]
-    search_fields = ["player__username", "title", "id__exact"]
-    search_help_text = "A player’s name, a level’s title or a round’s number."
+    search_fields = ["player__username", "title_values__name", "id__exact"]
+    search_help_text = _("A player’s name, a level’s title or a round’s number.")
     ordering = ["-id"]
     sortable_by = ["id", "played_at"]
     actions = None
@@ -74,8 +74,8 @@ class RoundAdmin(PageAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         if (round := get_object_or_404(Round, pk=round_id)).sealed:  # Staff may be entrants too.
-            raise PermissionDenied("Its moves are hidden until its competition has ended.")
-        return replay_of(request, standing(round)) if chunk is None else turns_of(round, chunk)
+            raise PermissionDenied(_("Its moves are hidden until its competition has ended."))
+        return replay_of(request, current.now(round)) if chunk is None else turns_of(round, chunk)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -113,31 +113,44 @@ class RoundAdmin(PageAdmin):
             "page": page,
             "page_numbers": pages.get_elided_page_range(page.number),
             "history": [
-                (entry, from_ms(entry.at_ms), round.kind.engine.view(referee.position(entry)))
+                (entry, from_ms(entry.at_ms), referee.engine.view(referee.position(entry)))
                 for entry in entries
             ],
         }
         return super().render_change_form(request, context, *args, **kwargs)
 
-    @admin.display(description="Cleared or level")
+    @admin.display(description=_("Game"))
+    def game(self, round: Round) -> str:
+        return str(round.game)
+
+    @admin.display(description=_("Title"))
+    def title(self, round: Round) -> str:
+        return round.title
+
+    @admin.display(description=_("Cleared or level"))
     def progress(self, round: Any) -> object:
         return round.head.progress
 
+    @admin.display(description=_("Score"))
     def score(self, round: Any) -> object:
         return round.head.score
 
+    @admin.display(description=_("Moves"))
     def moves(self, round: Any) -> object:
         return round.head.moves
 
+    @admin.display(description=_("Undos"))
     def undos(self, round: Any) -> object:
         return round.head.undos
 
+    @admin.display(description=_("Rainbows used"))
     def rainbows_used(self, round: Any) -> object:
-        return round.head.spent if round.kind.spent_key else None
+        return round.head.spent if round.game.spent_key else None
 
+    @admin.display(description=_("Active time"))
     def active_time(self, round: Any) -> str:
         return clock(round.head.time_given(round.active_ms))
 
-    @admin.display(boolean=True)
+    @admin.display(description=_("Over"), boolean=True)
     def over(self, round: Any) -> bool:
         return bool(round.head.over)

@@ -14,7 +14,7 @@ def steady_ms() -> int:
 class Clock:
     """A round's active time, as one process sees it.
 
-    It runs while any device holds a lease, so two devices cannot double it. Across processes the
+    It runs while any socket holds a lease, so two sockets cannot double it. Across processes the
     larger reading wins: each is a true lower bound, and only time after a merge is added to it.
     """
 
@@ -34,13 +34,13 @@ class Clock:
             self._read_at = now
         return self._active_ms
 
-    def show(self, device: object, now: int) -> None:
+    def show(self, socket: object, now: int) -> None:
         self.read(now)
-        self._leases[device] = now + LEASE_MS
+        self._leases[socket] = now + LEASE_MS
 
-    def hide(self, device: object, now: int) -> None:
+    def hide(self, socket: object, now: int) -> None:
         self.read(now)
-        self._leases.pop(device, None)
+        self._leases.pop(socket, None)
 
     def merge(self, active_ms: int, now: int) -> None:
         if active_ms > self.read(now):

@@ -6,8 +6,10 @@ from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from django.db.models import F
+from django.utils.translation import gettext as _
 
-from games.live.live_round import Device, Table
+from games.live.live_round import LiveRound
+from games.live.sockets import Socket
 from games.live.threads import CHORES
 from games.models import Round
 from games.rounds import limits, log
@@ -32,42 +34,42 @@ def _allowance(player_id: int) -> limits.Allowance:
     return limits.hints()
 
 
-async def give_hint(table: Table, device: Device, version: int) -> Json:
+async def give_hint(round: LiveRound, socket: Socket, version: int) -> Json:
     """The `hint` frame for the position of `version`. Raises Refusal."""
-    head = table.head
-    if not table.hints_allowed:
-        raise Refusal("illegal", "Hints are off in this round.")
+    head, game, coach = round.head, round.referee.game, round.referee.rules_to_play().coach
+    if not round.hints_allowed:
+        raise Refusal("illegal", _("Hints are off in this round."))
     if version != head.version:
-        raise Refusal("stale", "The round has moved on. Ask again.")
+        raise Refusal("stale", _("The round has moved on. Ask again."))
     if head.over:
-        raise Refusal("illegal", "The round is over.")
-    if table.id in _thinking_for or not _allowance(table.player_id).take():
-        raise Refusal("too_fast", "One hint at a time, please.")
+        raise Refusal("illegal", _("The round is over."))
+    if round.id in _thinking_for or not _allowance(round.player_id).take():
+        raise Refusal("too_fast", _("One hint at a time, please."))
 
     def insist_that_it_is_wanted() -> None:
         """A hint that nobody will see must not cost a medal, or the others' time."""
-        if table.head is not head or device not in table.devices:
-            raise Refusal("stale", "The round has moved on. Ask again.")
+        if round.head is not head or socket not in round.sockets:
+            raise Refusal("stale", _("The round has moved on. Ask again."))
 
-    _thinking_for.add(table.id)
+    _thinking_for.add(round.id)
     try:
-        async with _turns.setdefault(table.player_id, asyncio.Lock()), _places:
+        async with _turns.setdefault(round.player_id, asyncio.Lock()), _places:
             insist_that_it_is_wanted()
             question = await CHORES.run(_question, head)
-            advice = await asyncio.wrap_future(_pool.submit(table.referee.game.coach, question))
+            advice = await asyncio.wrap_future(_pool.submit(coach, question))
     finally:
-        _thinking_for.discard(table.id)
+        _thinking_for.discard(round.id)
     insist_that_it_is_wanted()
 
-    table.hints = await CHORES.run(_count, head, advice)
+    round.hints = await CHORES.run(_count, head, advice)
     return {
         "type": "hint",
         "version": version,
         "verdict": advice.verdict,
-        "message": advice.message,
+        "message": game.say(*advice.says),
         "move": advice.move,
         "undos": advice.undos,
-        "hints": table.hints,
+        "hints": round.hints,
     }
 
 
@@ -75,7 +77,7 @@ def _question(head: Entry) -> Question:
     round = Round.objects.select_related("revision").filter(pk=head.round_id).first()
     [opening] = log.read([(head.round_id, 0)])
     if not round or not opening:
-        raise Refusal("illegal", "This round is gone.")
+        raise Refusal("illegal", _("This round is gone."))
     solution = round.revision.solution if round.revision else ()
     return Question(
         head.position, log.undo_history(head), round.coach_memo, opening.position, solution

@@ -1,48 +1,40 @@
-"""A round that is open on this process, with the devices that sit at it."""
+"""A round that is open on this process, with the sockets that are on it."""
 
 import asyncio
 from contextlib import suppress
-from typing import NoReturn, Protocol
+from typing import NoReturn
 
-import orjson
+from django.utils.translation import gettext as _
 
-from games.live import admission, writer
-from games.live.admission import Summary, Ticket
+from games.live import writer
+from games.live.admission import Ticket
 from games.live.clock import Clock, steady_ms
 from games.live.relay import Relay
+from games.live.rows import Summary, deadlines, save_summaries
+from games.live.sockets import Socket, encode
 from games.live.threads import CHORES, MOVES
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import UNDO, Entry, now_ms
 from games.rounds.referee import Referee, Request
 from games.rounds.refusal import Refusal
-from games.rules.engine import Json
 
 RECENT_ENTRIES = 6
-"""Kept at the table, so that the first few undos in a row need no read."""
+"""Kept in memory, so that the first few undos in a row need no read."""
 
 _reads = MOVES.batches(log.read)
 _heads = MOVES.batches(log.latest)
-_deadlines = CHORES.batches(admission.deadlines)
-_summaries = CHORES.batches(admission.save)
+_deadlines = CHORES.batches(deadlines)
+_summaries = CHORES.batches(save_summaries)
 
 
-class Device(Protocol):
+class TicketedSocket(Socket):
+    """It is dismissed once its ticket is no longer good."""
+
     ticket: Ticket
-    holder: int | str
-    """Whose limit on sockets it counts against: a player's id, or a watch link's token."""
-
-    async def deliver(self, frame: str) -> None: ...
-
-    async def dismiss(self) -> None:
-        """Its ticket is no longer good."""
 
 
-def encode(frame: Json) -> str:
-    return orjson.dumps(frame).decode()
-
-
-class Table:
+class LiveRound:
     def __init__(self, round: Round, head: Entry, relay: Relay) -> None:
         self.id: int = round.pk
         self.player_id: int = round.player_id
@@ -53,7 +45,7 @@ class Table:
         self.hints_allowed = round.hints_allowed
         self.top_score = head.score
         self.clock = Clock(head.time_given(round.active_ms), stopped=head.over)
-        self.devices: list[Device] = []
+        self.sockets: list[TicketedSocket] = []
         self.shared = False
         """Another process has this round open too, so turns are relayed."""
         self._recent: tuple[Entry, ...] = ()
@@ -117,11 +109,11 @@ class Table:
         return encode({"type": kind, "version": head.version, "id": head.client_id, **keys})
 
     async def broadcast(self, frame: str) -> None:
-        for device in tuple(self.devices):
-            await device.deliver(frame)
+        for socket in tuple(self.sockets):
+            await socket.deliver(frame)
 
     async def play(self, version: int, text: str, client_id: str) -> None:
-        """Commit a move, then tell every device. Raises Refusal."""
+        """Commit a move, then tell every socket. Raises Refusal."""
         arrived, active_ms = now_ms(), self.clock.read(steady_ms())
         async with self._lock:
             if version > self.head.version:
@@ -150,12 +142,12 @@ class Table:
         """A move whose answer was lost is sent again, perhaps after other devices have moved."""
         winner = await self._entry(version + 1) if client_id else None
         if winner and winner.client_id == client_id:
-            raise Refusal("stale", "That move has been played already.", stands=True)
-        raise Refusal("stale", "The round has moved on, so that move was not played.")
+            raise Refusal("stale", _("That move has been played already."), stands=True)
+        raise Refusal("stale", _("The round has moved on, so that move was not played."))
 
     async def learn(self, entry: Entry, turn: str = "") -> bool:
         """Take in an entry committed elsewhere, with its frame if at hand. True if it was news."""
-        # Under the lock, or a move of this table's own could be announced before its turn.
+        # Under the lock, or a move of this process's own could be announced before its turn.
         async with self._lock:
             return await self._learn(entry, turn)
 

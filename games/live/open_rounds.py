@@ -1,107 +1,94 @@
-"""All the tables of this process, kept in step with the database and with other processes."""
+"""This process's live rounds, kept in step with the database and with other processes."""
 
 import asyncio
 import logging
-from collections import Counter
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from itertools import cycle
 
-from django.conf import settings
-
 from accounts.sessions.validity import players_of
 from games.live import admission, metrics
+from games.live.budgets import MoveBudgets
 from games.live.clock import steady_ms
-from games.live.live_round import Device, Table
+from games.live.live_round import LiveRound, TicketedSocket
 from games.live.relay import Notice, Relay
+from games.live.rows import Row, Summary, rows_of
 from games.live.threads import CHORES
-from games.rounds import limits, log, usage
+from games.rounds import log
 from games.rounds.entry import Entry
 from games.rounds.refusal import Refusal
 from games.rules.engine import Json
 
 SWEEP_SECONDS = 4
 SWEEP_SLICES = 40
-"""Each sweep goes by in slices, so that thousands of tables never hold up a move."""
+"""Each sweep goes by in slices, so that thousands of rounds never hold up a move."""
 SLICES_PER_SETTLING = 20
 
 logger = logging.getLogger(__name__)
 
 
-class Hall:
+class OpenRounds:
     def __init__(self) -> None:
-        self._tables: dict[int, Table] = {}
-        self._saved: dict[int, admission.Summary] = {}
-        self._sockets: Counter[int | str] = Counter()
+        self._rounds: dict[int, LiveRound] = {}
+        self._saved: dict[int, Summary] = {}
         self._relay = Relay()
-        self.budgets = usage.MoveBudgets()
+        self.budgets = MoveBudgets()
         self._admissions = CHORES.batches(admission.admit)
         self._tasks: set[asyncio.Task[None]] = set()
 
-    async def find_table(self, device: Device) -> Table | None:
-        """The up-to-date table that the device's ticket is for, if it is good. Raises Refusal."""
+    async def find(self, ticket: admission.Ticket) -> LiveRound | None:
+        """The up-to-date round that the ticket is for, if it is good. Raises Refusal."""
         if not self._tasks:
             self.spawn(self._relay.listen(self._hear))
             self.spawn(self._sweep_forever())
-        if not (admitted := await self._admissions.submit(device.ticket)):
+        if not (admitted := await self._admissions.submit(ticket)):
             return None
-        round, head = admitted
-        if table := self._tables.get(round.pk):
-            await table.learn(head)
-        # Looked up again, as the table may have closed or opened during the wait.
-        table = self._tables.get(round.pk) or table or Table(round, head, self._relay)
-        table.player_id, table.of_a_guest = round.player_id, vars(round)["of_a_guest"]
-        return table
+        stored, head = admitted
+        if round := self._rounds.get(stored.pk):
+            await round.learn(head)
+        # Looked up again, as the round may have closed or opened during the wait.
+        round = self._rounds.get(stored.pk) or round or LiveRound(stored, head, self._relay)
+        round.player_id, round.of_a_guest = stored.player_id, vars(stored)["of_a_guest"]
+        return round
 
-    def seat(self, table: Table, device: Device) -> bool:
-        """False if its player, or its watch link, has too many sockets already."""
-        watching = device.ticket.watch_token
-        most = limits.WATCHERS_PER_ROUND if watching else limits.SOCKETS_PER_PLAYER
-        device.holder = watching or table.player_id
-        if settings.RATE_LIMITS and self._sockets[device.holder] >= most:
-            return False
-        self._sockets[device.holder] += 1
+    def join(self, round: LiveRound, socket: TicketedSocket) -> None:
         metrics.SOCKETS.inc()
-        table.devices.append(device)
-        if table.id not in self._tables:
-            self._tables[table.id] = table
-            self._saved[table.id] = table.summary()._replace(played_ms=0)
-            self._relay.post("open", table.id)
-            table.watch_the_deadline()
-        return True
+        round.sockets.append(socket)
+        if round.id not in self._rounds:
+            self._rounds[round.id] = round
+            self._saved[round.id] = round.summary()._replace(played_ms=0)
+            self._relay.post("open", round.id)
+            round.watch_the_deadline()
 
-    def unseat(self, table: Table, device: Device) -> None:
-        table.devices.remove(device)
-        table.clock.hide(device, steady_ms())
+    def leave(self, round: LiveRound, socket: TicketedSocket) -> None:
+        round.sockets.remove(socket)
+        round.clock.hide(socket, steady_ms())
         metrics.SOCKETS.dec()
-        self._sockets[device.holder] -= 1
-        if not self._sockets[device.holder]:
-            del self._sockets[device.holder]
-        self.spawn(self._tidy([table]))
+        self.spawn(self._tidy([round]))
 
-    def save_soon(self, table: Table) -> None:
-        self.spawn(self._tidy([table]))
+    def save_soon(self, round: LiveRound) -> None:
+        self.spawn(self._tidy([round]))
 
     def spawn(self, work: Coroutine[None, None, None]) -> None:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 
-    async def _tidy(self, tables: Sequence[Table]) -> None:
-        """Save what has changed, and close tables that nobody sits at. The sweep tries again."""
-        changed = [table for table in tables if table.summary() != self._saved.get(table.id)]
-        for saved in await asyncio.gather(*map(Table.save, changed), return_exceptions=True):
-            if isinstance(saved, admission.Summary) and saved.round_id in self._tables:
+    async def _tidy(self, rounds: Sequence[LiveRound]) -> None:
+        """Save what has changed, and close rounds that have no socket. The sweep tries again."""
+        changed = [round for round in rounds if round.summary() != self._saved.get(round.id)]
+        for saved in await asyncio.gather(*map(LiveRound.save, changed), return_exceptions=True):
+            if isinstance(saved, Summary) and saved.round_id in self._rounds:
                 self._saved[saved.round_id] = saved
-        for table in tables:
-            idle = not table.devices and self._tables.get(table.id) is table
-            if idle and self._saved[table.id] == table.summary():
-                del self._tables[table.id], self._saved[table.id]
-                table.close()
+        for round in rounds:
+            idle = not round.sockets and self._rounds.get(round.id) is round
+            if idle and self._saved[round.id] == round.summary():
+                del self._rounds[round.id], self._saved[round.id]
+                round.close()
 
     async def _sweep_forever(self) -> None:
         for part in cycle(range(SWEEP_SLICES)):
             await asyncio.sleep(SWEEP_SECONDS / SWEEP_SLICES)
-            due = [table for key, table in self._tables.items() if key % SWEEP_SLICES == part]
+            due = [round for key, round in self._rounds.items() if key % SWEEP_SLICES == part]
             try:
                 await self._tidy(due)
                 await self._recheck(due)
@@ -110,60 +97,60 @@ class Hall:
             except Exception:
                 logger.exception("A sweep failed")
 
-    async def _recheck(self, tables: Sequence[Table]) -> None:
-        """Dismiss devices whose ticket has lapsed, and catch up with moves made elsewhere."""
-        seated = [(table, device) for table in tables for device in table.devices]
-        if not seated:
+    async def _recheck(self, rounds: Sequence[LiveRound]) -> None:
+        """Dismiss sockets whose ticket has lapsed, and catch up with moves made elsewhere."""
+        joined = [(round, socket) for round in rounds for socket in round.sockets]
+        if not joined:
             return
         with suppress(Refusal):
-            players, standings, heads = await CHORES.run(
+            players, rows, heads = await CHORES.run(
                 _look_again,
-                {device.ticket.session_key for _, device in seated} - {""},
-                {table.id: table.head.version for table in tables},
+                {socket.ticket.session_key for _, socket in joined} - {""},
+                {round.id: round.head.version for round in rounds},
             )
-            for table, device in seated:
-                standing = standings.get(table.id)
-                if not standing or not admission.honours(device.ticket, standing, players):
-                    await device.dismiss()
-            for table in tables:
-                if standing := standings.get(table.id):
-                    table.hints = max(table.hints, standing.hints)
-                    table.clock.merge(standing.active_ms, steady_ms())
-                if (head := heads.get(table.id)) and await table.learn(head):
-                    self._relay.post("open", table.id)  # The other process may not know of us.
-            await asyncio.gather(*(t.check_the_deadline() for t in tables if t.referee.deadline_ms))
+            for round, socket in joined:
+                row = rows.get(round.id)
+                if not row or not admission.honours(socket.ticket, row, players):
+                    await socket.dismiss()
+            for round in rounds:
+                if row := rows.get(round.id):
+                    round.hints = max(round.hints, row.hints)
+                    round.clock.merge(row.active_ms, steady_ms())
+                if (head := heads.get(round.id)) and await round.learn(head):
+                    self._relay.post("open", round.id)  # The other process may not know of us.
+            await asyncio.gather(*(r.check_the_deadline() for r in rounds if r.referee.deadline_ms))
 
     async def _hear(self, message: Json) -> None:
         if message["type"] == "recheck":
-            tables = [t for t in self._tables.values() if t.player_id == message["player"]]
-            self.spawn(self._recheck(tables))
+            rounds = [r for r in self._rounds.values() if r.player_id == message["player"]]
+            self.spawn(self._recheck(rounds))
         for notice in message.get("notices", ()):
-            if table := self._tables.get(notice[1]):
-                await self._heed(table, notice)
+            if round := self._rounds.get(notice[1]):
+                await self._heed(round, notice)
 
-    async def _heed(self, table: Table, notice: Notice) -> None:
+    async def _heed(self, round: LiveRound, notice: Notice) -> None:
         match notice:
             case ["open", _]:
-                table.shared = True
-                self._relay.post("here", table.id, list(table.head), table.active_ms())
+                round.shared = True
+                self._relay.post("here", round.id, list(round.head), round.active_ms())
             case ["here", _, entry, active_ms]:
-                table.shared = True
-                table.clock.merge(active_ms, steady_ms())
-                await table.learn(Entry._make(entry))
+                round.shared = True
+                round.clock.merge(active_ms, steady_ms())
+                await round.learn(Entry._make(entry))
             case ["turn", _, entry, frame]:
-                table.shared = True
-                await table.learn(Entry._make(entry), frame)
+                round.shared = True
+                await round.learn(Entry._make(entry), frame)
             case ["recheck", _]:
-                self.spawn(self._recheck([table]))
+                self.spawn(self._recheck([round]))
 
 
 def _look_again(
     session_keys: set[str], versions: dict[int, int]
-) -> tuple[dict[str, int], dict[int, admission.Standing], dict[int, Entry]]:
-    standings = admission.standings(list(versions))
-    moved = [key for key, standing in standings.items() if standing.version > versions[key]]
+) -> tuple[dict[str, int], dict[int, Row], dict[int, Entry]]:
+    rows = rows_of(list(versions))
+    moved = [key for key, row in rows.items() if row.version > versions[key]]
     heads = {entry.round_id: entry for entry in log.latest(moved) if entry}
-    return players_of(session_keys), standings, heads
+    return players_of(session_keys), rows, heads
 
 
-hall = Hall()
+open_rounds = OpenRounds()

@@ -1,7 +1,7 @@
 """Notices between server processes, through the channel layer.
 
-They only make things prompt. Any of them may be lost, and the hall's sweep then finds the same
-news in the database.
+They only make things prompt. Any of them may be lost, and the sweep of open rounds then finds the
+same news in the database.
 """
 
 import asyncio
@@ -13,10 +13,10 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
-from accounts.notices import SIGN_INS_GROUP, Message, announce, publish, report_failure
+from accounts.notices import SIGN_INS_GROUP, Message, publish, report_failure
+from games.rounds.notices import ROUNDS_GROUP
 from games.rules.engine import Json
 
-ROUNDS_GROUP = "rounds"
 ECHO_SECONDS = 4
 RETRY_SECONDS = 0.5
 
@@ -98,9 +98,3 @@ class Relay:
 
 def _message(sender: str, notices: list[Notice]) -> Message:
     return {"type": "notices", "sender": sender, "notices": notices}
-
-
-def recheck_round(*round_ids: int) -> None:
-    """From a view: have every process look again at who may be on these rounds."""
-    if round_ids:
-        announce(ROUNDS_GROUP, _message("", [["recheck", round_id] for round_id in round_ids]))

@@ -1,27 +1,70 @@
-"""Commits the moves of this process in batches: whatever queued up during the last commit."""
+"""Saving moves, and finishes' results. A batch is what queued up during the last commit."""
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
-from typing import Any
+from typing import Any, get_type_hints
 
 import orjson
 import psycopg
-from django.db import connections
+from django.db import IntegrityError, connections, transaction
 
+from games import sql
 from games.live import metrics, timeouts
 from games.live.threads import MOVES, Batches, Worker
+from games.models import Move, Result, Round
 from games.rounds import log
 from games.rounds.entry import Entry
 from games.rounds.refusal import Refusal
+from games.rounds.results import result_of
 
-_INSERT_JSON = log.insert_from(
+# Rows go in sorted, so that two processes never wait for each other's.
+_INSERT = f"INSERT INTO games_move ({log.COLUMNS}) {{}} ON CONFLICT DO NOTHING RETURNING round_id"
+_INSERT_VALUES = _INSERT.format("VALUES {rows}")
+_INSERT_JSON = _INSERT.format(
     f"SELECT {log.COLUMNS} FROM json_populate_recordset(NULL::games_move, %s)"
 )
 
 
-class _Express:
+def append(entries: Sequence[Entry]) -> list[bool]:
+    """Commit entries of distinct rounds, each finish with its result.
+
+    Says of each whether it was stored. It is not if its version is taken or its round is gone.
+    """
+    try:
+        stored = _insert(entries)
+    except IntegrityError:  # A round was deleted. That must not fail the others' moves.
+        return [append([entry])[0] for entry in entries] if len(entries) > 1 else [False]
+    return [entry.round_id in stored for entry in entries]
+
+
+def _insert(entries: Sequence[Entry]) -> set[int]:
+    finishes = [entry for entry in entries if entry.over]
+    with transaction.atomic() if finishes else nullcontext():
+        stored = {round_id for (round_id,) in sql.run(_INSERT_VALUES, sorted(entries))}
+        if finishes := [entry for entry in finishes if entry.round_id in stored]:
+            rounds = Round.objects.in_bulk([entry.round_id for entry in finishes])
+            Result.objects.bulk_create(
+                result_of(rounds[entry.round_id], entry)
+                for entry in finishes
+                if entry.round_id in rounds
+            )
+    return stored
+
+
+def _save_and_delete() -> None:
+    """Commit a large entry of no round together with its deletion. It fails if a move would."""
+    blank = Entry._make(kind() for kind in get_type_hints(Entry).values())
+    # At a version of its own, so that it never waits for another process's.
+    entry = blank._replace(version=secrets.randbits(31), position="." * 1000)
+    with transaction.atomic():
+        _insert([entry])
+        Move.objects.filter(round_id=entry.round_id, version=entry.version).delete()
+
+
+class _LoopConnection:
     """A connection to PostgreSQL on the event loop itself, for batches that are one statement.
 
     Handing such a batch to a thread, and its values to the driver one by one, costs more than
@@ -54,18 +97,18 @@ async def _connect() -> timeouts.AsyncConnection:
     return await timeouts.AsyncConnection.connect(**parameters, autocommit=True)
 
 
-def _measured(append: Callable[[Sequence[Entry]], Awaitable[list[bool]]]) -> Batches[Entry, bool]:
+def _measured(save: Callable[[Sequence[Entry]], Awaitable[list[bool]]]) -> Batches[Entry, bool]:
     async def measured(entries: Sequence[Entry]) -> list[bool]:
         with metrics.COMMIT_SECONDS.time():
-            stored = await append(entries)
+            stored = await save(entries)
         metrics.MOVES.inc(sum(stored))
         return stored
 
     return Batches(measured)
 
 
-_express = _Express()
-_retries = _measured(Worker("retries").doing(log.append))
+_on_the_loop = _LoopConnection()
+_retries = _measured(Worker("retries").doing(append))
 _in_doubt: set[int] = set()
 """Rounds whose last commit failed. A stalled backend may still hold their rows, and every batch
 that they joined would wait for it. So they queue apart until a commit gets through."""
@@ -78,18 +121,18 @@ def _on_postgresql() -> bool:
 @cache
 def _queue(finishes: bool) -> Batches[Entry, bool]:
     """A finish needs a transaction with its result, which other moves need not wait for."""
-    express = not finishes and _on_postgresql()
-    return _measured(_express.append if express else MOVES.doing(log.append))
+    is_one_statement = not finishes and _on_postgresql()
+    return _measured(_on_the_loop.append if is_one_statement else MOVES.doing(append))
 
 
 async def commit(entry: Entry) -> bool:
-    """Whether it was stored, as for `log.append`. Raises an `unavailable` refusal."""
+    """Whether it was stored, as for `append`. Raises an `unavailable` refusal."""
     if entry.round_id not in _in_doubt:
         try:
             return await _queue(entry.over).submit(entry)
         except (psycopg.Error, Refusal):
             _in_doubt.add(entry.round_id)
-    # Unlike the express, this can tell a deleted round from a lost connection from an outage.
+    # A thread can tell a deleted round from a lost connection from an outage.
     stored = await _retries.submit(entry)
     _in_doubt.discard(entry.round_id)
     return stored
@@ -99,5 +142,5 @@ async def rehearse() -> None:
     """Waits for whatever a move would wait for now, and raises the refusal that it would get."""
     if _on_postgresql():
         with suppress(psycopg.Error):  # A move would be tried again on a thread.
-            await _express.fetch("SELECT 1")
-    await MOVES.run(log.rehearse)
+            await _on_the_loop.fetch("SELECT 1")
+    await MOVES.run(_save_and_delete)

@@ -1,9 +1,18 @@
-"""Marbles levels. A level's layout lives in revisions, which never change once made."""
+"""Levels. A level's layout lives in revisions, which never change once made."""
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games import titles
+from games.catalogue import GAMES
+from games.rules.engine import Json, Message
 
 HIGHEST_NUMBER = 9999
+ONE_LINE = RegexValidator(
+    r"[\x00-\x1f\ud800-\udfff]", _("Write one line of plain text."), inverse_match=True
+)
 
 
 class LevelQuerySet(models.QuerySet["Level"]):
@@ -13,22 +22,18 @@ class LevelQuerySet(models.QuerySet["Level"]):
 
 
 class Level(models.Model):
+    game_name = models.CharField(max_length=20, editable=False)
     number = models.PositiveSmallIntegerField(
-        unique=True, validators=[MinValueValidator(1), MaxValueValidator(HIGHEST_NUMBER)]
+        _("number"), validators=[MinValueValidator(1), MaxValueValidator(HIGHEST_NUMBER)]
     )
-    title = models.CharField(
-        max_length=60,
-        validators=[
-            RegexValidator(
-                r"[\x00-\x1f\ud800-\udfff]", "Write one line of plain text.", inverse_match=True
-            )
-        ],
-    )
+    title = models.CharField(_("title"), max_length=60, validators=[ONE_LINE])
     current = models.OneToOneField(
         "Revision", models.SET_NULL, null=True, editable=False, related_name="+"
     )
     retired = models.BooleanField(
-        default=False, help_text="Players can no longer choose it. Their rounds and results stay."
+        _("retired"),
+        default=False,
+        help_text=_("Players can no longer choose it. Their rounds and results stay."),
     )
     draft = models.CharField(
         max_length=55, blank=True, editable=False, help_text="A layout that is not published."
@@ -37,16 +42,29 @@ class Level(models.Model):
         default=0, editable=False, help_text="Rises with every save, to catch edits that overlap."
     )
     shipped_as = models.PositiveSmallIntegerField(
-        null=True, unique=True, editable=False, help_text="The shipped level that it stands for."
+        null=True, editable=False, help_text="The shipped level that it stands for."
     )
 
     objects = LevelQuerySet.as_manager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("level"), _("levels")
         ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["game_name", "number"], name="level_number_once"),
+            models.UniqueConstraint(fields=["game_name", "shipped_as"], name="level_shipped_once"),
+        ]
 
     def __str__(self) -> str:
-        return f"Level {self.number}: {self.title}"
+        return titles.say(GAMES[self.game_name], Message("level", self.title_values))
+
+    @property
+    def name(self) -> str:
+        return titles.level_name(self.title)
+
+    @property
+    def title_values(self) -> Json:
+        return {"number": self.number, "name": self.title}
 
     @property
     def working_layout(self) -> str:
@@ -62,5 +80,8 @@ class Revision(models.Model):
     effort = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        verbose_name, verbose_name_plural = _("revision"), _("revisions")
+
     def __str__(self) -> str:
-        return f"Revision of {self.created_at:%Y-%m-%d %H:%M}"
+        return gettext("Revision of %(time)s") % {"time": f"{self.created_at:%Y-%m-%d %H:%M}"}

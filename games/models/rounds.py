@@ -4,15 +4,20 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
-from games.catalogue import GAMES, Game
+from games import titles
+from games.catalogue import GAMES
+from games.game import Game
 from games.models.levels import Revision
+from games.rules.engine import Message
 
 
 class Purpose(models.TextChoices):
-    PLAY = "play"
-    TEST = "test", "Test play"
-    COMPETITION = "competition"
+    PLAY = "play", pgettext_lazy("purpose of a round", "Play")
+    TEST = "test", _("Test play")
+    COMPETITION = "competition", _("Competition")
 
 
 class RoundQuerySet(models.QuerySet["Round"]):
@@ -24,22 +29,30 @@ class RoundQuerySet(models.QuerySet["Round"]):
 
 
 class Round(models.Model):
+    ALIKE = ("start_key", "revision_id", "rules_version")
+    """Results of one game can be compared if their rounds agree in these."""
+
     player = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="rounds", db_index=False
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="rounds",
+        db_index=False,
+        verbose_name=_("player"),
     )
-    game = models.CharField(max_length=20)
-    variant = models.PositiveIntegerField(
-        help_text="What personal bests are kept by: the level's id, or the number of colours."
-    )
-    revision = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="rounds")
-    title = models.CharField(max_length=120)
-    seed = models.CharField(max_length=64)
+    game_name = models.CharField(max_length=20)
     rules_version = models.PositiveSmallIntegerField()
-    started_at = models.DateTimeField(default=timezone.now)
+    start_key = models.PositiveIntegerField(help_text="See `games.starts.base.Start.key`.")
+    revision = models.ForeignKey(
+        Revision, models.PROTECT, null=True, related_name="rounds", verbose_name=_("revision")
+    )
+    title_code = models.CharField(max_length=20, help_text="See `games.titles`.")
+    title_values = models.JSONField(default=dict)
+    seed = models.CharField(max_length=64)
+    started_at = models.DateTimeField(_("started at"), default=timezone.now)
 
     # Terms, fixed at the start. Only the deadline can change, to an earlier one.
-    purpose = models.CharField(max_length=12, choices=Purpose, default=Purpose.PLAY)
-    deadline = models.DateTimeField(null=True, blank=True)
+    purpose = models.CharField(_("purpose"), max_length=12, choices=Purpose, default=Purpose.PLAY)
+    deadline = models.DateTimeField(_("deadline"), null=True, blank=True)
     undo_allowed = models.BooleanField(default=True)
     hints_allowed = models.BooleanField(default=True)
     origin_url = models.CharField(
@@ -47,7 +60,7 @@ class Round(models.Model):
     )
 
     # What changes without a move.
-    hints = models.PositiveIntegerField(default=0)
+    hints = models.PositiveIntegerField(_("hints"), default=0)
     coach_memo = models.JSONField(default=dict, blank=True)
     watch_token = models.CharField(max_length=32, null=True, blank=True, unique=True)
     active_ms = models.PositiveBigIntegerField(default=0)
@@ -59,27 +72,47 @@ class Round(models.Model):
     )
 
     # For finding rounds by index. Saved in batches, so a moment behind the log.
-    played_at = models.DateTimeField(default=timezone.now)
+    played_at = models.DateTimeField(_("played at"), default=timezone.now)
     top_score = models.PositiveBigIntegerField(default=0)
 
     objects = RoundQuerySet.as_manager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("round"), _("rounds")
         indexes = [
             models.Index(fields=["player", "-played_at"], name="round_latest"),
-            models.Index(fields=["player", "game", "variant", "-top_score"], name="round_best"),
+            models.Index(
+                fields=["player", "game_name", "start_key", "-top_score"], name="round_best"
+            ),
         ]
 
     def __str__(self) -> str:
-        game = self.kind.title
-        return self.title if game in self.title else f"{game}, {self.title}"
+        names = {"game": str(self.game), "title": self.title}
+        return (
+            names["title"]
+            if names["game"] in names["title"]
+            else gettext("%(game)s, %(title)s") % names
+        )
 
     def get_absolute_url(self) -> str:
         return reverse("round", args=[self.pk])
 
     @property
-    def kind(self) -> Game:
-        return GAMES[self.game]
+    def game(self) -> Game:
+        return GAMES[self.game_name]
+
+    @property
+    def title(self) -> str:
+        return titles.say(self.game, Message(self.title_code, self.title_values))
+
+    @property
+    def likeness(self) -> dict[str, int | None]:
+        return {field: getattr(self, field) for field in self.ALIKE}
+
+    @property
+    def was_picked(self) -> bool:
+        """Whether it is ordinary play, from one of the starts that players pick."""
+        return self.purpose == Purpose.PLAY and self.start_key > 0
 
     @property
     def sealed(self) -> bool:
@@ -125,19 +158,23 @@ class Result(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="results", db_index=False)
     version = models.PositiveIntegerField()
     player = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="results", db_index=False
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="results",
+        db_index=False,
+        verbose_name=_("player"),
     )
     ended_early = models.BooleanField(default=False)
-    merit = models.PositiveBigIntegerField(help_text="Higher is better, within one variant.")
+    merit = models.PositiveBigIntegerField(help_text="Higher is better, among rounds of one start.")
     medals = models.PositiveSmallIntegerField()
-    progress = models.PositiveIntegerField()
-    score = models.PositiveBigIntegerField()
-    moves = models.PositiveIntegerField()
-    undos = models.PositiveIntegerField()
+    progress = models.PositiveIntegerField(_("progress"))
+    score = models.PositiveBigIntegerField(_("score"))
+    moves = models.PositiveIntegerField(_("moves"))
+    undos = models.PositiveIntegerField(_("undos"))
     spent = models.PositiveIntegerField()
-    hints = models.PositiveIntegerField()
+    hints = models.PositiveIntegerField(_("hints"))
     active_ms = models.PositiveBigIntegerField()
-    finished_at = models.DateTimeField()
+    finished_at = models.DateTimeField(_("finished at"))
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "version"], name="result_once")]
@@ -147,4 +184,5 @@ class Result(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.score} points in {self.moves} moves"
+        figures = {"score": self.score, "moves": self.moves}
+        return gettext("Score %(score)d, moves %(moves)d") % figures

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from accounts.models import Player
-from games.catalogue import Game
+from games.game import Game
 from games.models import Purpose, Result, Round
 from games.rounds import log
 
@@ -40,21 +40,21 @@ class Chart:
 
 
 def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
-    """One for each layout or choice, the latest first, as only those scores can be compared."""
-    played = Round.objects.begun().filter(player=player, game=game.name, purpose=Purpose.PLAY)
-    if not game.choices:  # Only a game that may go on for ever has scores without a finish.
+    """One for each set of rounds that are alike, the latest first."""
+    played = Round.objects.begun().filter(player=player, game_name=game.name, purpose=Purpose.PLAY)
+    if not game.endless:
         played = played.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
     played = played.defer("coach_memo").order_by("-played_at", "-pk")
-    starts = dict.fromkeys(played.values_list("variant", "revision")[:ROUNDS_SEARCHED])
+    kinds = dict.fromkeys(played.values_list(*Round.ALIKE)[:ROUNDS_SEARCHED])
     return [
-        _chart(game, played.filter(variant=variant, revision=revision)[:ROUNDS_PER_CHART])
-        for variant, revision in list(starts)[:most]
+        _chart(game, played.filter(**dict(zip(Round.ALIKE, kind, strict=True)))[:ROUNDS_PER_CHART])
+        for kind in list(kinds)[:most]
     ]
 
 
 def _chart(game: Game, latest: QuerySet[Round]) -> Chart:
     rounds = list(latest)[::-1]
-    if game.choices:  # `top_score` is saved in batches, so it trails a round that is being played.
+    if game.endless:  # `top_score` is saved in batches, so it trails a round that is being played.
         scores = {round.pk: max(round.top_score, head.score) for round, head in log.heads(rounds)}
     else:
         scores = dict(

@@ -1,4 +1,1 @@
-"""What every game shares: starting, playing, undo, the clock, saving and live sync.
-
-A move travels `consumers` → `table` → `turns` → `log`, and is answered once it is committed.
-"""
+"""What a round is, for every game: its entries, referee, log, results and replay. No event loop."""

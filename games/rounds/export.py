@@ -20,8 +20,9 @@ def tables_of(player: Player) -> Tables:
     rounds = Round.objects.filter(player=player)
     unsealed = rounds.exclude(deadline__gte=timezone.now())
     about = rounds.values(
-        *("id", "game", "title", "purpose", "rules_version", "started_at", "played_at"),
-        *("deadline", "undo_allowed", "hints_allowed", "hints", "active_ms", "top_score"),
+        *("id", "game_name", "title_code", "title_values", "purpose", "rules_version"),
+        *("started_at", "played_at", "deadline", "undo_allowed", "hints_allowed", "hints"),
+        *("active_ms", "top_score"),
     )
     moves = Move.objects.values(
         "round_id", "version", "text", "position", "over", "at_ms", *_COUNTERS
@@ -30,10 +31,16 @@ def tables_of(player: Player) -> Tables:
         "round_id", "version", "finished_at", "ended_early", "medals", "hints", *_COUNTERS
     )
     return {
-        "rounds": streaming.in_pages(about, "id"),
+        "rounds": map(_in_words, streaming.in_pages(about, "id")),
         "moves": _of_rounds(moves, unsealed),
         "results": _of_rounds(results, rounds),
     }
+
+
+def _in_words(row: dict[str, Any]) -> Row:
+    named = {key: row[key] for key in ("game_name", "title_code", "title_values")}
+    rest = {key: value for key, value in row.items() if key not in named}
+    return {"id": row["id"], "game": row["game_name"], "title": Round(**named).title, **rest}
 
 
 def _of_rounds(rows: QuerySet[Any, Any], rounds: QuerySet[Round]) -> Iterator[Row]:

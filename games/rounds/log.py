@@ -1,19 +1,9 @@
-"""Reading and appending to rounds' logs.
+"""Reading rounds' logs. `games.live.writer` appends to them."""
 
-The statements on the path of a move are SQL that SQLite and PostgreSQL share: building them with
-the ORM costs more than running them.
-"""
-
-import secrets
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
-from itertools import chain
-from typing import Any, get_type_hints
 
-from django.db import IntegrityError, connection, transaction
-
+from games import sql
 from games.models import Move, Round
-from games.rounds import results
 from games.rounds.entry import Entry
 
 Key = tuple[int, int]
@@ -22,56 +12,11 @@ Key = tuple[int, int]
 COLUMNS = ", ".join(f'"{name}"' for name in Entry._fields)
 
 
-def run(sql: str, rows: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
-    """Run a statement whose `{rows}` stands for a list of VALUES, and return what it yields."""
-    row = f"({', '.join(['%s'] * len(rows[0]))})"
-    with connection.cursor() as cursor:
-        cursor.execute(sql.format(rows=", ".join([row] * len(rows))), list(chain(*rows)))
-        return list(cursor.fetchall())
-
-
-def append(entries: Sequence[Entry]) -> list[bool]:
-    """Commit entries of distinct rounds, each finish with its result.
-
-    Says of each whether it was stored. It is not if its version is taken or its round is gone.
-    """
-    try:
-        stored = _insert(entries)
-    except IntegrityError:  # A round was deleted. That must not fail the others' moves.
-        return [append([entry])[0] for entry in entries] if len(entries) > 1 else [False]
-    return [entry.round_id in stored for entry in entries]
-
-
-def insert_from(source: str) -> str:
-    """Give it rows in sorted order, so that two processes never wait for each other's."""
-    return f"INSERT INTO games_move ({COLUMNS}) {source} ON CONFLICT DO NOTHING RETURNING round_id"
-
-
-def _insert(entries: Sequence[Entry]) -> set[int]:
-    finishes = [entry for entry in entries if entry.over]
-    with transaction.atomic() if finishes else nullcontext():
-        rows = run(insert_from("VALUES {rows}"), sorted(entries))
-        stored = {round_id for (round_id,) in rows}
-        if finishes:
-            results.record([entry for entry in finishes if entry.round_id in stored])
-    return stored
-
-
-def rehearse() -> None:
-    """Commit a large entry of no round together with its deletion. It fails if a move would."""
-    blank = Entry._make(kind() for kind in get_type_hints(Entry).values())
-    # At a version of its own, so that it never waits for another process's.
-    entry = blank._replace(version=secrets.randbits(31), position="." * 1000)
-    with transaction.atomic():
-        _insert([entry])
-        Move.objects.filter(round_id=entry.round_id, version=entry.version).delete()
-
-
 def _look_up(wanted: str, keys: Sequence[tuple[int, ...]]) -> list[Entry | None]:
     """The entry for each key, given the SQL of a table `wanted (r, v)` over those keys."""
     if not keys:
         return []
-    rows = run(
+    rows = sql.run(
         f"{wanted} SELECT {COLUMNS} FROM wanted JOIN games_move ON round_id = r AND version = v",
         keys,
     )
@@ -88,17 +33,22 @@ def between(round_id: int, first: int, last: int) -> list[Entry]:
     return [Entry._make(row) for row in moves.order_by("version").values_list(*Entry._fields)]
 
 
-def undo_history(head: Entry) -> list[str]:
-    """The positions that undo can still reach, latest first."""
-    rows = run(
+def line_before(entry: Entry, most: int) -> list[Entry]:
+    """The entries that undoing would go back through, latest first. Undone moves are no part."""
+    rows = sql.run(
         "WITH RECURSIVE chain (r, v, remaining) AS (VALUES {rows} UNION ALL "
         "SELECT r, undo_to, remaining - 1 FROM chain "
         "JOIN games_move ON round_id = r AND version = v WHERE remaining > 1) "
-        "SELECT position FROM chain JOIN games_move ON round_id = r AND version = v "
+        f"SELECT {COLUMNS} FROM chain JOIN games_move ON round_id = r AND version = v "
         "WHERE remaining > 0 ORDER BY remaining DESC",
-        [(head.round_id, head.undo_to, head.undo_depth)],
+        [(entry.round_id, entry.undo_to, min(most, entry.moves))],
     )
-    return [position for (position,) in rows]
+    return [Entry._make(row) for row in rows]
+
+
+def undo_history(head: Entry) -> list[str]:
+    """The positions that undo can still reach, latest first."""
+    return [entry.position for entry in line_before(head, head.undo_depth)]
 
 
 def latest(round_ids: Sequence[int]) -> list[Entry | None]:

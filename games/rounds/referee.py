@@ -2,12 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from games.catalogue import GAMES, Game
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.game import Game, Rules
 from games.models import Round
 from games.rounds import limits
 from games.rounds.entry import END, RESUME, START, UNDO, Entry, now_ms, to_ms
 from games.rounds.refusal import Refusal
-from games.rules.engine import IllegalMove, Json, MalformedMove
+from games.rules.engine import BadMove, Engine, IllegalMove, Json
 
 
 class Request(NamedTuple):
@@ -24,9 +28,12 @@ def is_full(version: int) -> bool:
 
 
 class Referee(NamedTuple):
-    """All that is fixed about one round: its game, its seed and its terms."""
+    """All that is fixed about one round: its game, its rules, its seed and its terms."""
 
     game: Game
+    engine: Engine[Any]
+    rules: Rules | None
+    """None if this site lacks the round's version, which can then be shown but not played."""
     seed: str
     undo_allowed: bool
     deadline_ms: int | None
@@ -34,21 +41,37 @@ class Referee(NamedTuple):
     @classmethod
     def of(cls, round: Round) -> "Referee":
         deadline = to_ms(round.deadline) if round.deadline else None
-        return cls(GAMES[round.game], round.seed, round.undo_allowed, deadline)
+        return cls.of_rules(
+            round.game, round.rules_version, round.seed, round.undo_allowed, deadline
+        )
+
+    @classmethod
+    def of_rules(
+        cls, game: Game, version: int, seed: str, undo_allowed: bool, deadline_ms: int | None = None
+    ) -> "Referee":
+        rules = game.rules_of(version)
+        return cls(game, (rules or game).engine, rules, seed, undo_allowed, deadline_ms)
 
     def in_hindsight(self) -> "Referee":
         """For stored moves. They were in time, though the deadline may have moved since."""
         return self._replace(deadline_ms=None)
 
     def position(self, entry: Entry) -> Any:
-        return self.game.engine.load(entry.position, self.seed)
+        return self.engine.load(entry.position, self.seed)
 
     def is_late(self, at_ms: int) -> bool:
         return self.deadline_ms is not None and at_ms > self.deadline_ms
 
+    def rules_to_play(self) -> Rules:
+        if not self.rules:
+            raise Refusal("illegal", _("This site no longer has the rules of this round."))
+        return self.rules
+
     def opening(self, round_id: int, setup: str) -> Entry:
-        engine = self.game.engine
-        position = engine.start(setup, self.seed)
+        return self.first_entry(round_id, self.engine.start(setup, self.seed))
+
+    def first_entry(self, round_id: int, position: Any) -> Entry:
+        engine = self.engine
         return Entry(
             round_id=round_id,
             version=0,
@@ -72,18 +95,23 @@ class Referee(NamedTuple):
         self, head: Entry, request: Request, earlier: Entry | None = None
     ) -> tuple[Entry, list[Json]]:
         """The next entry and its events. An undo needs `earlier`, the entry at `head.undo_to`."""
+        self.rules_to_play()
         if self.is_late(request.at_ms):
-            raise Refusal("illegal", "Time is up.")
+            raise Refusal("illegal", _("Time is up."))
         if is_full(head.version):
-            raise Refusal("illegal", f"A round ends after {limits.MOVES_PER_ROUND:,} moves.")
+            most = limits.MOVES_PER_ROUND
+            cause = ngettext(
+                "A round ends after %(most)s move.", "A round ends after %(most)s moves.", most
+            )
+            raise Refusal("illegal", cause % {"most": intcomma(most)})
         if request.text == UNDO:
             entry, events = self._undo(head, earlier)
         elif request.text == RESUME:
             if head.text != END:
-                raise Refusal("illegal", "Only a round that was ended early can be resumed.")
+                raise Refusal("illegal", _("Only a round that was ended early can be resumed."))
             entry, events = head._replace(over=False), [{"kind": "resumed"}]
         elif head.over:
-            raise Refusal("illegal", "The round is over.")
+            raise Refusal("illegal", _("The round is over."))
         elif request.text == END:
             entry, events = head._replace(over=True), [{"kind": "ended"}]
         else:
@@ -101,13 +129,14 @@ class Referee(NamedTuple):
         return entry, events
 
     def _move(self, head: Entry, move: str) -> tuple[Entry, list[Json]]:
-        engine = self.game.engine
+        engine = self.engine
         try:
             turn = engine.play(self.position(head), move)
-        except MalformedMove as error:
-            raise Refusal("malformed", str(error)) from None
-        except IllegalMove as error:
-            raise Refusal("illegal", str(error)) from None
+        except BadMove as error:
+            cause = self.game.say(error.message)
+            raise Refusal(
+                "illegal" if isinstance(error, IllegalMove) else "malformed", cause
+            ) from None
         entry = head._replace(
             position=engine.dump(turn.position),
             reached_by=move,
@@ -123,25 +152,25 @@ class Referee(NamedTuple):
 
     def _undo(self, head: Entry, earlier: Entry | None) -> tuple[Entry, list[Json]]:
         if not self.undo_allowed:
-            raise Refusal("illegal", "Undo is off in this round.")
+            raise Refusal("illegal", _("Undo is off in this round."))
         if not head.undo_depth or earlier is None:
-            raise Refusal("illegal", "There is no move to take back.")
+            raise Refusal("illegal", _("There is no move to take back."))
         entry = earlier._replace(
             undo_depth=head.undo_depth - 1, undos=head.undos + 1, spent=head.spent
         )
-        taken_back = self.game.engine.play(self.position(earlier), head.reached_by)
+        taken_back = self.engine.play(self.position(earlier), head.reached_by)
         return entry, [{"kind": "undone", "events": taken_back.events}]
 
     def ending(self, entry: Entry) -> str:
         """What ended a round that is over at `entry`: "rules", "player", "limit" or "time"."""
-        if self.game.engine.over(self.position(entry)):
+        if self.engine.over(self.position(entry)):
             return "rules"
         return "limit" if is_full(entry.version) else "player" if entry.over else "time"
 
     def state(self, entry: Entry, hints: int | None, active_ms: int, at_ms: int) -> Json:
         """What a player may see of the round at `entry`. Every page and frame goes through here."""
         late = self.is_late(at_ms)
-        state = self.game.engine.view(self.position(entry))
+        state = self.engine.view(self.position(entry))
         state["score"] = entry.score
         state["moves"] = entry.moves
         state["undos"] = entry.undos

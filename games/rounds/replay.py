@@ -39,22 +39,23 @@ def turns(round: Round, chunk: int) -> list[Json]:
 
 
 def _events(round: Round, head: Entry, entry: Entry) -> list[Json]:
-    if round.rules_version != round.kind.engine.version:
-        return []  # Today's rules may disagree with the stored positions, which still show.
+    if not (referee := Referee.of(round).in_hindsight()).rules:
+        return []  # The stored positions still show.
     request = Request(entry.text, "", entry.at_ms, entry.active_ms)
     # An undo's own entry holds the position that it went back to.
-    return Referee.of(round).in_hindsight().follow(head, request, earlier=entry)[1]
+    return referee.follow(head, request, earlier=entry)[1]
 
 
 def transcript(round: Round) -> Iterator[str]:
-    """Text, in pieces. The opening position is in the form that `threefall step` reads."""
+    """A file for programs too, so its keys are fixed. `threefall step` reads its opening."""
     [opening] = log.between(round.pk, 0, 0)
-    view = round.kind.engine.view(Referee.of(round).position(opening))
+    referee = Referee.of(round)
+    view = referee.engine.view(referee.position(opening))
     del view["legal"]
     yield f"Threefall: {' '.join(str(round).split())}\n"
     yield f"Started: {round.started_at:%Y-%m-%d %H:%M} UTC\n"
     yield f"Hints: {round.hints}\n"
-    yield f"Opening: {json.dumps({'game': round.game, **view})}\n\n"
+    yield f"Opening: {json.dumps({'game': round.game_name, **view})}\n\n"
     yield f"{'Turn':>6}  {'Move':<12}{'Score':>8}{'Seconds':>10}\n"
     moves = round.log.filter(version__gt=0).values("version", "text", "score", "active_ms")
     rows = (move.values() for move in in_pages(moves, "version"))

@@ -1,10 +1,10 @@
 """A finish, recorded as a result."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from django.db.models import OuterRef, Subquery
 
-from games.catalogue import Tally
+from games.game import Tally
 from games.models import Result, Round
 from games.rounds.entry import END, Entry, from_ms
 from games.rounds.referee import Referee
@@ -16,7 +16,7 @@ def tally(entry: Entry, hints: int) -> Tally:
 
 def result_of(round: Round, entry: Entry) -> Result:
     """How the round stands at `entry`, unsaved."""
-    game, counters = round.kind, tally(entry, round.hints)
+    game, counters = round.game, tally(entry, round.hints)
     return Result(
         round=round,
         version=entry.version,
@@ -27,14 +27,6 @@ def result_of(round: Round, entry: Entry) -> Result:
         active_ms=entry.time_given(round.active_ms),
         finished_at=from_ms(entry.at_ms),
         **counters._asdict(),
-    )
-
-
-def record(finishes: Sequence[Entry]) -> None:
-    """Call it in the transaction that stores the entries."""
-    rounds = Round.objects.in_bulk([entry.round_id for entry in finishes])
-    Result.objects.bulk_create(
-        result_of(rounds[entry.round_id], entry) for entry in finishes if entry.round_id in rounds
     )
 
 

@@ -2,8 +2,8 @@
 
 import secrets
 
-from games.live.relay import recheck_round
 from games.models import Round
+from games.rounds.notices import recheck_round
 
 
 def turn_on(round: Round) -> None:

@@ -6,22 +6,35 @@ storage: `games.rounds` provides those, once, for every game.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 P = TypeVar("P")
 Json = dict[str, Any]
 
 
+class Message(NamedTuple):
+    """Something to tell a player. The game's `words` have the sentence for each code."""
+
+    code: str
+    values: Mapping[str, Any] = {}
+
+
 class BadPosition(ValueError):
-    """The text does not describe a position of this game."""
+    """The text does not describe a position of this game. Only commands show the reason."""
 
 
-class MalformedMove(ValueError):
+class BadMove(ValueError):
+    def __init__(self, code: str, **values: object) -> None:
+        super().__init__(code)
+        self.message = Message(code, values)
+
+
+class MalformedMove(BadMove):
     """The text is not a move of this game."""
 
 
-class IllegalMove(ValueError):
-    """The rules forbid this move here. The message tells the player why."""
+class IllegalMove(BadMove):
+    """The rules forbid this move here."""
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from games.rules.engine import Json
+from games.rules.engine import Json, Message
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Question:
 @dataclass(frozen=True)
 class Advice:
     verdict: Literal["move", "impossible", "not_found"]
-    message: str
+    says: Sequence[Message]
+    """Each is a whole sentence."""
     move: str | None = None
     undos: int | None = None
     """With no move to offer: how many undos reach the latest position known to be winnable."""

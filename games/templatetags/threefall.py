@@ -12,7 +12,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from games.catalogue import Game
+from games.game import Game
 
 register = template.Library()
 
@@ -51,9 +51,9 @@ def module(path: str) -> SafeString:
 
 
 @register.filter
-def part(game: Game, name: str) -> str:
-    """The name of a game's own template, for `{% include game|part:"board" %}`."""
-    return f"{game.name}/{name}.html"
+def part(game: Game, name: str) -> list[str]:
+    """A game's own template or else the usual one, for `{% include game|part:"board" %}`."""
+    return [f"{game.name}/{name}.html", f"game/{name}.html"]
 
 
 @register.filter

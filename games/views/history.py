@@ -8,9 +8,8 @@ from django.views.decorators.cache import never_cache
 from accounts.visitors import current_player
 from games.catalogue import GAMES
 from games.models import Purpose, Result, Round
-from games.progress import bests
 from games.progress.charts import charts_of
-from games.rounds import log, results
+from games.rounds import current, log, results
 from games.rounds.entry import Entry
 
 ROUNDS_PER_PAGE = 12
@@ -23,7 +22,7 @@ def history(request: HttpRequest) -> HttpResponse:
     chosen = GAMES.get(request.GET.get("game", ""))
     rounds = Round.objects.begun().filter(player=player) if player else Round.objects.none()
     if chosen:
-        rounds = rounds.filter(game=chosen.name)
+        rounds = rounds.filter(game_name=chosen.name)
     rounds = rounds.order_by("-played_at", "-pk")
     page = Paginator(rounds, ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
     games = [chosen] if chosen else list(GAMES.values())
@@ -44,7 +43,7 @@ def _row(round: Round, head: Entry, result: Result | None) -> dict[str, object]:
     return {
         "round": round,
         "version": head.version,
-        "state": bests.standing(round, head).state,
+        "state": current.now(round, head).state,
         "earlier_result": result if result and result.version != head.version else None,
         "medals": result.medals if result and round.purpose == Purpose.PLAY else 0,
     }

@@ -4,14 +4,17 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
 from games.catalogue import GAMES
-from games.progress import bests
+from games.progress.latest import last_played
+from games.rounds.current import Moment
 from games.rounds.results import result_of
+from games.starts.base import Start
 from games.views.lessons import way_back
 from games.views.picker import picker_for
 
@@ -21,19 +24,21 @@ from games.views.picker import picker_for
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
-    played = bests.last_played(player)
+    played = last_played(player)
     latest = played[0] if played else None
     context = {
         "latest": latest,
-        "next_level": latest and _is_won(latest) and bests.level_after(latest.round),
+        "next_start": latest and _start_after(latest),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
     }
     return render(request, "home.html", context)
 
 
-def _is_won(standing: bests.Standing) -> bool:
-    return result_of(standing.round, standing.head).medals > 0
+def _start_after(latest: Moment) -> Start | None:
+    round = latest.round
+    is_won = round.was_picked and result_of(round, latest.entry).medals
+    return round.game.starts.after(round) if is_won else None
 
 
 @require_safe
@@ -59,7 +64,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     ]
     description = {
         "name": "Threefall",
-        "description": "Puzzles in which three of a colour make things fall into place.",
+        "description": _("Puzzles in which three of a colour make things fall into place."),
         "start_url": reverse("home"),
         "display": "standalone",
         "background_color": "#14292e",

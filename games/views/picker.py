@@ -1,4 +1,4 @@
-"""What a player can start in a game, with their bests: for the home page and for Settings."""
+"""What a player can start in a game, with their best on each."""
 
 from typing import NamedTuple
 
@@ -10,54 +10,45 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.catalogue import GAMES, Game
-from games.models import Level
-from games.progress import bests
-from games.progress.bests import Best, LevelRecord
+from games.catalogue import GAMES
+from games.game import Game
+from games.progress.bests import Best, bests_of, cleared_keys
+from games.starts.base import Start
+from games.starts.levels import Levels
 
-LEVELS_PER_PAGE = 20
+STARTS_PER_PAGE = 20
 
 
 class Picker(NamedTuple):
-    """A game has either choices, or levels, of which this holds one page."""
-
     game: Game
-    choices: list[tuple[int, Best | None]]
-    levels: list[LevelRecord]
-    page: "Page[Level] | None" = None
-    suggested_level: Level | None = None
+    page: "Page[int]"
+    rows: list[tuple[Start, Best | None]]
+    suggestion: Start | None
 
     @property
-    def suggestion(self) -> int | None:
-        """What "Play" starts."""
-        level = self.suggested_level
-        return level.number if level else next(iter(self.game.choices), None)
-
-
-def page_of_levels(around: Level | None, number: str | None = None) -> "Page[Level]":
-    """The page with that number, or else the one that has that level."""
-    levels = Level.objects.published()
-    pages = Paginator(levels, LEVELS_PER_PAGE)
-    if not number and around and pages.num_pages > 1:
-        return pages.get_page(levels.filter(number__lt=around.number).count() // pages.per_page + 1)
-    return pages.get_page(number)
+    def home_heading(self) -> str:
+        return self.game.starts.home_heading % {"game": self.game}
 
 
 def picker_for(
-    player: Player | None, game: Game, around: Level | None = None, page: str | None = None
+    player: Player | None, game: Game, around: Start | None = None, page: str | int | None = None
 ) -> Picker:
-    if game.choices:
-        found = bests.bests(player, game)
-        return Picker(game, [(choice, found.get(choice)) for choice in game.choices], [])
-    suggested = bests.next_to_clear(player, game)
-    shown = page_of_levels(around or suggested, page)
-    return Picker(game, [], bests.level_records(player, game, shown), shown, suggested)
+    """That page, or else the one with `around`, or else the one with the suggestion."""
+    starts = game.starts
+    suggestion = starts.suggest(cleared_keys(player, game) if player else None)
+    pages = Paginator(range(starts.count()), STARTS_PER_PAGE)
+    if not page and pages.num_pages > 1 and (around := around or suggestion):
+        page = starts.place_of(around) // STARTS_PER_PAGE + 1
+    shown = pages.get_page(page)
+    offered = starts.offered(slice(max(0, shown.start_index() - 1), shown.end_index()))
+    bests = bests_of(player, game, start_key__in=[start.key for start in offered])
+    return Picker(game, shown, [(start, bests.get(start.key)) for start in offered], suggestion)
 
 
 @require_safe
 @never_cache
 def levels(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in GAMES or GAMES[game].choices:
+    if game not in GAMES or not isinstance(GAMES[game].starts, Levels):
         raise Http404
     picker = picker_for(current_player(request), GAMES[game], page=request.GET.get("page"))
     return render(request, "levels.html", {"game": picker.game, "picker": picker})

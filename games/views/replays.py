@@ -7,14 +7,15 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.data.streaming import PacedResponse
 from accounts.visitors import current_player
 from games.models import Round
-from games.progress.bests import Standing, standing
-from games.rounds import limits, log, replay, sharing
+from games.rounds import current, limits, log, replay, sharing
+from games.rounds.current import Moment
 from games.views.rounds import own_round
 
 View = Callable[..., HttpResponseBase]
@@ -40,14 +41,12 @@ def for_viewers(view: View) -> View:
     return guarded
 
 
-def replay_of(request: HttpRequest, now: Standing, token: str = "") -> HttpResponse:
+def replay_of(request: HttpRequest, now: Moment, token: str = "") -> HttpResponse:
     round = now.round
     [opening] = log.between(round.pk, 0, 0)
     context = {
-        **_stage(
-            Standing(round, opening, replay.state_at(round, opening, now.head.version)), token
-        ),
-        "last": now.head.version,
+        **_stage(Moment(round, opening, replay.state_at(round, opening, now.entry.version)), token),
+        "last": now.entry.version,
         "over": now.state["over"],
         "chunk": replay.CHUNK,
         "is_own": not token and round.player == current_player(request),
@@ -55,12 +54,12 @@ def replay_of(request: HttpRequest, now: Standing, token: str = "") -> HttpRespo
     return render(request, "replay.html", context)
 
 
-def _stage(shown: Standing, token: str) -> dict[str, object]:
+def _stage(shown: Moment, token: str) -> dict[str, object]:
     round, entry, state = shown
     return {
         "round": round,
         "token": token,
-        "game": round.kind,
+        "game": round.game,
         "state": state,
         "version": entry.version,
     }
@@ -68,12 +67,12 @@ def _stage(shown: Standing, token: str) -> dict[str, object]:
 
 @for_viewers
 def replay_page(request: HttpRequest, round: Round, token: str) -> HttpResponse:
-    return replay_of(request, standing(round), token)
+    return replay_of(request, current.now(round), token)
 
 
 @for_viewers
 def watch(request: HttpRequest, round: Round, token: str) -> HttpResponse:
-    if (now := standing(round)).state["over"]:
+    if (now := current.now(round)).state["over"]:
         return replay_of(request, now, token)
     return render(request, "watch.html", _stage(now, token))
 
@@ -93,9 +92,9 @@ def turns_of(round: Round, chunk: int) -> HttpResponse:
 @for_viewers
 def download(request: HttpRequest, round: Round, token: str) -> HttpResponseBase:
     if round.sealed:
-        reason = "This round can be downloaded once its competition has closed."
+        reason = _("This round can be downloaded once its competition has closed.")
         return render(request, "403.html", {"reason": reason}, status=403)
-    name = f"threefall-{round.game}-{round.started_at:%Y-%m-%d-%H%M}.txt"
+    name = f"threefall-{round.game_name}-{round.started_at:%Y-%m-%d-%H%M}.txt"
     return PacedResponse(
         replay.transcript(round),
         "text/plain; charset=utf-8",

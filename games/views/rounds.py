@@ -6,17 +6,21 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import SignInRequired, known_player, player_or_new_guest
+from games.catalogue import GAMES
+from games.game import Game
 from games.models import Purpose, Round
 from games.progress import bests
-from games.rounds import limits
+from games.rounds import current, limits
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
-from games.starts.opening import NoSuchOpening, game_named, opening_for, start_round
+from games.starts.base import NoSuchStart
+from games.starts.opening import start_round
 from games.views.picker import picker_for
 from games.views.throttle import throttled
 
@@ -30,23 +34,26 @@ def own_round(request: HttpRequest, round_id: int) -> Round:
 @throttled
 def new_round(request: HttpRequest) -> HttpResponse:
     try:
-        game = game_named(request.POST.get("game", ""))
-        default = game.choices[0] if game.choices else 1
-        opening = opening_for(
-            game, request.POST.get(game.option, str(default)), request.GET.get("id", "")
-        )
+        starts = _game_named(request.POST.get("game", "")).starts
+        start = starts.open(request.POST.get(starts.field), request.GET.get("id", ""))
         with transaction.atomic():
-            return redirect(start_round(player_or_new_guest(request), opening))
-    except NoSuchOpening as error:
+            return redirect(start_round(player_or_new_guest(request), start))
+    except NoSuchStart as error:
         return render(request, "400.html", {"reason": str(error)}, status=400)
     except SignInRequired:
         return redirect_to_login("/")
 
 
+def _game_named(name: str) -> Game:
+    if name not in GAMES:
+        raise NoSuchStart(_("Choose a game: %(names)s.") % {"names": ", ".join(GAMES)})
+    return GAMES[name]
+
+
 @require_safe
 @never_cache
 def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = bests.exact_standing(own_round(request, round_id))
+    round, head, state = current.exactly_now(own_round(request, round_id))
     context = {
         "state": state,
         "version": head.version,
@@ -58,16 +65,16 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, _, state = bests.exact_standing(own_round(request, round_id))
+    round, _head, state = current.exactly_now(own_round(request, round_id))
     about = _about(round)
-    context = {"state": state, "picker": picker_for(round.player, round.kind, about["level"])}
+    context = {"state": state, "picker": picker_for(round.player, round.game, about["again"])}
     return render(request, "round/settings.html", about | context)
 
 
 @require_safe
 @never_cache
 def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = bests.exact_standing(own_round(request, round_id))
+    round, head, state = current.exactly_now(own_round(request, round_id))
     # A round that ran out of time has no stored result.
     result = round.results.filter(version=head.version).first() or result_of(round, head)
     referee, new_best = Referee.of(round), bests.is_new_best(result)
@@ -77,19 +84,18 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "ending": (ending := referee.ending(head)),
         "may_play_on": ending == "player" and not referee.is_late(now_ms()),
         "most_moves": limits.MOVES_PER_ROUND,
-        "celebrate": result.medals or (new_best and ending == "rules" and not round.revision_id),
+        "celebrate": result.medals or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
-        "next_level": bests.level_after(round),
+        "next_start": round.game.starts.after(round) if round.was_picked else None,
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
 
 def _about(round: Round) -> dict[str, Any]:
-    """`again` is the value of the game's form field that starts the same thing afresh."""
-    game, ordinary = round.kind, round.purpose == Purpose.PLAY
-    level = bests.level_of(round)
-    again = level.number if level else round.variant if ordinary and game.choices else None
-    return {"round": round, "game": game, "ordinary": ordinary, "level": level, "again": again}
+    """`again` is the same start afresh, while it is on offer."""
+    game, ordinary = round.game, round.purpose == Purpose.PLAY
+    again = game.starts.again(round) if round.was_picked else None
+    return {"round": round, "game": game, "ordinary": ordinary, "again": again}
 
 
 def _record(round: Round) -> dict[str, object]:

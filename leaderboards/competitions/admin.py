@@ -5,10 +5,11 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 from accounts.admin.old_pages import ChangesForm, SavesChanges
 from leaderboards.competitions.endings import call_off
-from leaderboards.competitions.forms import ScheduleForm
+from leaderboards.competitions.forms import START_FIELDS, ScheduleForm
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.flags import FlaggedAdmin
 
@@ -23,10 +24,18 @@ def _is_fixed(competition: Competition | None) -> bool:
 @admin.register(Competition)
 class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     flag = "COMPETITIONS"
-    list_display = ["title", "use", *_TERMS]
+    list_display = ["name", "use", *_TERMS]
     list_filter = ["use"]
-    search_fields = ["title"]
+    search_fields = ["title", "key"]
     ordering = ["-id"]
+
+    @admin.display(description=_("Title"), ordering="title")
+    def name(self, competition: Competition) -> str:
+        return str(competition)
+
+    @admin.display(description=_("Game"), ordering="game_name")
+    def game(self, competition: Competition) -> str:
+        return str(competition.game)
 
     def view_on_site(self, competition: Competition) -> str:
         return competition.url
@@ -41,7 +50,7 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     def get_fields(self, request: HttpRequest, obj: Competition | None = None) -> Any:
         if _is_fixed(obj) or (obj and not self.has_change_permission(request, obj)):
             return ["title", *_TERMS]
-        return ["title", "game", "colours", "draft", "layout", *_TERMS[1:]]
+        return ["title", "game", *START_FIELDS, *_TERMS[1:]]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Competition | None = None) -> Any:
         return _TERMS if _is_fixed(obj) else []
@@ -60,8 +69,11 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     def response_change(self, request: HttpRequest, obj: Competition) -> HttpResponse:
         if not getattr(obj, "ignored_terms", False):
             return super().response_change(request, obj)
-        cause = "has started since you opened the page, so only its title can change now"
-        self.message_user(request, f"“{obj}” {cause}. Its terms were not saved.", "error")
+        cause = _(
+            "“%(title)s” has started since you opened the page, so only its title can change now. "
+            "Its terms were not saved."
+        )
+        self.message_user(request, cause % {"title": obj}, "error")
         return redirect(request.path)
 
     def delete_model(self, request: HttpRequest, obj: Competition) -> None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from accounts.data.other_apps import Tables
@@ -14,25 +15,16 @@ class CompetitionsConfig(AppConfig):
     """Its methods answer `accounts.data.other_apps` and `games.rounds.organisers`."""
 
     name = "leaderboards.competitions"
+    verbose_name = _("Competitions")
 
     @property
     def switched_off(self) -> bool:
         return not settings.COMPETITIONS
 
     def export(self, player: "Player") -> "Tables":
-        from django.db.models import F
+        from leaderboards.competitions.export import tables_of
 
-        from leaderboards.competitions.models import Attempt
-
-        about = {name: F(f"competition__{name}") for name in ("title", "use", "game", "ends_at")}
-        attempts = Attempt.objects.filter(entrant__player=player).order_by("pk")
-        return {
-            "competition_entries": player.entries.order_by("pk")
-            .values("id", "joined_at", "place", "progress", "score", "moves", "undos", **about)
-            .iterator(),
-            "competition_attempts": attempts.values("entrant_id", "number", "round_id").iterator(),
-            "races_hosted": player.races.order_by("pk").values("title", "created_at").iterator(),
-        }
+        return tables_of(player)
 
     def settle(self, player: "Player") -> None:
         from leaderboards.competitions import endings

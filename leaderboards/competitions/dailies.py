@@ -18,9 +18,8 @@ def todays() -> list[int]:
             continue
         daily = {
             "use": Use.DAILY,
-            "title": f"Daily {game.title}, {start.day} {start:%B %Y}",
-            "game": game.name,
-            "setup": str(game.choices[0]) if game.choices else "",
+            "game": game,
+            "setup": game.starts.competition_setup(None),
             "starts_at": start,
             "ends_at": start + timedelta(days=1),
         }

@@ -8,8 +8,8 @@ from django.db.models.functions import Least
 from django.utils import timezone
 
 from accounts.models import Player
-from games.live.relay import recheck_round
 from games.models import Round
+from games.rounds.notices import recheck_round
 from leaderboards.competitions.models import Attempt, Competition, Use
 from leaderboards.competitions.standings import settle
 

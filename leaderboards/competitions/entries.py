@@ -1,12 +1,13 @@
 """Entering a competition and beginning attempts."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games.models import Purpose, Round
 from games.starts.opening import Terms, start_round
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
-from leaderboards.competitions.openings import NotNow, opening_of
+from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.standings import settle
 
 
@@ -19,7 +20,7 @@ def enter(competition: Competition, player: Player) -> Entrant:
         if competition.phase not in ("closing", "final"):
             entrants = Entrant.objects.select_for_update()
             return entrants.get_or_create(competition=competition, player=player)[0]
-    raise NotNow("This competition is over.")
+    raise NotNow(_("This competition is over."))
 
 
 def attempt(competition: Competition, player: Player, number: int) -> Round:
@@ -29,22 +30,23 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
     same round and spends nothing.
     """
     if competition.phase in ("gathering", "upcoming"):
-        raise NotNow("This competition has not started yet.")
+        raise NotNow(_("This competition has not started yet."))
     if not 1 <= number <= competition.attempts:
-        raise NotNow("You have no attempts left.")
-    opening = opening_of(competition)
+        raise NotNow(_("You have no attempts left."))
+    start = start_of(competition)
     terms = Terms(
         Purpose.COMPETITION,
         deadline=competition.ends_at,
-        undo_allowed=competition.kind.undo_is_fair,
+        undo_allowed=competition.game.undo_is_fair,
         hints_allowed=False,
         origin_url=competition.url,
+        rules_version=competition.rules_version,
     )
     with transaction.atomic():
         entrant = enter(competition, player)
         made = list(entrant.attempts.select_related("round").order_by("number"))
         if number <= len(made):
             return made[number - 1].round
-        round = start_round(player, opening, terms, competition.seed)
+        round = start_round(player, start, terms, competition.seed)
         Attempt.objects.create(round=round, entrant=entrant, number=len(made) + 1)
     return round

@@ -8,10 +8,10 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from accounts.sessions.validity import players_of
-from games.live.live_round import encode
+from games.live.sockets import Socket, encode
 from games.live.threads import Worker
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.refusal import Refusal
@@ -30,14 +30,11 @@ READER = Worker("standings")
 logger = logging.getLogger(__name__)
 
 
-class Viewer(Protocol):
+class Viewer(Socket):
+    """It is dismissed once the competition is gone, or its sign-in has ended."""
+
     player: int | None
     session_key: str
-
-    async def deliver(self, frame: str) -> None: ...
-
-    async def dismiss(self) -> None:
-        """The competition is gone, or the viewer's sign-in has ended."""
 
 
 class Snapshot(NamedTuple):
@@ -71,7 +68,7 @@ class Snapshot(NamedTuple):
 
 
 def _public(line: Line) -> Json:
-    return dict(zip(Line._fields[1:], line[1:], strict=True))
+    return {name: value for name, value in line._asdict().items() if name != "player"}
 
 
 def _read(competition_id: int) -> tuple[Snapshot | None, float]:
@@ -81,19 +78,14 @@ def _read(competition_id: int) -> tuple[Snapshot | None, float]:
     return snapshot, time.perf_counter() - started
 
 
-class Gallery:
-    """Those who watch one competition from this process."""
+class LiveStandings:
+    """One competition, for those who watch it from this process."""
 
     def __init__(self, competition_id: int) -> None:
         self.viewers: set[Viewer] = set()
         self._id = competition_id
-        self._shown: Snapshot | None = None
+        self.shown: Snapshot | None = None
         self._polling = asyncio.create_task(self._poll())
-
-    async def admit(self, viewer: Viewer) -> None:
-        self.viewers.add(viewer)
-        if self._shown:
-            await viewer.deliver(encode(self._shown.seen_by(viewer.player)))
 
     async def _poll(self) -> None:
         # It outlives its last viewer by one rest, so that reconnecting cannot force a read.
@@ -107,7 +99,7 @@ class Gallery:
             except Exception:
                 logger.exception("Reading standings failed")
             await asyncio.sleep(min(LONGEST_REST, max(POLL_SECONDS, took * REST_PER_SECOND_READ)))
-        del _galleries[self._id]
+        del _watched[self._id]
 
     async def _dismiss_the_signed_out(self) -> None:
         known = [viewer for viewer in self.viewers if viewer.player]
@@ -117,7 +109,7 @@ class Gallery:
                 await viewer.dismiss()
 
     async def _show(self, snapshot: Snapshot | None) -> None:
-        before, self._shown = self._shown, snapshot
+        before, self.shown = self.shown, snapshot
         same = before and snapshot and before.shared == snapshot.shared
         for viewer in tuple(self.viewers):
             key = viewer.player or 0
@@ -128,11 +120,11 @@ class Gallery:
                 await asyncio.sleep(0)  # Moves go first.
 
 
-_galleries: dict[int, Gallery] = {}
+_watched: dict[int, LiveStandings] = {}
 
 
-def gallery_of(competition_id: int) -> Gallery:
-    """Admit a viewer before the next `await`, or it closes."""
-    if competition_id not in _galleries:
-        _galleries[competition_id] = Gallery(competition_id)
-    return _galleries[competition_id]
+def live_standings_of(competition_id: int) -> LiveStandings:
+    """Add a viewer before the next `await`, or it closes."""
+    if competition_id not in _watched:
+        _watched[competition_id] = LiveStandings(competition_id)
+    return _watched[competition_id]

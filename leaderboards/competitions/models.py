@@ -2,13 +2,18 @@ import secrets
 from datetime import timedelta
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from games.catalogue import GAMES, Game
-from games.models import Round
+from games import titles
+from games.catalogue import GAMES
+from games.game import Game
+from games.models import ONE_LINE, Round
+from games.rules.engine import Message
 
 GRACE = timedelta(seconds=5)
 """After the deadline, for moves that arrived in time to be committed."""
@@ -24,41 +29,39 @@ def new_key() -> str:
 
 
 class Use(models.TextChoices):
-    SCHEDULED = "scheduled"
-    DAILY = "daily", "Daily challenge"
-    RACE = "race", "Private race"
+    SCHEDULED = "scheduled", _("Scheduled")
+    DAILY = "daily", _("Daily challenge")
+    RACE = "race", _("Private race")
 
 
 class Competition(models.Model):
-    use = models.CharField(max_length=10, choices=Use, default=Use.SCHEDULED, editable=False)
+    use = models.CharField(
+        _("use"), max_length=10, choices=Use, default=Use.SCHEDULED, editable=False
+    )
     key = models.SlugField(
         unique=True,
         default=new_key,
         editable=False,
         help_text="Its address: a race's is its only lock, and a daily's makes it one of a kind.",
     )
-    title = models.CharField(
-        max_length=80,
-        validators=[
-            RegexValidator(
-                r"[\x00-\x1f\ud800-\udfff]", "Write one line of plain text.", inverse_match=True
-            )
-        ],
-    )
-    game = models.CharField(max_length=20)
+    title = models.CharField(_("title"), max_length=80, blank=True, validators=[ONE_LINE])
+    """Empty for a race, and for a daily that staff have not named."""
+    game_name = models.CharField(max_length=20, editable=False)
+    rules_version = models.PositiveSmallIntegerField(editable=False)
     setup = models.CharField(
         max_length=55,
         blank=True,
         editable=False,
-        help_text="A colour count or a layout. Empty until a generated layout is first needed.",
+        help_text="For the engine. Empty until a generated one is first needed.",
     )
     seed = models.CharField(max_length=64, default=new_secret, editable=False)
-    starts_at = models.DateTimeField("start", null=True, help_text="In UTC.")
-    ends_at = models.DateTimeField("end", null=True, help_text="In UTC.")
+    starts_at = models.DateTimeField(_("start"), null=True, help_text=_("In UTC."))
+    ends_at = models.DateTimeField(_("end"), null=True, help_text=_("In UTC."))
     attempts = models.PositiveSmallIntegerField(
+        _("attempts"),
         default=1,
         validators=[MinValueValidator(1), MaxValueValidator(MOST_ATTEMPTS)],
-        help_text="For each entrant. The best one counts.",
+        help_text=_("For each entrant. The best one counts."),
     )
     final = models.BooleanField(default=False, editable=False)
 
@@ -70,10 +73,21 @@ class Competition(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("competition"), _("competitions")
         indexes = [models.Index(fields=["use", "ends_at"], name="competition_by_end")]
 
     def __str__(self) -> str:
-        return self.title
+        return titles.say(self.game, self.coded_title)
+
+    def clean(self) -> None:
+        if self.use == Use.SCHEDULED and not self.title:
+            raise ValidationError({"title": _("This field is required.")})
+
+    @property
+    def coded_title(self) -> Message:
+        if self.use == Use.DAILY and self.starts_at and not self.title:
+            return Message("daily", {"day": self.starts_at.date().isoformat()})
+        return Message("race") if self.use == Use.RACE else titles.typed(self.title)
 
     @property
     def url(self) -> str:
@@ -81,8 +95,13 @@ class Competition(models.Model):
         return reverse("competitions:competition", args=[self.key])
 
     @property
-    def kind(self) -> Game:
-        return GAMES[self.game]
+    def game(self) -> Game:
+        return GAMES[self.game_name]
+
+    @game.setter
+    def game(self, game: Game) -> None:
+        """Every entrant plays by the rules of this moment, even if the site is upgraded."""
+        self.game_name, self.rules_version = game.name, game.engine.version
 
     @property
     def phase(self) -> str:

@@ -11,11 +11,14 @@ from typing import NamedTuple, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import pgettext_lazy
 
-from games.catalogue import Tally
+from games import sql
+from games.game import Tally
 from games.models import Result, Round
 from games.rounds import log, results
 from games.rounds.entry import END, Entry, from_ms, to_ms
+from games.rounds.referee import Referee
 from leaderboards.competitions.models import GRACE, Competition, Use
 
 T = TypeVar("T")
@@ -24,6 +27,12 @@ SECOND_THOUGHTS_MS = 30_000
 """How long a race waits for its last player to undo a move that left marbles on the board."""
 BATCH = 1000
 _COUNTERS = ("progress", "score", "moves", "undos")
+STATUSES = {
+    "ready": pgettext_lazy("an entrant’s status", "ready"),
+    "playing": pgettext_lazy("an entrant’s status", "playing"),
+    "finished": pgettext_lazy("an entrant’s status", "finished"),
+    "unfinished": pgettext_lazy("an entrant’s status", "unfinished"),
+}
 _FROZEN = ("place", "status", *_COUNTERS)
 
 
@@ -40,6 +49,10 @@ class Line(NamedTuple):
     score: int = 0
     moves: int = 0
     undos: int = 0
+
+    @property
+    def status_in_words(self) -> str:
+        return str(STATUSES[self.status])
 
 
 class _Mark(NamedTuple):
@@ -98,9 +111,9 @@ def _field(competition: Competition) -> _Field:
 
     def note(at: Entry | Result, at_ms: int, over: bool) -> None:
         if at.moves or at.undos:  # No move, no place.
-            counters = (at.progress, at.score, at.moves, at.undos)
-            merit = competition.kind.merit(Tally(*counters, at.spent, hints=0))
-            marks[owners[at.round_id]].append(_Mark(-merit, at_ms, not over, counters))
+            counters = {name: getattr(at, name) for name in _COUNTERS}
+            merit = competition.game.merit(Tally(**counters, spent=at.spent, hints=0))
+            marks[owners[at.round_id]].append(_Mark(-merit, at_ms, not over, (*counters.values(),)))
 
     for batch in _batches(list(owners)):
         latest = [head for head in log.latest(batch) if head]
@@ -143,11 +156,11 @@ def _early_end(competition: Competition, field: _Field) -> datetime | None:
     finished = heads and len(field.heads) == len(field.names) and all(h.over for h in heads)
     if competition.use != Use.RACE or not competition.ends_at or not finished:
         return None
-    game = competition.kind
+    game = competition.game
+    referee = Referee.of_rules(game, competition.rules_version, competition.seed, False)
 
     def last_word(head: Entry) -> int:
-        position = game.engine.load(head.position, competition.seed)
-        won = game.medals(position, results.tally(head, hints=0))
+        won = game.medals(referee.position(head), results.tally(head, hints=0))
         is_stuck = head.text != END and head.undo_depth and not won
         return head.at_ms + (SECOND_THOUGHTS_MS if is_stuck else 0)
 
@@ -174,7 +187,7 @@ def _freeze(competition: Competition, at_once: bool = False) -> None:
         for place, (player, (_, _, unfinished, counters)) in enumerate(field.marks.items(), 1)
     ]
     for batch in _batches(placed):
-        log.run(
+        sql.run(
             f"WITH line (c, p, {', '.join(f'new_{key}' for key in _FROZEN)}) AS (VALUES {{rows}}) "
             f"UPDATE competitions_entrant SET {', '.join(f'{key} = new_{key}' for key in _FROZEN)} "
             "FROM line WHERE competition_id = c AND player_id = p RETURNING id",

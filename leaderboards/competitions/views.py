@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -19,7 +20,7 @@ from accounts.models import Player
 from games.catalogue import GAMES
 from games.models import Round
 from games.rounds import log
-from leaderboards.columns import columns_of
+from games.starts.base import NoSuchStart
 from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
@@ -62,6 +63,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "current": current.order_by("starts_at", "pk"),
         "page": Paginator(past, PAST_PER_PAGE).get_page(request.GET.get("page")),
         "form": RaceForm(),
+        "games": GAMES.values(),
     }
     return render(request, "competitions/index.html", context)
 
@@ -79,7 +81,9 @@ def competition(request: HttpRequest, key: str) -> HttpResponse:
         "competition": shown,
         "phase": snapshot.shared["phase"],
         "frame": snapshot.seen_by(request.user.pk),
-        "columns": columns_of(shown.kind),
+        "columns": shown.game.columns,
+        "terms": shown.game.starts.competition_terms(shown.setup),
+        "choice": shown.game.starts.competition_start(shown.setup, shown.coded_title).choice,
         "page": page,
         "own": own,
         "lines": [*page, own] if own and own not in page else page,
@@ -97,11 +101,14 @@ def new_race(request: HttpRequest) -> HttpResponse:
     if not isinstance(request.user, Player):
         return redirect_to_login(reverse("competitions:index"))
     if not (form := RaceForm(request.POST)).is_valid():
-        reason = "Choose a game, colours and a time limit from those on offer."
+        reason = _("Choose a game and a time limit from those on offer.")
         return render(request, "400.html", {"reason": reason}, status=400)
-    game, colours, minutes = (form.cleaned_data[name] for name in ("game", "colours", "minutes"))
+    game, minutes = GAMES[form.cleaned_data["game"]], form.cleaned_data["minutes"]
     try:
-        return redirect(races.create(request.user, GAMES[game], colours, minutes).url)
+        race = races.create(request.user, game, request.POST.get(game.starts.field), minutes)
+        return redirect(race.url)
+    except NoSuchStart as error:
+        return render(request, "400.html", {"reason": str(error)}, status=400)
     except NotNow as refusal:
         return render(request, "429.html", {"reason": str(refusal)}, status=429)
 

@@ -3,14 +3,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import gettext_lazy as _
 
 from leaderboards.flags import FlaggedAdmin
 from leaderboards.rankings import updating
-from leaderboards.rankings.eligibility import can_be_ranked, is_struck
+from leaderboards.rankings.eligibility import is_struck
 from leaderboards.rankings.models import ReviewedResult
 
 
@@ -19,12 +22,12 @@ class ResultAdmin(FlaggedAdmin):
     flag = "RANKINGS"
     list_display = [
         *("id", "player", "history", "progress", "score", "moves", "undos", "hints"),
-        *("finished_at", "standing"),
+        *("finished_at", "struck"),
     ]
     list_display_links = None
     list_select_related = ["player", "round"]
     search_fields = ["player__username", "id__exact"]
-    search_help_text = "A player’s name or a result’s number."
+    search_help_text = _("A player’s name or a result’s number.")
     ordering = ["-id"]
     sortable_by = ["id"]
     actions = ["strike", "restore"]
@@ -42,35 +45,45 @@ class ResultAdmin(FlaggedAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
 
-    @admin.display(description="Round")
+    @admin.display(description=_("Round"))
     def history(self, result: ReviewedResult) -> str:
         url = reverse("admin:games_round_change", args=[result.round_id])
         return format_html('<a href="{}">{}</a>', url, result.round)
 
-    @admin.display(description="Struck")
-    def standing(self, result: Any) -> str:
-        return "Struck" if result.struck else ""
+    @admin.display(description=_("Struck"))
+    def struck(self, result: Any) -> str:
+        return gettext("Struck") if result.struck else ""
 
-    @admin.action(description="Strike selected results from the rankings", permissions=["change"])
+    @admin.action(
+        description=_("Strike selected results from the rankings"), permissions=["change"]
+    )
     def strike(self, request: HttpRequest, results: QuerySet[ReviewedResult]) -> None:
-        self._set_struck(request, results, True, "Struck from the rankings.")
+        self._set_struck(request, results, True, gettext_noop("Struck from the rankings."))
 
-    @admin.action(description="Restore selected results", permissions=["change"])
+    @admin.action(description=_("Restore selected results"), permissions=["change"])
     def restore(self, request: HttpRequest, results: QuerySet[ReviewedResult]) -> None:
-        self._set_struck(request, results, False, "Restored to the rankings.")
+        self._set_struck(request, results, False, gettext_noop("Restored to the rankings."))
 
     def _set_struck(
         self, request: HttpRequest, results: QuerySet[ReviewedResult], struck: bool, note: str
     ) -> None:
         most = updating.RESULTS_PER_STEP
         if len(chosen := list(results.select_related("round")[: most + 1])) > most:
-            self.message_user(request, f"Select at most {most:,} results at a time.", "error")
+            advice = ngettext(
+                "Select at most %(most)s result at a time.",
+                "Select at most %(most)s results at a time.",
+                most,
+            )
+            self.message_user(request, advice % {"most": intcomma(most)}, "error")
             return
-        if struck and not all(can_be_ranked(result.round) for result in chosen):
-            cause = "only ordinary rounds are in the rankings, and you chose another kind"
-            self.message_user(request, f"Nothing was changed: {cause}.", "error")
+        if struck and not all(result.round.was_picked for result in chosen):
+            cause = _(
+                "Nothing was changed: only ordinary rounds are in the rankings, and you chose "
+                "another kind."
+            )
+            self.message_user(request, cause, "error")
             return
         updating.set_struck(chosen, struck)
         for result in chosen:
             self.log_change(request, result, note)
-        self.message_user(request, note, "success")
+        self.message_user(request, gettext(note), "success")

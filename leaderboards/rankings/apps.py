@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 from django.apps import AppConfig
 from django.conf import settings
 from django.db.models.signals import post_save
+from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from accounts.data.other_apps import Tables
@@ -13,6 +14,7 @@ class RankingsConfig(AppConfig):
     """`export` and `hand_over` answer `accounts.data.other_apps`."""
 
     name = "leaderboards.rankings"
+    verbose_name = _("Rankings")
 
     def ready(self) -> None:
         from leaderboards.rankings.updating import after_saving

@@ -61,14 +61,14 @@ class _Replay:
 
     def _play(self) -> Iterator[Entry]:
         round = self.round
-        if round.rules_version != round.kind.engine.version:
+        if not round.game.rules_of(round.rules_version):
             raise Disagreement(f"it was played under version {round.rules_version} of the rules")
         if not round.log.filter(version=0).exists():
             return
         entries = verified_entries(round)
         opening = next(entries)
-        if round.revision or round.kind.choices:  # Any other layout is in the log alone.
-            setup = round.revision.layout if round.revision else str(round.variant)
-            if opening != Referee.of(round).opening(round.pk, setup)._replace(at_ms=opening.at_ms):
+        if setup := round.game.starts.setup_of(round):
+            expected = Referee.of(round).opening(round.pk, setup)
+            if opening != expected._replace(at_ms=opening.at_ms):
                 raise Disagreement("its log starts from another position")
         yield from entries

@@ -10,24 +10,30 @@ from django.db import connection
 from django.db.models import DateField, Max, QuerySet, Sum
 from django.db.models.functions import Coalesce, TruncWeek
 
-from games.catalogue import MARBLES
+from games.catalogue import GAMES
+from games.game import Game
 from games.models import Result
-from leaderboards.rankings.boards import FEWEST, boards_of, this_week
+from leaderboards.rankings.boards import FEWEST, KEY, TOTAL, Board, this_week
 from leaderboards.rankings.eligibility import ranked
 from leaderboards.rankings.models import ALL_TIME, Best
 
 _COUNTERS = ("progress", "score", "moves", "undos")
 _REPLACED = ("major", "result_id", "finished_at", *_COUNTERS)
-_TOTALS = boards_of(MARBLES, [])[0].key
+
+
+def _key_in_sql(order: str) -> str:
+    columns = {name: f"' || {name} || '" for name in ("rules", "game", "start")}
+    return f"'{KEY.format(**columns, order=order)}'"
+
 
 # A level is cleared if it has earned a medal.
 _ENTER = f"""
-WITH ranked (player, game, variant, week, merit, medals, {", ".join(_REPLACED[1:])}) AS (
+WITH ranked (player, rules, game, start, week, merit, medals, {", ".join(_REPLACED[1:])}) AS (
     {{source}}
 ), on_boards AS (
-    SELECT game || '-' || variant AS board, -merit AS major, * FROM ranked
+    SELECT {_key_in_sql("")} AS board, -merit AS major, * FROM ranked
     UNION ALL
-    SELECT game || '-' || variant || '-{FEWEST}', moves, * FROM ranked WHERE medals > 0
+    SELECT {_key_in_sql(FEWEST)}, moves, * FROM ranked WHERE medals > 0
 ), in_periods AS (
     SELECT %s AS period, * FROM on_boards
     UNION ALL
@@ -43,13 +49,11 @@ SET {", ".join(f"{column} = excluded.{column}" for column in _REPLACED)}
 WHERE (excluded.major, excluded.finished_at) < (best.major, best.finished_at)
 """
 
-# M9 on the sums. They would overflow the one number that orders a single level, so they get two.
 _ADD_UP = f"""
 WITH sums (player, week, latest, {", ".join(_COUNTERS)}) AS ({{source}})
 INSERT INTO rankings_best
     (listing_id, week, board, major, minor, finished_at, {", ".join(_COUNTERS)})
-SELECT player, week, %s, -(progress * {2**32} + score), moves * {2**32} + undos, latest,
-    {", ".join(_COUNTERS)}
+SELECT player, week, %s, {{order}}, latest, {", ".join(_COUNTERS)}
 FROM sums
 """
 
@@ -58,8 +62,9 @@ def enter(results: QuerySet[Result]) -> None:
     """Put each ranked result on its boards, unless its player has a better one there."""
     source = ranked(results).values_list(
         "player",
-        "round__game",
-        Coalesce("round__revision", "round__variant", output_field=Best._meta.get_field("major")),
+        "round__rules_version",
+        "round__game_name",
+        Coalesce("round__revision", "round__start_key", output_field=Best._meta.get_field("major")),
         TruncWeek("round__started_at", output_field=DateField()),
         *("merit", "medals", "pk", "finished_at", *_COUNTERS),
     )
@@ -69,10 +74,19 @@ def enter(results: QuerySet[Result]) -> None:
 def add_up(players: Collection[int], levels: Sequence[str]) -> None:
     """Make these players' totals afresh, from their bests on the boards named in `levels`."""
     theirs = Best.objects.filter(listing__in=players)
-    theirs.filter(board=_TOTALS).delete()
-    if levels:
-        sums = theirs.filter(board__in=levels).values_list("listing", "week")
-        _run(_ADD_UP, sums.annotate(Max("finished_at"), *map(Sum, _COUNTERS)), _TOTALS)
+    for game in (game for game in GAMES.values() if game.starts.add_up):
+        theirs.filter(board=(total := Board(game).key)).delete()
+        if own := [key for key in levels if key.startswith(total.removesuffix(TOTAL))]:
+            sums = theirs.filter(board__in=own).values_list("listing", "week")
+            sums = sums.annotate(Max("finished_at"), *map(Sum, _COUNTERS))
+            _run(_ADD_UP.replace("{order}", _order_of_sums(game)), sums, total)
+
+
+def _order_of_sums(game: Game) -> str:
+    """They would overflow the one number that orders a single result, so they get two."""
+    terms = [column.key if column.fewer_is_better else f"(-{column.key})" for column in game.order]
+    first, second, third, fourth, *_ = *terms, "0", "0", "0"
+    return f"{first} * {2**32} + {second}, {third} * {2**32} + {fourth}"
 
 
 def drop_past_weeks(most: int) -> None:

@@ -1,34 +1,48 @@
-"""The boards on offer, and the names under which their lines are stored."""
+"""The boards on offer, and the keys under which their lines are stored."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from games.catalogue import Game
-from games.models import Level, Round
-from leaderboards.columns import MOVES, SCORE, Column, columns_of
+from games.catalogue import GAMES
+from games.game import MOVES, SCORE, Column, Game
+from games.models import Round
+from games.starts.base import Start
 
-TOTAL, FEWEST = "all", "fewest"
+KEY = "{rules}-{game}-{start}{order}"
+"""`start` is the id of a level's revision, or else the start's key, or TOTAL."""
+TOTAL, FEWEST = "all", "-fewest"
 
 
 @dataclass(frozen=True)
 class Board:
+    """For today's rules. Results of another version have their own lines, which no page shows."""
+
     game: Game
-    title: str
-    choice: int | None = None
-    """What a player picks: a level's number or a colour count. None for the total over levels."""
-    variant: int | None = None
-    """What results are compared by: a revision's id or a colour count."""
-    level_id: int | None = None
+    start: Start | None = None
+    """None for the total over all of them."""
     fewest: bool = False
 
     @property
+    def title(self) -> str:
+        return str(self.start) if self.start else _("All levels")
+
+    @property
+    def choice(self) -> int | None:
+        return self.start.choice if self.start else None
+
+    @property
     def key(self) -> str:
-        """`bests` spells the same in SQL."""
-        return f"{self.game.name}-{self.variant or TOTAL}" + f"-{FEWEST}" * self.fewest
+        start = self.start
+        return KEY.format(
+            rules=self.game.engine.version,
+            game=self.game.name,
+            start=(start.revision.pk if start.revision else start.key) if start else TOTAL,
+            order=FEWEST * self.fewest,
+        )
 
     @property
     def url(self) -> str:
@@ -36,24 +50,28 @@ class Board:
 
     @property
     def is_level(self) -> bool:
-        return self.choice is not None and not self.game.choices
+        return bool(self.start and self.start.level)
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        return (MOVES, SCORE) if self.fewest else columns_of(self.game)
+        return (MOVES, SCORE) if self.fewest else self.game.columns
+
+    def holds(self, round: Round) -> bool:
+        if not (start := self.start) or round.game is not self.game:
+            return False
+        revision_id = start.revision and start.revision.pk
+        return (start.key, revision_id, self.game.engine.version) == (*round.likeness.values(),)
 
 
-def boards_of(game: Game, levels: Sequence[Level]) -> list[Board]:
-    if game.choices:
-        return [Board(game, f"{count} {game.option}", count, count) for count in game.choices]
-    each = [Board(game, str(level), level.number, level.current_id, level.pk) for level in levels]
-    return [Board(game, "All levels"), *each]
+Boards = dict[str, list[Board]]
+"""By game. A total comes first."""
 
 
-def board_of(round: Round, levels: Sequence[Level]) -> Board | None:
-    """None if its level has been changed or retired since."""
-    variant = round.revision_id or round.variant
-    return next((b for b in boards_of(round.kind, levels) if b.variant == variant), None)
+def all_boards() -> Boards:
+    return {
+        name: [Board(game)] * game.starts.add_up + [Board(game, s) for s in game.starts.offered()]
+        for name, game in GAMES.items()
+    }
 
 
 def this_week() -> date:

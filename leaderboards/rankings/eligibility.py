@@ -1,9 +1,12 @@
-"""Which results are ranked: as a query for the boards, and in words for the player."""
+"""Which results are ranked. The boards and the player's reasons share the conditions."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from typing import Any
+
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
-from games.models import Purpose, Result, Round
+from games.models import Move, Purpose, Result, Round
 from leaderboards.rankings.models import Strike
 
 
@@ -12,30 +15,42 @@ def is_struck() -> Exists:
     return Exists(Strike.objects.filter(result__round=OuterRef("round")))
 
 
+def _obstacles() -> list[tuple[Any, Any]]:
+    """Each a condition on a result, and the reason that the player is given."""
+    unfair_undo = [game.name for game in GAMES.values() if not game.undo_is_fair]
+    return [
+        (~Q(round__purpose=Purpose.PLAY) | Q(round__start_key=0), ""),
+        (is_struck(), _("Staff have struck this round from the rankings.")),
+        (Q(hints__gt=0), _("This round had a hint, so it is not ranked.")),
+        (
+            Q(undos__gt=0, round__game_name__in=unfair_undo),
+            _("This round had an undo, so it is not ranked."),
+        ),
+    ]
+
+
 def ranked(results: QuerySet[Result]) -> QuerySet[Result]:
     """Guests are left out too, as they cannot agree to be listed."""
-    fair_undo = [game.name for game in GAMES.values() if game.undo_is_fair]
-    no_levels = [game.name for game in GAMES.values() if game.choices]
     return results.filter(
-        Q(undos=0) | Q(round__game__in=fair_undo),
-        Q(round__revision__isnull=False) | Q(round__game__in=no_levels),
-        ~is_struck(),
-        round__purpose=Purpose.PLAY,
-        hints=0,
+        *(~condition for condition, _reason in _obstacles()),
         player__is_active=True,
         player__listing__isnull=False,
     )
 
 
-def can_be_ranked(round: Round) -> bool:
-    """False for test plays and competitions, whatever happens in them."""
-    return round.purpose == Purpose.PLAY and bool(round.revision_id or round.kind.choices)
+def why_unranked(result: Result) -> str | None:
+    """None if nothing about the round is in the way. Empty for a kind that is never ranked."""
+    return _first_obstacle(Result.objects.filter(pk=result.pk))
 
 
-def why_unranked(round: Round, hints: int, undos: int) -> str:
-    """Empty if the player has done nothing that unranks the round."""
-    if hints:
-        return "This round had a hint, so it is not ranked."
-    if undos and not round.kind.undo_is_fair:
-        return "This round had an undo, so it is not ranked."
-    return ""
+def has_a_rank_to_lose(round: Round) -> bool:
+    """Whether nothing would be in the way of a finish just now."""
+    entries = Move.objects.filter(round=round).annotate(hints=F("round__hints"))
+    return _first_obstacle(entries.order_by("-version")) is None
+
+
+def _first_obstacle(rows: QuerySet[Any]) -> str | None:
+    obstacles = _obstacles()
+    first = Case(*(When(condition, then=n) for n, (condition, _reason) in enumerate(obstacles)))
+    found = rows.values_list(first, flat=True).first()
+    return None if found is None else str(obstacles[found][1])

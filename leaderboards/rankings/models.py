@@ -3,6 +3,7 @@ from datetime import date
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from games.models import Result
 
@@ -87,5 +88,5 @@ class ReviewedResult(Result):
 
     class Meta:
         proxy = True
-        verbose_name = "result"
+        verbose_name, verbose_name_plural = _("result"), _("results")
         default_permissions = ("view", "change")

@@ -8,11 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
-from games.catalogue import MARBLES
-from games.models import Level, Result
+from games.models import Result
 from games.rounds.entry import to_ms
 from leaderboards.rankings import bests
-from leaderboards.rankings.boards import boards_of
+from leaderboards.rankings.boards import Boards
 from leaderboards.rankings.models import Best, Bookmark, Listing, Strike
 
 RESULTS_PER_STEP = 2000
@@ -22,9 +21,9 @@ LONGEST_COMMIT = timedelta(minutes=10)
 MOST_GAPS = 200
 
 
-def catch_up(levels: Sequence[Level]) -> bool:
-    """Take one step, given the published levels. True if the boards are then up to date."""
-    wanted = [board.key for board in boards_of(MARBLES, levels) if board.is_level]
+def catch_up(boards: Boards) -> bool:
+    """Take one step, given those on offer. True if the boards are then up to date."""
+    wanted = [board.key for own in boards.values() for board in own if board.is_level]
     mark = _bookmark()
     # Looked at before any transaction, as on SQLite even an empty one makes moves wait.
     if mark.levels == wanted and mark.retotal_after is None and not _unread(mark).first():

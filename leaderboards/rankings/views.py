@@ -9,16 +9,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.catalogue import GAMES, MARBLES
-from games.models import Level
+from games.catalogue import GAMES
 from games.views.rounds import own_round
 from leaderboards.rankings import updating
-from leaderboards.rankings.boards import Board, board_of, boards_of, this_week
-from leaderboards.rankings.eligibility import can_be_ranked, is_struck, why_unranked
+from leaderboards.rankings.boards import Board, all_boards, this_week
+from leaderboards.rankings.eligibility import why_unranked
 from leaderboards.rankings.models import ALL_TIME, Listing
 from leaderboards.rankings.places import Ranking
 
@@ -28,23 +28,23 @@ STRIKING = "rankings.change_reviewedresult"
 
 
 def board(
-    request: HttpRequest, game: str = MARBLES.name, choice: int | None = None
+    request: HttpRequest, game: str = next(iter(GAMES)), choice: int | None = None
 ) -> HttpResponse:
-    levels = list(Level.objects.published())
-    boards = boards_of(GAMES[game], levels) if game in GAMES else []
+    every = all_boards()
+    boards = every.get(game, [])
     if not (shown := next((each for each in boards if choice in (None, each.choice)), None)):
         raise Http404
     shown = replace(shown, fewest=shown.is_level and request.GET.get("order") == "moves")
     weekly = request.GET.get("period") == "week"
 
-    up_to_date = updating.catch_up(levels)
+    up_to_date = updating.catch_up(every)
     player = current_player(request)
     ranking = Ranking(shown, this_week() if weekly else ALL_TIME, player)
     page = Paginator(range(1, ranking.size + 1), LINES_PER_PAGE).get_page(request.GET.get("page"))
     places = range(page.start_index(), page.end_index() + 1)
     elsewhere = ranking.own and ranking.own.place not in places
     context = {
-        "games": [boards_of(each, [])[0] for each in GAMES.values()],
+        "games": [own[0] for own in every.values() if own],
         "boards": _nearest(boards, shown),
         "board": shown,
         "weekly": weekly,
@@ -71,17 +71,16 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
     round = own_round(request, round_id)
     if request.method == "POST" and not round.player.is_guest:
         updating.join(round.player)
-    result = round.results.annotate(struck=is_struck()).order_by("version").last()
-    if not result or not can_be_ranked(round):
+    result = round.results.order_by("version").last()
+    if not result or (reason := why_unranked(result)) == "":
         return HttpResponse()
 
-    levels = list(Level.objects.published())
-    shown = board_of(round, levels)
-    reason = why_unranked(round, result.hints, result.undos)
-    if result.struck:
-        reason = "Staff have struck this round from the rankings."
+    every = all_boards()
+    shown = next((each for each in every[round.game_name] if each.holds(round)), None)
+    if round.rules_version != round.game.engine.version:
+        reason = _("The rules have changed since the round began, so it is not ranked.")
     elif not shown:
-        reason = "This level has changed since the round began, so it is not ranked."
+        reason = _("This level has changed since the round began, so it is not ranked.")
     context: dict[str, object] = {
         "round": round,
         "result": result,
@@ -89,7 +88,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
         "reason": reason,
     }
     if shown and not reason and _is_listed(round.player):
-        context["up_to_date"] = updating.catch_up(levels)
+        context["up_to_date"] = updating.catch_up(every)
         context["ranking"] = Ranking(shown, ALL_TIME, round.player)
     return render(request, "rankings/verdict.html", context)
 
@@ -103,10 +102,10 @@ def set_listed(request: HttpRequest, listed: bool) -> HttpResponse:
         return redirect_to_login(back)
     if listed:
         updating.join(request.user)
-        messages.success(request, "You are listed. Your earlier results count too.")
+        messages.success(request, _("You are listed. Your earlier results count too."))
     else:
         updating.leave(request.user)
-        messages.success(request, "You have left the lists. Your results stay in your history.")
+        messages.success(request, _("You have left the lists. Your results stay in your history."))
     return redirect(back)
 
 

@@ -56,6 +56,6 @@ def open_board(site, new_page):
         if before:
             before(page)
         page.goto(url + round.get_absolute_url())
-        return BOARDS[round.game](page, round).ready()
+        return BOARDS[round.game_name](page, round).ready()
 
     return open_

@@ -4,7 +4,7 @@ from itertools import cycle
 
 from playwright.sync_api import expect
 
-from games.catalogue import BLOCKS
+from games.blocks.game import GAME as BLOCKS
 from games.models import Round
 from games.rounds import log
 from games.rounds.referee import Referee

@@ -24,7 +24,7 @@ def enter(page, link, name):
 def board_on(page):
     page.wait_for_url("**/rounds/*/")
     round = Round.objects.get(pk=page.url.split("/")[-2])
-    return BOARDS[round.game](page, round).ready()
+    return BOARDS[round.game_name](page, round).ready()
 
 
 def test_level_one_is_begun_in_one_browser_and_cleared_in_another(site, new_page):

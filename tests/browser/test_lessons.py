@@ -37,7 +37,7 @@ def test_a_lesson_makes_no_player_and_ends_in_a_real_round(site, new_page, game)
     board.page.wait_for_url("**/rounds/*/")
     board.ready()
     expect(board.page.locator("#offer")).to_have_count(0)
-    assert Player.objects.latest("pk").rounds.get().game == game
+    assert Player.objects.latest("pk").rounds.get().game_name == game
 
 
 def test_another_move_is_played_and_then_the_step_is_set_again(site, new_page, game):

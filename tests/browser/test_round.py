@@ -56,7 +56,7 @@ def test_with_no_clear_left_the_hint_offers_the_way_back(open_board):
     board.play(board.any_move())
 
     board.button("Hint").click()
-    expect(board.dialog("Hint")).to_contain_text("one blue is left and only one rainbow")
+    expect(board.dialog("Hint")).to_contain_text("Only 1 blue is left. Only 1 rainbow is left.")
     board.button("Undo 2 moves").click()
 
     board.shows(5)

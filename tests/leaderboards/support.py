@@ -6,6 +6,7 @@ from html import unescape
 
 from django.utils import timezone
 
+from games.catalogue import GAMES
 from games.models import Level
 from games.rounds.entry import to_ms
 from leaderboards.competitions.models import Competition
@@ -66,7 +67,7 @@ def competition(game="marbles", starts_in=-60, ends_in=600, **fields):
         "starts_at": now + timedelta(seconds=starts_in),
         "ends_at": now + timedelta(seconds=ends_in),
     } | fields
-    return Competition.objects.create(game=game, **fields)
+    return Competition.objects.create(game=GAMES[game], **fields)
 
 
 def move_deadline(competition, seconds):

@@ -167,7 +167,7 @@ def test_each_day_brings_a_new_challenge_for_each_game(client, monkeypatch):
     [layout] = boards
     assert prove(layout).solution
     assert not Revision.objects.filter(layout=layout).exists()
-    assert (blocks.game, blocks.starts_at.hour) == ("blocks", 0)
+    assert (blocks.game_name, blocks.starts_at.hour) == ("blocks", 0)
     assert dailies.todays() == [marbles.pk, blocks.pk]
     tomorrow = f"/competitions/daily-blocks-{blocks.ends_at:%Y-%m-%d}/"
     assert client.get(tomorrow).status_code == 404

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts.data.deletion import delete_player
 from accounts.models import Player
-from games.catalogue import BLOCKS
+from games.blocks.game import GAME as BLOCKS
 from games.models import Round
 from games.rounds.entry import now_ms, to_ms
 from leaderboards.competitions import entries, races

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
-from games.catalogue import BLOCKS
+from games.blocks.game import GAME as BLOCKS
 from games.models import Round
 from leaderboards.competitions import entries, races
 from leaderboards.competitions.live import TOP
@@ -41,7 +41,7 @@ def press(page, name):
 def board_on(page):
     page.wait_for_url(re.compile(r"/rounds/\d+/$"))
     round = Round.objects.get(pk=page.url.split("/")[-2])
-    return BOARDS[round.game](page, round).ready()
+    return BOARDS[round.game_name](page, round).ready()
 
 
 def end(board):

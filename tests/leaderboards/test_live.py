@@ -84,7 +84,7 @@ def test_devices_on_two_processes_get_one_daily_one_layout_and_one_attempt(arena
 
     with ThreadPoolExecutor(len(devices)) as pool:
         assert all(page.ok for page in pool.map(lambda d: d.get("/competitions/"), devices))
-        daily = Competition.objects.get(use="daily", game="marbles")
+        daily = Competition.objects.get(use="daily", game_name="marbles")
         rounds = set(pool.map(lambda device: begin(device, daily), devices))
 
     attempt = Attempt.objects.get(entrant__competition=daily)

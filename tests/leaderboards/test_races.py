@@ -3,7 +3,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
 from accounts.data.deletion import delete_player
-from games.catalogue import BLOCKS, MARBLES
+from games.blocks.game import GAME as BLOCKS
+from games.marbles.game import GAME as MARBLES
 from games.models import Level, Round
 from games.rounds.entry import now_ms
 from leaderboards.competitions import entries, races
@@ -23,7 +24,7 @@ def _on(settings, db):
 def under_way(game, *players):
     """A race past its countdown, and each player's round."""
     race = races.create(players[0], game, "5", 3)
-    if not game.choices:
+    if game is MARBLES:
         race.setup = Level.objects.get(number=1).current.layout
     races.start(race, players[0])
     Competition.objects.update(starts_at=timezone.now(), setup=race.setup)

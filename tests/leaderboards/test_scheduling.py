@@ -42,7 +42,7 @@ def test_a_layout_is_generated_or_typed_or_taken_from_a_draft(client):
     client.post(f"{ADMIN}add/", FORM)
     layout = Competition.objects.get().setup
     assert prove(layout).solution
-    draft = Level.objects.create(number=50, title="Secret", draft=layout)
+    draft = Level.objects.create(game_name="marbles", number=50, title="Secret", draft=layout)
 
     client.post(f"{ADMIN}add/", FORM | {"layout": layout.lower().replace("/", "\r\n")})
     client.post(f"{ADMIN}add/", FORM | {"draft": draft.pk})
@@ -76,7 +76,7 @@ def test_only_the_title_can_change_after_the_start(client):
 
     assert ("Its terms were not saved" in page, "successfully" in page) == (True, False)
     after = Competition.objects.get()
-    assert (after.title, after.game, after.ends_at) == ("Renamed", "marbles", cup.ends_at)
+    assert (after.title, after.game_name, after.ends_at) == ("Renamed", "marbles", cup.ends_at)
 
 
 def test_the_admin_neither_gives_a_seed_away_nor_resets_todays_challenge(client):

@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.models import Player
-from games.catalogue import BLOCKS
+from games.blocks.game import GAME as BLOCKS
 from games.lessons import steps_of
 from games.models import Level
 from games.rounds import log
@@ -86,14 +86,14 @@ def make(engine, move):
 def play_through_a_cascade(engine, url, round, moves):
     engine.visit(url + round.get_absolute_url())
     ready(engine)
-    is_painted(engine, state_of(round), f"{round.game} start")
+    is_painted(engine, state_of(round), f"{round.game_name} start")
     for version, move in enumerate(moves, 1):
         make(engine, move(round) if callable(move) else move)
         rests_at(engine, version)
         if log.head(round).score:
             break
     assert log.head(round).score
-    is_painted(engine, state_of(round), f"{round.game} after a cascade")
+    is_painted(engine, state_of(round), f"{round.game_name} after a cascade")
 
 
 def best_shot(round):

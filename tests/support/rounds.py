@@ -1,11 +1,15 @@
 """Rounds made straight in the database, by the code that the server uses."""
 
 from accounts.models import Player
-from games.catalogue import BLOCKS, MARBLES
+from games import titles
+from games.blocks.game import GAME as BLOCKS
+from games.live import writer
+from games.marbles.game import GAME as MARBLES
 from games.rounds import log
 from games.rounds.entry import UNDO, now_ms
 from games.rounds.referee import Referee, Request
-from games.starts.opening import ORDINARY, Opening, opening_for, start_round
+from games.starts.base import Start
+from games.starts.opening import ORDINARY, start_round
 from tests.support.clients import PASSWORD, new_name
 
 
@@ -15,13 +19,17 @@ def new_player(name=None, **fields):
 
 def marbles_round(player, level=1, board=None, terms=ORDINARY):
     """On a published level, or on any `board`."""
-    opening = Opening(MARBLES, board, "Practice") if board else opening_for(MARBLES, str(level))
-    return start_round(player, opening, terms)
+    start = (
+        Start(MARBLES, board, titles.typed("Practice"))
+        if board
+        else MARBLES.starts.open(str(level))
+    )
+    return start_round(player, start, terms)
 
 
 def blocks_round(player, colours=5, seed="", terms=ORDINARY, **position):
     """`position` replaces keys of the opening position's view, such as `field`."""
-    round = start_round(player, opening_for(BLOCKS, str(colours)), terms, seed)
+    round = start_round(player, BLOCKS.starts.open(str(colours)), terms, seed)
     if position:
         engine = BLOCKS.engine
         changed = engine.read(state_of(round) | position)
@@ -41,7 +49,7 @@ def play(round, *moves, at_ms=None):
         [earlier] = log.read([(round.pk, head.undo_to)]) if move == UNDO else [None]
         request = Request(move, "", at_ms or now_ms(), head.active_ms + 1000)
         head, _ = referee.follow(head, request, earlier)
-        assert log.append([head]) == [True]
+        assert writer.append([head]) == [True]
     return head
 
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import accounts.preferences
 import accounts.urls
 from config.web.middleware import POLICY
-from games.catalogue import BLOCKS
+from games.blocks.game import GAME as BLOCKS
 from games.models import Level
 from games.starts.marbles.shipped import shipped_levels
 from leaderboards.competitions import races

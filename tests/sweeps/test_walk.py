@@ -110,7 +110,7 @@ class Walk:
             if self.hinted != self.version:
                 expect(board.page.locator("[data-hint], [data-hinted]")).to_have_count(0)
                 expect(board.note).not_to_contain_text(
-                    ("Shift ", "Fire ")[self.round.game != "marbles"]
+                    ("Shift ", "Fire ")[self.round.game_name != "marbles"]
                 )
             if board.page.locator("dialog[open]").count():
                 board.page.keyboard.press("Escape")

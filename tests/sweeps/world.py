@@ -11,7 +11,8 @@ from django.contrib.auth.models import Group
 from django.db.models import F
 
 from accounts.models import Player
-from games.catalogue import BLOCKS, GAMES
+from games.blocks.game import GAME as BLOCKS
+from games.catalogue import GAMES
 from games.models import Level, Move, Result, Round
 from games.rounds import sharing
 from games.starts.marbles import publishing
@@ -64,7 +65,7 @@ def build():
     earlier = edited.current
     publishing.publish(edited, prove(LAYOUT))
     draft = Level.objects.create(
-        number=50, title="Draft", draft=proven_layout("a").layout, edition=1
+        game_name="marbles", number=50, title="Draft", draft=proven_layout("a").layout, edition=1
     )
 
     cup = competition("marbles", title=LONG_TITLE, attempts=2, setup=proven_layout("b").layout)
@@ -133,7 +134,7 @@ def _enlarge_the_counters(under_way):
     """Nobody plays these rounds on, so their logs need not add up."""
     large = {"score": LARGE, "moves": 99_999, "undos": 99_999, "active_ms": 360_000_000}
     Move.objects.filter(version__gt=0).update(**large)
-    Move.objects.filter(round__game=BLOCKS.name).update(score=F("score") + F("round_id"))
+    Move.objects.filter(round__game_name=BLOCKS.name).update(score=F("score") + F("round_id"))
     Result.objects.update(**large)
     Round.objects.filter(pk__in=[round.pk for round in under_way]).update(hints=LARGE)
     for player in Player.objects.all():

@@ -8,7 +8,7 @@ from django.db import connection
 
 from games.models import Level
 from games.rules.engine import Json
-from games.starts.marbles import ladder, transfer
+from games.starts.marbles import ladder, publishing, transfer
 from games.starts.marbles.reader import BadLayout
 from games.starts.marbles.shipped import load_missing_levels
 
@@ -35,7 +35,7 @@ class Command(BaseCommand):
         if action == "import":
             self._import(options["file"])
             return
-        if not Level.objects.exists():
+        if not publishing.levels().exists():
             load_missing_levels()
         self._print(transfer.export_levels())
 

@@ -41,8 +41,10 @@ def answer(line: bytes) -> Json:
     engine = GAMES[game].engine
     try:
         turn = engine.play(engine.read(case), move)
-    except (BadPosition, MalformedMove) as error:
+    except BadPosition as error:
         return {"error": str(error)}
+    except MalformedMove as error:
+        return {"error": GAMES[game].say(error.message)}
     except IllegalMove:
         return {"legal": False}
     view = engine.view(turn.position)

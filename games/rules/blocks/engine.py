@@ -45,7 +45,7 @@ class Blocks:
 
     def play(self, position: Position, move: str) -> Turn[Position]:
         if not (lane := LANES.get(move)):
-            raise MalformedMove('A move names a wall and a lane from 1 to 10, like "top-3".')
+            raise MalformedMove("malformed")
         cell = _landing(position.field, lane)
         field, arrows, walls = map(bytearray, position[:3])
         level, colours, shots, seed = position[4:]
@@ -133,6 +133,6 @@ def _landing(field: bytes, lane: Lane) -> int:
     for reach, cell in enumerate(lane.cells):
         if field[cell] != EMPTY:
             if reach == 0:
-                raise IllegalMove("That lane’s entry is blocked.")
+                raise IllegalMove("blocked")
             return cell - lane.cells.step
-    raise IllegalMove("That lane is empty, so there is nothing to stop the block.")
+    raise IllegalMove("empty_lane")

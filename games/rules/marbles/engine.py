@@ -42,9 +42,9 @@ class Marbles:
 
     def play(self, position: Position, move: str) -> Turn[Position]:
         if move not in _MOVES:
-            raise MalformedMove('A move looks like "d1-down" or "d4-rainbow".')
+            raise MalformedMove("malformed")
         if self.over(position):
-            raise IllegalMove("The round is over.")
+            raise IllegalMove("over")
         cell, step = _MOVES[move]
         board, event = _shift(position.board, cell, step) if step else _place(position, cell)
         events, spent = [event], 0 if step else 1
@@ -93,18 +93,18 @@ class Marbles:
 
 def _shift(board: Board, cell: int, step: int) -> tuple[Board, Json]:
     if not board[cell]:
-        raise IllegalMove(f"There is no marble on {NAMES[cell]}.")
+        raise IllegalMove("no_marble", cell=NAMES[cell])
     if not (shift := moves.find_shift(board, cell, step)):
-        raise IllegalMove("There is no gap that way.")
+        raise IllegalMove("no_gap")
     chain = steps((source, source + step) for source in range(cell, shift.gap, step))
     return moves.shifted(board, shift), {"kind": "shifted", "steps": chain}
 
 
 def _place(position: Position, cell: int) -> tuple[Board, Json]:
     if not position.rainbows:
-        raise IllegalMove("No rainbow is left in hand.")
+        raise IllegalMove("no_rainbow")
     if position.board[cell]:
-        raise IllegalMove("A rainbow goes on a gap.")
+        raise IllegalMove("not_a_gap")
     if cell not in moves.rainbow_cells(position.board):
-        raise IllegalMove("The last gap takes a rainbow only if that makes a match.")
+        raise IllegalMove("last_gap")
     return moves.with_rainbow(position.board, cell), {"kind": "placed", "cell": NAMES[cell]}

@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from games.rules.blocks import Position, blocks
 from games.rules.blocks.field import DEPTH, EMPTY, STEPS, STRIDE
+from games.rules.engine import Message
 from games.solver.advice import Advice, Question
 
 SHOTS_AHEAD = DEPTH + 1
@@ -28,11 +29,11 @@ def advise(question: Question) -> Advice:
     position = blocks.load(question.position, seed="")
     if blocks.over(position):
         undos = 1 if question.past else None
-        return Advice("impossible", "No block can be fired any more.", undos=undos)
+        return Advice("impossible", [Message("over")], undos=undos)
     plan = _best_plan(position)
     wall, _, lane = plan[0].partition("-")
-    message = f"Fire lane {lane} of the {wall} wall. {_purpose(position, plan)}"
-    return Advice("move", message.strip(), plan[0])
+    says = [Message(f"hint_{wall}", {"lane": lane}), *_purpose(position, plan)]
+    return Advice("move", says, plan[0])
 
 
 def _best_plan(start: Position) -> tuple[str, ...]:
@@ -72,15 +73,15 @@ def _promise(position: Position) -> float:
     return promise
 
 
-def _purpose(position: Position, plan: tuple[str, ...]) -> str:
+def _purpose(position: Position, plan: tuple[str, ...]) -> list[Message]:
     turns = []
     for shot in plan:
         turns.append(blocks.play(position, shot))
         position = turns[-1].position
     if any(event["kind"] == "cleared" for event in turns[-1].events):
         if len(plan) == 1:
-            return "That empties the field."
-        return f"The field can be emptied in {len(plan)} shots."
+            return [Message("empties")]
+        return [Message("empties_in", {"count": len(plan)})]
     if turns[0].points:
-        return "That blows up a group."
-    return "That prepares a group." if any(turn.points for turn in turns) else ""
+        return [Message("pops")]
+    return [Message("prepares")] if any(turn.points for turn in turns) else []

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from games.rules.engine import Message
 from games.rules.marbles import MARBLES, Position, marbles
-from games.rules.marbles.board import COLOUR_NAMES, RAINBOW
+from games.rules.marbles.board import RAINBOW
 from games.solver.advice import Advice, Question
 from games.solver.marbles.estimate import stranded
 from games.solver.marbles.search import Budget, Outcome, clears, solve
@@ -20,7 +21,7 @@ _Lines = dict[Position, Sequence[str]]
 def advise(question: Question) -> Advice:
     position = marbles.load(question.position)
     if marbles.progress(position) == MARBLES:
-        return Advice("not_found", "The board is already clear.", memo=question.memo)
+        return Advice("not_found", [Message("already_clear")], memo=question.memo)
 
     # Both lines only ever lead onwards, and the level's own wins where they meet. So a player who
     # follows hints leaves one for the other at most once, and never circles.
@@ -33,12 +34,11 @@ def advise(question: Question) -> Advice:
         return _show(position, outcome.moves)
 
     if outcome.verdict == "impossible":
-        advice = Advice("impossible", f"The board can no longer be cleared: {_reason(position)}.")
+        advice = Advice("impossible", _why_lost(position))
     else:
-        advice = Advice("not_found", "No way to clear the board was found, though one may exist.")
+        advice = Advice("not_found", [Message("not_found")])
     if not (found := _look_back([marbles.load(text) for text in question.past], known)):
-        message = f"{advice.message} Undo reaches no position that is known to be clearable."
-        return replace(advice, message=message, memo=question.memo)
+        return replace(advice, says=[*advice.says, Message("no_way_back")], memo=question.memo)
     undos, earlier, line = found
     return replace(advice, undos=undos, memo=_show(earlier, line).memo)
 
@@ -82,25 +82,20 @@ def _look_back(past: list[Position], known: _Lines) -> tuple[int, Position, Sequ
 
 def _show(position: Position, line: Sequence[str]) -> Advice:
     cell, _, way = line[0].partition("-")
-    action = f"Put a rainbow on {cell}." if way == "rainbow" else f"Shift {cell} {way}."
-    outlook = (
-        "That clears the board."
-        if len(line) == 1
-        else f"The board can be cleared in {len(line)} moves."
-    )
-    memo = {"from": marbles.dump(position), "moves": list(line)}
-    return Advice("move", f"{action} {outlook}", line[0], memo=memo)
-
-
-def _reason(position: Position) -> str:
-    if not (few := stranded(*position)):
-        return "every way on leaves too few of some colour"
-    *others, last = [
-        f"one {COLOUR_NAMES[letter]}" if count == 1 else f"two {COLOUR_NAMES[letter]}s"
-        for letter, count in few.items()
+    says = [
+        Message(f"hint_{way}", {"cell": cell}),
+        Message("clears") if len(line) == 1 else Message("clears_in", {"count": len(line)}),
     ]
-    colours = f"{', '.join(others)} and {last}" if others else last
-    verb = "is" if sum(few.values()) == 1 else "are"
+    memo = {"from": marbles.dump(position), "moves": list(line)}
+    return Advice("move", says, line[0], memo=memo)
+
+
+def _why_lost(position: Position) -> list[Message]:
+    if not (few := stranded(*position)):
+        return [Message("lost_every_way")]
     rainbows = position.rainbows + position.board.count(RAINBOW)
-    help_left = ("no rainbow", "only one rainbow", "only two rainbows")[rainbows]
-    return f"{colours} {verb} left and {help_left}"
+    return [
+        Message("lost"),
+        *(Message(f"few_{letter}", {"count": count}) for letter, count in few.items()),
+        Message("few_rainbows", {"count": rainbows}) if rainbows else Message("no_rainbows"),
+    ]

@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from accounts.models import Player
-from games.models import Move, Purpose, Result
+from games.models import Purpose, Result
+from games.rounds import log
 from games.rules.marbles import MARBLES, marbles
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.reader import BadLayout
@@ -25,11 +26,6 @@ def playtest_proof(layout: str, admin: Player) -> Proof | None:
 
 
 def _line_to(clear: Result) -> list[str]:
-    log = Move.objects.filter(round=clear.round_id, version__lte=clear.version)
-    rows = log.values_list("version", "reached_by", "undo_to")
-    steps = {version: (move, before) for version, move, before in rows}
-    line, version = [], clear.version
-    for _ in range(clear.moves):
-        move, version = steps[version]
-        line.append(move)
-    return line[::-1]
+    [last] = log.between(clear.round_id, clear.version, clear.version)
+    entries = [last, *log.line_before(last, last.moves - 1)]
+    return [entry.reached_by for entry in reversed(entries)]

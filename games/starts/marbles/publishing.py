@@ -8,25 +8,28 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import Level, Revision
+from games.models.levels import LevelQuerySet
 from games.rounds import organisers
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.reader import BadLayout
 
+GAME = "marbles"
 SECRET = "A competition has this layout, so it cannot be published until that has ended."
 
-_ADD_LEVEL = """
-    INSERT INTO games_level (number, title, retired, draft, edition)
-    VALUES (%(number)s, %(title)s, %(retired)s, '', 0) ON CONFLICT (number) DO NOTHING"""
+_ADD_LEVEL = f"""
+    INSERT INTO games_level (game_name, number, title, retired, draft, edition)
+    VALUES ('{GAME}', %(number)s, %(title)s, %(retired)s, '', 0) ON CONFLICT DO NOTHING"""
+_THE_LEVEL = f"game_name = '{GAME}' AND number = %(number)s"
 _ITS_REVISION = """
     SELECT id FROM games_revision WHERE level_id = games_level.id AND layout = %(layout)s"""
 _ADD_REVISION = f"""
     INSERT INTO games_revision (level_id, layout, solution, preparation, effort, created_at)
     SELECT id, %(layout)s, %(solution)s, %(preparation)s, %(effort)s, %(now)s
-    FROM games_level WHERE number = %(number)s AND NOT EXISTS ({_ITS_REVISION})"""
+    FROM games_level WHERE {_THE_LEVEL} AND NOT EXISTS ({_ITS_REVISION})"""
 _MAKE_CURRENT = f"""
     UPDATE games_level SET title = %(title)s, retired = %(retired)s, edition = edition + 1,
         current_id = ({_ITS_REVISION}), draft = CASE WHEN draft = %(layout)s THEN '' ELSE draft END
-    WHERE number = %(number)s"""
+    WHERE {_THE_LEVEL}"""
 
 
 class Measures(NamedTuple):
@@ -42,6 +45,10 @@ class Release(NamedTuple):
     retired: bool
     proof: Proof
     measures: Measures | None
+
+
+def levels() -> LevelQuerySet:
+    return Level.objects.filter(game_name=GAME)
 
 
 def save_draft(level: Level, layout: str) -> None:

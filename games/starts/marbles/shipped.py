@@ -8,12 +8,12 @@ from django.db import IntegrityError, transaction
 from games.models import Level
 from games.rules.engine import Json
 from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import Measures, publish
+from games.starts.marbles.publishing import GAME, Measures, levels, publish
 
 
 def shipped_levels() -> list[Json]:
-    levels: list[Json] = json.loads(files(__package__).joinpath("shipped.json").read_bytes())
-    return levels
+    entries: list[Json] = json.loads(files(__package__).joinpath("shipped.json").read_bytes())
+    return entries
 
 
 def shipped_measures() -> dict[str, Measures]:
@@ -29,14 +29,14 @@ def load_missing_levels() -> int:
     A level that was edited, renumbered or retired is left as it is, and so is an admin's own
     level that already has a shipped level's number.
     """
-    present = set(Level.objects.values_list("shipped_as", flat=True))
+    present = set(levels().values_list("shipped_as", flat=True))
     measures, added = shipped_measures(), 0
     for entry in shipped_levels():
         if (number := entry["number"]) in present:
             continue
-        if Level.objects.filter(number=number, shipped_as=None).update(shipped_as=number):
+        if levels().filter(number=number, shipped_as=None).update(shipped_as=number):
             continue
-        level = Level(number=number, title=entry["title"], shipped_as=number)
+        level = Level(game_name=GAME, number=number, title=entry["title"], shipped_as=number)
         try:
             with transaction.atomic():
                 publish(level, Proof(entry["layout"], entry["solution"]), measures[entry["layout"]])

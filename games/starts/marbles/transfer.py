@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from games.models import Level
 from games.rules.engine import Json
 from games.starts.marbles.proof import Proof, prove
-from games.starts.marbles.publishing import Release, publish_all
+from games.starts.marbles.publishing import GAME, Release, levels, publish_all
 from games.starts.marbles.reader import BadLayout, read_layout
 from games.starts.marbles.shipped import shipped_measures
 
@@ -33,7 +33,7 @@ def export_levels() -> list[Json]:
             "layout": level.current.layout,
             "solution": level.current.solution,
         }
-        for level in Level.objects.published()
+        for level in levels().published()
         if level.current
     ]
 
@@ -41,7 +41,7 @@ def export_levels() -> list[Json]:
 def import_levels(data: bytes) -> int:
     """Publish every entry under its number, or none. Returns how many levels changed."""
     entries, measures = _read_entries(data), shipped_measures()
-    on_offer = set(Level.objects.published().values_list("number", "title", "current__layout"))
+    on_offer = set(levels().published().values_list("number", "title", "current__layout"))
     releases = [
         Release(number, title, retired=False, proof=proof, measures=measures.get(proof.layout))
         for number, (title, proof) in sorted(entries.items())
@@ -80,7 +80,7 @@ def _read_entry(item: object) -> tuple[int, _Entry]:
     for key in ("title", "layout"):
         if not isinstance(item.get(key), str):
             raise BadImport(f'"{key}" must be a string.')
-    level = Level(number=item["number"], title=item["title"].strip())
+    level = Level(game_name=GAME, number=item["number"], title=item["title"].strip())
     try:
         level.clean_fields(exclude=["current", "shipped_as"])
     except ValidationError as error:

@@ -1,14 +1,25 @@
 """For the tables of both apps."""
 
-from django import template
+from datetime import datetime
 
-from leaderboards.columns import columns_of
+from django import template
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 register = template.Library()
-register.filter("columns", columns_of)
 
 
 @register.filter
 def counter(line: object, key: str) -> str:
     """Empty if there is no line."""
-    return f"{getattr(line, key):,}" if line else ""
+    return intcomma(getattr(line, key)) if line else ""
+
+
+@register.filter
+def timestamp(moment: datetime) -> SafeString:
+    """In UTC, until times.js shows it in the viewer's zone."""
+    text = date_format(moment, gettext("j M Y, H:i"))
+    return format_html('<time datetime="{}">{} UTC</time>', moment.isoformat(), text)

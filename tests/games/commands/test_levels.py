@@ -35,7 +35,7 @@ def load(db, tmp_path):
 
 def test_export_lists_the_published_levels_only(db):
     Level.objects.filter(number=10).update(retired=True)
-    Level.objects.create(number=11, title="Unfinished", draft=LAYOUT)
+    Level.objects.create(game_name="marbles", number=11, title="Unfinished", draft=LAYOUT)
     keys = ("number", "title", "layout", "solution")
 
     assert json.loads(levels("export")) == [

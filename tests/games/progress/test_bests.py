@@ -8,7 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
-from games.catalogue import BLOCKS, MARBLES
+from games.blocks.game import GAME as BLOCKS
+from games.marbles.game import GAME as MARBLES
 from games.models import Level, Purpose, Revision, Round
 from games.progress import bests
 from games.starts.marbles.proof import prove
@@ -37,7 +38,7 @@ def cleared(player, level=1, *first, terms=ORDINARY):
 
 
 def record(player, number=1):
-    return bests.level_records(player, MARBLES, Level.objects.published())[number - 1]
+    return bests.bests_of(player, MARBLES).get(Level.objects.get(number=number).pk)
 
 
 def test_a_best_outlives_undoing_retrying_and_worse_results(owner):
@@ -47,7 +48,7 @@ def test_a_best_outlives_undoing_retrying_and_worse_results(owner):
     play(round, "undo", "end")
     play(marbles_round(owner), "end")
 
-    best = record(owner).best
+    best = record(owner)
     assert (best.medals, best.progress, best.score) == (3, 48, score)
     assert best.fewest_moves == len(round.revision.solution)
 
@@ -56,9 +57,9 @@ def test_each_medal_has_its_price(owner):
     cleared(owner, 1, Level.objects.get(number=1).current.solution[0], "undo")
     play(marbles_round(owner, 2), "end")
 
-    assert record(owner, 1).best.medals == 2
-    assert (record(owner, 2).best.medals, record(owner, 2).best.fewest_moves) == (0, None)
-    assert record(owner, 3).best is None
+    assert record(owner, 1).medals == 2
+    assert (record(owner, 2).medals, record(owner, 2).fewest_moves) == (0, None)
+    assert record(owner, 3) is None
 
 
 def test_competitions_and_other_players_count_for_nothing(owner, stranger):
@@ -66,7 +67,7 @@ def test_competitions_and_other_players_count_for_nothing(owner, stranger):
     play(blocks_round(owner, terms=CONTEST, **SCORES_THREE), "top-5")
     cleared(stranger)
 
-    assert bests.bests(owner, MARBLES) == bests.bests(owner, BLOCKS) == {}
+    assert bests.bests_of(owner, MARBLES) == bests.bests_of(owner, BLOCKS) == {}
 
 
 def test_the_picker_notes_a_level_that_changed_since_the_best(owner, words):
@@ -76,14 +77,14 @@ def test_the_picker_notes_a_level_that_changed_since_the_best(owner, words):
     edited = Revision.objects.create(level=old.level, layout=old.layout, solution=old.solution)
     Level.objects.filter(pk=old.level_id).update(current=edited)
     assert words("/").count("Changed since your best") == 1
-    assert record(owner).best.medals == 3
+    assert record(owner).medals == 3
 
     play(marbles_round(owner), "end")
     assert "Changed since" in words("/")
 
     play(marbles_round(owner), "d3-down", "undo", *old.solution)
     assert "Changed since" not in words("/")
-    assert record(owner).best.medals == 2
+    assert record(owner).medals == 2
 
 
 def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):

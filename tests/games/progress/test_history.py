@@ -3,7 +3,8 @@ import re
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.catalogue import BLOCKS, MARBLES
+from games.blocks.game import GAME as BLOCKS
+from games.marbles.game import GAME as MARBLES
 from games.models import Purpose, Round
 from games.progress.charts import ROUNDS_PER_CHART, charts_of
 from games.starts.opening import Terms
@@ -80,7 +81,7 @@ def test_a_chart_is_told_in_words_and_titles_stay_text(client, owner):
     assert "Blocks, 5 colours scores, oldest first: 0." in client.get("/history/").text
 
     finished(owner, 250)
-    Round.objects.update(title="<b>bold</b>")
+    Round.objects.update(title_code="typed", title_values={"name": "<b>bold</b>"})
     page = client.get("/history/").text
 
     assert "scores, oldest first: 0, 250." in page

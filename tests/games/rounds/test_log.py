@@ -1,3 +1,4 @@
+from games.live import writer
 from games.models import Move, Result
 from games.rounds import log
 from games.rounds.entry import Entry, now_ms
@@ -18,7 +19,7 @@ def test_a_taken_version_fails_only_its_own_move(owner):
     late = ending(contested)
     winner = play(contested, "d3-down")
 
-    assert log.append([late, ending(other)]) == [False, True]
+    assert writer.append([late, ending(other)]) == [False, True]
 
     assert log.head(contested) == winner
     assert Result.objects.get().round == other
@@ -29,7 +30,7 @@ def test_a_deleted_round_fails_only_its_own_move(site):
     entries = [ending(deleted), ending(other)]
     deleted.player.delete()
 
-    assert log.append(entries) == [False, True]
+    assert writer.append(entries) == [False, True]
     assert other.results.count() == 1
 
 
@@ -39,6 +40,6 @@ def test_a_batch_of_moves_is_one_statement(owner, django_assert_num_queries):
     entries = [Referee.of(round).follow(log.head(round), request)[0] for round in rounds]
 
     with django_assert_num_queries(1):
-        log.append(entries)
+        writer.append(entries)
     with django_assert_num_queries(1):
         assert log.latest([round.pk for round in rounds]) == entries

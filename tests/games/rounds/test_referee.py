@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.catalogue import MARBLES, Tally
+from games.game import Tally
+from games.marbles.game import GAME as MARBLES
 from games.models import Result
 from games.rounds import limits, log
 from games.rounds.entry import to_ms

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from games.catalogue import GAMES
 from games.rules.blocks import blocks
 from games.rules.marbles import marbles
 from games.solver.advice import Question
@@ -84,16 +85,20 @@ def test_after_careless_play_a_hint_leads_to_a_clear_or_back_to_where_one_exists
 @pytest.mark.parametrize(
     ("row", "rainbows", "reason"),
     [
-        ("YY.....", 0, "two yellows are left and no rainbow."),
-        ("G......", 1, "one green is left and only one rainbow."),
-        ("G.B.P.*", 1, "one green, one blue and one purple are left and only two rainbows."),
+        ("YY.....", 0, "Only 2 yellows are left. No rainbow is left."),
+        ("G......", 1, "Only 1 green is left. Only 1 rainbow is left."),
+        (
+            "G.B.P.*",
+            1,
+            "1 green is left. Only 1 blue is left. Only 1 purple is left. Only 2 rainbows",
+        ),
     ],
 )
 def test_a_lost_position_is_explained(row, rainbows, reason):
     advice = marbles_coach.advise(Question(middle(row, ".......", "RR.R...", rainbows=rainbows)))
 
     assert (advice.verdict, advice.move, advice.undos) == ("impossible", None, None)
-    assert reason in advice.message
+    assert reason in GAMES["marbles"].say(*advice.says)
 
 
 def test_a_search_that_runs_out_of_budget_says_so_and_falls_back_on_the_known_line(monkeypatch):
@@ -129,7 +134,7 @@ def test_blocks_hints_get_through_a_level():
         position = blocks.play(position, advice.move).position
 
     assert position.level == 2
-    assert advice.message.endswith("That empties the field.")
+    assert GAMES["blocks"].say(*advice.says).endswith("That empties the field.")
 
 
 def test_a_blocks_hint_does_not_depend_on_colours_that_are_still_hidden(monkeypatch):

@@ -56,7 +56,7 @@ def test_loading_again_keeps_edits_and_revives_nothing(db):
 
 def test_loading_adds_what_is_missing_but_leaves_an_admins_level_its_number(db):
     Level.objects.filter(number__gte=9).delete()
-    Level.objects.create(number=9, title="Mine")
+    Level.objects.create(game_name="marbles", number=9, title="Mine")
 
     assert load_missing_levels() == 1
     assert [level.title for level in Level.objects.all()][8:] == ["Mine", LEVELS[9]["title"]]

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games.catalogue import BLOCKS
+from games.blocks.game import GAME as BLOCKS
 from games.management.commands import step
 from games.models import Move, Round
 from games.rounds import limits, log, replay, sharing

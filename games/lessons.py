@@ -1,39 +1,45 @@
-"""Each game's introduction: a few tiny positions, in `<game>.toml`, with one move to find in each.
+"""A game's introduction: a few tiny positions, with one move to find in each.
 
-The engine plays the moves, and nothing is stored.
+They are the STEPS of the game's `lesson.py`. The engine plays the moves, and nothing is stored.
 """
 
-import tomllib
-from dataclasses import dataclass
-from importlib.resources import files
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from games.catalogue import GAMES, Game
-from games.rounds.entry import START, Entry
+from games.catalogue import GAMES
+from games.game import Game
+from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
 from games.rules.engine import Json
+
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise as Text
 
 
 @dataclass(frozen=True)
 class Step:
-    game: Game
-    position: Json
-    title: str
-    task: str
+    title: "Text"
+    task: "Text"
     move: str
-    moral: str
+    moral: "Text"
+    position: Json
+    """Only the keys that differ from the last step's. A grid has a row to a line."""
     goal: str = ""
     """A kind of event. Any move that brings it about without an aid is as good as `move`."""
+    game_name: str = ""
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.game_name]
 
     @property
     def _referee(self) -> Referee:
-        return Referee(self.game, seed="", undo_allowed=False, deadline_ms=None)
+        return Referee.of_rules(self.game, self.game.engine.version, seed="", undo_allowed=False)
 
     @property
     def _opening(self) -> Entry:
-        engine = self.game.engine
-        position = engine.dump(engine.read(self.position))
-        blank = Entry._make([0] * len(Entry._fields))
-        return blank._replace(text=START, position=position, over=False)
+        return self._referee.first_entry(0, self.game.engine.read(self.position))
 
     @property
     def state(self) -> Json:
@@ -49,15 +55,14 @@ class Step:
 
 def steps_of(name: str) -> list[Step]:
     """Empty if there is no such game, or it has no introduction."""
-    if name not in GAMES or not (file := files(__name__) / f"{name}.toml").is_file():
+    if name not in GAMES or not GAMES[name].has_lesson:
         return []
     steps = []
     position: Json = {}
-    for fields in tomllib.loads(file.read_text(encoding="utf-8"))["step"]:
-        # A step states only what differs from the last, and writes a grid with a row to a line.
+    for step in import_module(f"{GAMES[name].package}.lesson").STEPS:
         position = position | {
             key: "/".join(value.split()) if isinstance(value, str) else value
-            for key, value in fields.pop("position").items()
+            for key, value in step.position.items()
         }
-        steps.append(Step(GAMES[name], position, **fields))
+        steps.append(replace(step, position=position, game_name=name))
     return steps

@@ -1,0 +1,14 @@
+from django.utils.translation import gettext_lazy as _
+
+from games.rules.blocks import COLOUR_COUNTS
+from games.starts.choices import Choices
+
+
+class Starts(Choices):
+    field = "colours"
+    numbers = COLOUR_COUNTS
+    label = _("Colours")
+    unit = _("colours")
+    heading = _("Choose your colours")
+    home_heading = _("%(game)s: choose your colours")
+    refusal = _("Choose %(first)d to %(last)d colours.")

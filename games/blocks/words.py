@@ -1,0 +1,24 @@
+"""What the rules, the coach and the starts of Blocks say."""
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+WORDS = {
+    "colours": ngettext_lazy("%(number)d colour", "%(number)d colours", "number"),
+    "malformed": _('A move names a wall and a lane from 1 to 10, like "top-3".'),
+    "blocked": _("That lane’s entry is blocked."),
+    "empty_lane": _("That lane is empty, so there is nothing to stop the block."),
+    "over": _("No block can be fired any more."),
+    "hint_top": _("Fire lane %(lane)s of the top wall."),
+    "hint_bottom": _("Fire lane %(lane)s of the bottom wall."),
+    "hint_left": _("Fire lane %(lane)s of the left wall."),
+    "hint_right": _("Fire lane %(lane)s of the right wall."),
+    "empties": _("That empties the field."),
+    "empties_in": ngettext_lazy(
+        "The field can be emptied in %(count)d shot.",
+        "The field can be emptied in %(count)d shots.",
+        "count",
+    ),
+    "pops": _("That blows up a group."),
+    "prepares": _("That prepares a group."),
+}

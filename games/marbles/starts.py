@@ -1,0 +1,67 @@
+"""Levels for players, and layouts that nobody has seen for competitions."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games.models import Revision
+from games.starts.base import NoSuchStart
+from games.starts.levels import Levels
+from games.starts.marbles import publishing
+from games.starts.marbles.jobs import NoAnswer, in_worker
+from games.starts.marbles.proof import prove, proven_layout
+from games.starts.marbles.reader import BadLayout
+
+
+class Starts(Levels):
+    def generate(self, seed: str) -> str:
+        """Proven, in about a second."""
+        try:
+            return in_worker(proven_layout, seed).layout
+        except (NoAnswer, BadLayout):
+            raise NoSuchStart(_("The layout is not ready yet. Try again in a moment.")) from None
+
+    def schedule_fields(self, setup: str = "") -> dict[str, forms.Field]:
+        return {
+            "draft": forms.ModelChoiceField(
+                publishing.levels().exclude(draft=""),
+                label=gettext_lazy("Draft"),
+                required=False,
+                help_text=gettext_lazy(
+                    "For Marbles: a level’s unpublished draft. It replaces the layout below."
+                ),
+            ),
+            "layout": forms.CharField(
+                label=gettext_lazy("Layout"),
+                required=False,
+                max_length=1000,
+                initial=setup.replace("/", "\n"),
+                widget=forms.Textarea({"rows": 7, "cols": 20}),
+                help_text=gettext_lazy(
+                    "For Marbles: seven rows of R, G, B, Y and P, with a dot in the centre. Leave "
+                    "it empty to have one generated."
+                ),
+            ),
+        }
+
+    def scheduled_setup(self, data: Mapping[str, Any], is_taken: Callable[[str], bool]) -> str:
+        typed = data["draft"].draft if data["draft"] else data["layout"]
+        try:
+            layout = in_worker(prove, typed).layout if typed else self.generate(secrets.token_hex())
+            _refuse_if_known(layout, is_taken)
+        except (BadLayout, NoAnswer, NoSuchStart) as error:
+            raise ValidationError({"draft" if data["draft"] else "layout": str(error)}) from None
+        return layout
+
+
+def _refuse_if_known(layout: str, is_taken: Callable[[str], bool]) -> None:
+    if published := Revision.objects.filter(layout=layout).select_related("level").first():
+        cause = _("Players may know this layout: it was published as %(level)s.")
+        raise BadLayout(cause % {"level": published.level})
+    if is_taken(layout):
+        raise BadLayout(_("Players may know this layout: another competition has it."))

@@ -1,0 +1,49 @@
+"""What the rules and the coach of Marbles say."""
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+WORDS = {
+    "malformed": _('A move looks like "d1-down" or "d4-rainbow".'),
+    "over": _("The round is over."),
+    "no_marble": _("There is no marble on %(cell)s."),
+    "no_gap": _("There is no gap that way."),
+    "no_rainbow": _("No rainbow is left in hand."),
+    "not_a_gap": _("A rainbow goes on a gap."),
+    "last_gap": _("The last gap takes a rainbow only if that makes a match."),
+    "hint_up": _("Shift %(cell)s up."),
+    "hint_down": _("Shift %(cell)s down."),
+    "hint_left": _("Shift %(cell)s left."),
+    "hint_right": _("Shift %(cell)s right."),
+    "hint_rainbow": _("Put a rainbow on %(cell)s."),
+    "clears": _("That clears the board."),
+    "clears_in": ngettext_lazy(
+        "The board can be cleared in %(count)d move.",
+        "The board can be cleared in %(count)d moves.",
+        "count",
+    ),
+    "already_clear": _("The board is already clear."),
+    "not_found": _("No way to clear the board was found, though one may exist."),
+    "no_way_back": _("Undo reaches no position that is known to be clearable."),
+    "lost": _("The board can no longer be cleared."),
+    "lost_every_way": _(
+        "The board can no longer be cleared: every way on leaves too few of some colour."
+    ),
+    "few_R": ngettext_lazy("Only %(count)d red is left.", "Only %(count)d reds are left.", "count"),
+    "few_G": ngettext_lazy(
+        "Only %(count)d green is left.", "Only %(count)d greens are left.", "count"
+    ),
+    "few_B": ngettext_lazy(
+        "Only %(count)d blue is left.", "Only %(count)d blues are left.", "count"
+    ),
+    "few_Y": ngettext_lazy(
+        "Only %(count)d yellow is left.", "Only %(count)d yellows are left.", "count"
+    ),
+    "few_P": ngettext_lazy(
+        "Only %(count)d purple is left.", "Only %(count)d purples are left.", "count"
+    ),
+    "few_rainbows": ngettext_lazy(
+        "Only %(count)d rainbow is left.", "Only %(count)d rainbows are left.", "count"
+    ),
+    "no_rainbows": _("No rainbow is left."),
+}

@@ -1,0 +1,32 @@
+"""A stored round as it is just now."""
+
+from typing import NamedTuple
+
+from games.models import Round
+from games.rounds import log, organisers
+from games.rounds.entry import Entry, now_ms
+from games.rounds.referee import Referee
+from games.rules.engine import Json
+
+
+class Moment(NamedTuple):
+    """A round at one entry of its log."""
+
+    round: Round
+    entry: Entry
+    state: Json
+
+
+def now(round: Round, head: Entry | None = None) -> Moment:
+    head = head or log.head(round)
+    return Moment(
+        round, head, Referee.of(round).state(head, round.hints, round.active_ms, now_ms())
+    )
+
+
+def exactly_now(round: Round) -> Moment:
+    """For the round's own page: with the deadline that a race has once everyone has finished."""
+    head = log.head(round)
+    if round.sealed and head.over:
+        round.deadline = organisers.early_deadlines([round.pk]).get(round.pk, round.deadline)
+    return now(round, head)

@@ -1,0 +1,131 @@
+"""The contract between a game and all that offers it: pickers, races, competitions and boards."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from games import titles
+from games.game import Game
+from games.models import Level, Revision, Round
+from games.rules.engine import Message
+
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise as Text
+
+
+class NoSuchStart(ValueError):
+    """The message tells the player what can be chosen, or to try again."""
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a round begins from."""
+
+    game: Game
+    setup: str
+    """For the engine, such as a layout or a number of colours."""
+    title: Message
+    choice: int | None = None
+    """What a player picks it by, in the game's form field."""
+    key: int = 0
+    """Unlike `choice`, it never changes. Bests are kept by it, and with 0 there are none."""
+    level: Level | None = None
+
+    def __str__(self) -> str:
+        return titles.say(self.game, self.title)
+
+    @property
+    def revision(self) -> Revision | None:
+        return self.level.current if self.level else None
+
+    @property
+    def form_action(self) -> str:
+        """Levels may be renumbered while a page is open, so their key goes along, and decides."""
+        return reverse("new_round") + (f"?id={self.key}" if self.level else "")
+
+
+class Starts(ABC):
+    """A game's `starts.py` has a subclass of this name. Most extend `Choices` or `Levels`."""
+
+    field: str
+    """The form field that holds a choice."""
+    label: "Text"
+    heading: "Text"
+    """Above the picker."""
+    home_heading: "Text"
+    """The same, with %(game)s."""
+    picker: str
+    """The template that lists them."""
+    names_stand_alone = False
+    """Whether a round's page does without the game's name before the start's."""
+    add_up = False
+    """Whether the rankings have a total over all of them."""
+    race_choices: Sequence[int] = ()
+    """What the host of a race picks from."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @abstractmethod
+    def count(self) -> int: ...
+
+    @abstractmethod
+    def offered(self, part: slice = slice(None)) -> list[Start]:
+        """In order."""
+
+    @abstractmethod
+    def place_of(self, start: Start) -> int:
+        """How many come before it."""
+
+    @abstractmethod
+    def open(self, choice: str | None, key: str = "") -> Start:
+        """For what a form has sent, where None means the default. Raises NoSuchStart."""
+
+    @abstractmethod
+    def suggest(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
+        """What "Play" opens, given the keys of those that the player has won a medal on."""
+
+    @abstractmethod
+    def again(self, round: Round) -> Start | None:
+        """The start of an ordinary round as it is today, if it is still on offer."""
+
+    def after(self, round: Round) -> Start | None:
+        """What follows that one, if they are played in order."""
+        return None
+
+    @abstractmethod
+    def setup_of(self, round: Round) -> str:
+        """Empty if only the round's log has it."""
+
+    @abstractmethod
+    def competition_setup(self, choice: str | None) -> str:
+        """Empty if `generate` is to make it when it is first needed. Raises NoSuchStart."""
+
+    def generate(self, seed: str) -> str:
+        """A setup that nobody knows. Never call it in a transaction. Raises NoSuchStart."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def competition_start(self, setup: str, title: Message) -> Start: ...
+
+    @abstractmethod
+    def competition_terms(self, setup: str) -> str:
+        """A sentence on what everyone plays. It gives no secret away."""
+
+    @abstractmethod
+    def schedule_fields(self, setup: str = "") -> dict[str, forms.Field]:
+        """With which staff set a competition up. None is required, and each shows `setup`."""
+
+    @abstractmethod
+    def scheduled_setup(self, data: Mapping[str, Any], is_taken: Callable[[str], bool]) -> str:
+        """From those fields. `is_taken` asks the other competitions. Raises ValidationError."""
+
+
+def whole_number(text: str) -> int:
+    """-1 if it is none."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else -1

@@ -1,0 +1,90 @@
+"""Starts that differ in one number, such as the colours of Blocks. The seed does the rest."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games.models import Round
+from games.rules.engine import Message
+from games.starts.base import NoSuchStart, Start, Starts, whole_number
+
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise as Text
+
+
+class Choices(Starts):
+    """The game's words name each under the code of `field`, with %(number)d."""
+
+    numbers: Sequence[int]
+    """Rising, and above zero. The first is the default."""
+    unit: "Text"
+    """Under each number in the picker."""
+    refusal: "Text"
+    """For any other number, with %(first)d and %(last)d."""
+    picker = "starts/choices.html"
+
+    @property
+    def race_choices(self) -> Sequence[int]:  # type: ignore[override]
+        return self.numbers
+
+    def _start(self, number: int) -> Start:
+        title = Message(self.field, {"number": number})
+        return Start(self.game, str(number), title, choice=number, key=number)
+
+    def count(self) -> int:
+        return len(self.numbers)
+
+    def offered(self, part: slice = slice(None)) -> list[Start]:
+        return [self._start(number) for number in self.numbers[part]]
+
+    def place_of(self, start: Start) -> int:
+        return self.numbers.index(start.key)
+
+    def open(self, choice: str | None, key: str = "") -> Start:
+        first, last = self.numbers[0], self.numbers[-1]
+        if (number := first if choice is None else whole_number(choice)) not in self.numbers:
+            raise NoSuchStart(self.refusal % {"first": first, "last": last})
+        return self._start(number)
+
+    def suggest(self, cleared: QuerySet[Any, Any] | None) -> Start:
+        return self.open(None)
+
+    def again(self, round: Round) -> Start | None:
+        return self._start(round.start_key) if round.start_key in self.numbers else None
+
+    def setup_of(self, round: Round) -> str:
+        return str(round.start_key)
+
+    def competition_setup(self, choice: str | None) -> str:
+        return self.open(choice or None).setup
+
+    def competition_start(self, setup: str, title: Message) -> Start:
+        return replace(self._start(int(setup)), title=title)
+
+    def competition_terms(self, setup: str) -> str:
+        names = {"game": self.game.title, "start": self._start(int(setup))}
+        # Translators: the start is such as "5 colours".
+        return _("%(game)s with %(start)s, and the same draws for everyone.") % names
+
+    def schedule_fields(self, setup: str = "") -> dict[str, forms.Field]:
+        field = forms.ChoiceField(
+            label=self.label,
+            choices=[(number, str(number)) for number in self.numbers],
+            required=False,
+            initial=setup or self.numbers[0],
+            help_text=format_lazy(gettext_lazy("For {game}."), game=self.game.title),
+        )
+        return {self.field: field}
+
+    def scheduled_setup(self, data: Mapping[str, Any], is_taken: Callable[[str], bool]) -> str:
+        try:
+            return self.competition_setup(data[self.field])
+        except NoSuchStart as error:
+            raise ValidationError({self.field: str(error)}) from None

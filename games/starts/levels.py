@@ -1,0 +1,74 @@
+"""Starts that are a game's published levels."""
+
+from typing import Any
+
+from django.db.models import QuerySet, Subquery
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games.models import Level, Round
+from games.rules.engine import Message
+from games.starts.base import NoSuchStart, Start, Starts, whole_number
+
+
+class Levels(Starts):
+    """A game adds `generate`, and how staff schedule a layout: competitions use no known level."""
+
+    field = "level"
+    label = gettext_lazy("Level")
+    heading = gettext_lazy("Choose a level")
+    home_heading = gettext_lazy("%(game)s: choose a level")
+    picker = "starts/levels.html"
+    names_stand_alone = add_up = True
+
+    @property
+    def _published(self) -> QuerySet[Level]:
+        return Level.objects.published().filter(game_name=self.game.name)
+
+    def _start(self, level: Level) -> Start:
+        assert level.current
+        title = Message("level", level.title_values)
+        return Start(self.game, level.current.layout, title, level.number, level.pk, level)
+
+    def _first(self, levels: QuerySet[Level]) -> Start | None:
+        return self._start(level) if (level := levels.first()) else None
+
+    def count(self) -> int:
+        return self._published.count()
+
+    def offered(self, part: slice = slice(None)) -> list[Start]:
+        return [self._start(level) for level in self._published[part]]
+
+    def place_of(self, start: Start) -> int:
+        return self._published.filter(number__lt=start.choice or 0).count()
+
+    def open(self, choice: str | None, key: str = "") -> Start:
+        number = 1 if choice is None else whole_number(choice)
+        wanted = {"pk": whole_number(key)} if key else {"number": number}
+        if not (start := self._first(self._published.filter(**wanted))):
+            raise NoSuchStart(_("There is no such level."))
+        return start
+
+    def suggest(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
+        """The first that is not cleared yet, or else the first of all."""
+        waiting = None if cleared is None else self._first(self._published.exclude(pk__in=cleared))
+        return waiting or self._first(self._published)
+
+    def again(self, round: Round) -> Start | None:
+        return self._first(self._published.filter(pk=round.start_key))
+
+    def after(self, round: Round) -> Start | None:
+        number = Level.objects.filter(pk=round.start_key).values("number")
+        return self._first(self._published.filter(number__gt=Subquery(number)))
+
+    def setup_of(self, round: Round) -> str:
+        return round.revision.layout if round.revision else ""
+
+    def competition_setup(self, choice: str | None) -> str:
+        return ""
+
+    def competition_start(self, setup: str, title: Message) -> Start:
+        return Start(self.game, setup, title)
+
+    def competition_terms(self, setup: str) -> str:
+        return _("%(game)s, on the same unpublished layout for everyone.") % {"game": self.game}

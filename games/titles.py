@@ -1,0 +1,37 @@
+"""What a round or a competition is called. A title is stored as a code and its values."""
+
+from datetime import date
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from games.game import Game
+from games.rules.engine import Message
+
+
+def typed(name: str) -> Message:
+    return Message("typed", {"name": name})
+
+
+def level_name(title: str) -> str:
+    """The catalogue has the titles of the shipped levels. Any other stays as it was typed."""
+    return pgettext("level title", title)
+
+
+def say(game: Game, title: Message) -> str:
+    """Any other code is the game's own."""
+    match title:
+        case "typed", {"name": str(name)}:
+            return name
+        case "level", {"number": number, "name": name}:
+            return _("Level %(number)s: %(name)s") % {"number": number, "name": level_name(name)}
+        case "test_play", level:
+            return _("Test play of %(level)s") % {"level": say(game, Message("level", level))}
+        case "daily", {"day": day}:
+            # Translators: a format for Django's `date` filter, as in 31 January 2027.
+            day = date_format(date.fromisoformat(day), pgettext("date format", "j F Y"))
+            return _("Daily %(game)s, %(day)s") % {"game": game.title, "day": day}
+        case "race", _values:
+            return _("%(game)s race") % {"game": game.title}
+    return game.say(title)
