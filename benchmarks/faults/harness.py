@@ -9,7 +9,8 @@ from benchmarks.faults.client import Acknowledged
 from benchmarks.faults.faults import faults_for
 from benchmarks.faults.scene import Backup, Scene, until
 from games.models import Round
-from games.rounds.verify import Disagreement, stored_entries, verified_entries
+from games.rounds import limits, log
+from games.rounds.verify import Disagreement, verified_entries
 from games.rules.engine import Json
 
 FOLLOWED = 10
@@ -47,7 +48,7 @@ def report(scene: Scene, plan: list[str], waits: dict[str, float]) -> Json:
     harm = Counter(dict.fromkeys(("lost", "played twice", "unreplayable", "without result"), 0))
     for client in clients:
         round = Round.objects.get(pk=client.round_id)
-        entries = list(stored_entries(round))[1:]
+        entries = log.between(round.pk, 1, limits.MOVES_PER_ROUND)
         stored = {Acknowledged(e.round_id, e.version, e.client_id, e.text) for e in entries}
         harm["lost"] += len(set(client.acknowledged) - stored)
         harm["played twice"] += len(entries) - len({entry.client_id for entry in entries})

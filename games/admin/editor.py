@@ -5,6 +5,9 @@ from typing import cast
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.text import format_lazy
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import Player
@@ -18,10 +21,22 @@ from games.starts.marbles.proof import Proof
 from games.starts.marbles.publishing import levels
 from games.starts.marbles.reader import BadLayout, read_layout
 
+PAINTS = {
+    "R": (_("red"), _("Paint red")),
+    "G": (_("green"), _("Paint green")),
+    "B": (_("blue"), _("Paint blue")),
+    "Y": (_("yellow"), _("Paint yellow")),
+    "P": (_("purple"), _("Paint purple")),
+}
+"""The name of each colour, and of its tool."""
 DIFFICULTIES = {
-    "0": ("Easier than level 1", 1, 6.0),
+    "0": (_("Easier than level 1"), 1, 6.0),
     **{
-        str(number): (f"Like level {number}", rung.preparation, rung.effort)
+        str(number): (
+            format_lazy(_("Like level {number}"), number=number),
+            rung.preparation,
+            rung.effort,
+        )
         for number, rung in enumerate(LADDER, 1)
     },
 }
@@ -55,7 +70,7 @@ def inspect(request: HttpRequest) -> HttpResponse:
 def check(request: HttpRequest) -> HttpResponse:
     found = inspection(request.POST.get("layout", ""))
     if found["faults"]:
-        return _report("", jobs.Progress("Mend the layout first.", failed=True))
+        return _report("", jobs.Progress(_("Mend the layout first."), failed=True))
     name = jobs.start(searches.check(found["layout"], signed_in(request)))
     return _report(name, jobs.progress(name))
 
@@ -63,7 +78,7 @@ def check(request: HttpRequest) -> HttpResponse:
 @require_POST
 def generate(request: HttpRequest) -> HttpResponse:
     if not (chosen := DIFFICULTIES.get(request.POST.get("difficulty", ""))):
-        return HttpResponseBadRequest("Choose a difficulty.")
+        return HttpResponseBadRequest(gettext("Choose a difficulty."))
     name = jobs.start(searches.generate(*chosen[1:]))
     return _report(name, jobs.progress(name))
 
@@ -104,5 +119,5 @@ def _ladder(layout: str, effort: float) -> list[Json]:
         for level in levels().published()
         if level.current and level.current.effort and level.current.layout != layout
     ]
-    rungs.append({"name": "This layout", "effort": effort, "is_this": True})
+    rungs.append({"name": _("This layout"), "effort": effort, "is_this": True})
     return sorted(rungs, key=lambda rung: rung["effort"])

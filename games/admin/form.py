@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.models import Level
 from games.starts.marbles.faults import faults
@@ -32,6 +34,7 @@ class LayoutField(forms.CharField):
 
 class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
     layout = LayoutField(
+        label=gettext_lazy("Layout"),
         widget=forms.Textarea({"rows": 8, "cols": 16, "spellcheck": "false", "wrap": "off"}),
     )
     edition = forms.IntegerField(widget=forms.HiddenInput, required=False)
@@ -72,7 +75,7 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
             if is_secret(layout):
                 raise ValidationError(SECRET)
             proof = found_proof(layout)
-            if isinstance(proof, str):
+            if not isinstance(proof, Proof):
                 raise ValidationError(proof)
             self.proof = proof
         return layout
@@ -86,17 +89,28 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
         self.data = dict(self.data.items(), edition=level.edition)
         if not level.pk and self.cleaned_data.get("edition"):
             raise ValidationError(
-                "This level was deleted while you were editing. Your work is still below, unsaved."
-                " Save again to add it as a new level."
+                _(
+                    "This level was deleted while you were editing. Your work is still below,"
+                    " unsaved. Save again to add it as a new level."
+                )
             )
         if level.pk and (self.changes_the_level() or self._replaces_the_published()):
             published = level.current and not self.changes_the_level() and level.current.layout
             self.conflicting_layout = published or level.working_layout
-            raise ValidationError(
-                f"This level was saved by someone else while you were editing, as “{level}”"
-                f"{', retired' if level.retired else ''}. Your changes are still below, unsaved."
-                " Save again to replace their version, or discard yours to keep it."
+            if level.retired:
+                cause = _(
+                    "This level was saved by someone else while you were editing, as “%(level)s”,"
+                    " retired."
+                )
+            else:
+                cause = _(
+                    "This level was saved by someone else while you were editing, as “%(level)s”."
+                )
+            advice = _(
+                "Your changes are still below, unsaved. Save again to replace their version, or"
+                " discard yours to keep it."
             )
+            raise ValidationError(f"{cause % {'level': level}} {advice}")
 
     def _replaces_the_published(self) -> bool:
         return PUBLISH in self.data and bool(self.instance.draft)

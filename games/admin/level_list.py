@@ -7,6 +7,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from games.admin.base import PageAdmin
 from games.models import Level
@@ -39,37 +41,42 @@ class LevelList(PageAdmin):
         for level in rows:
             level.figures = figures[level.pk]
 
-    @admin.display(description="Layout")
+    @admin.display(description=_("Layout"))
     def miniature(self, level: Level) -> str:
         layout = level.current.layout if level.current else level.draft
         return render_to_string("marbles/miniature.html", {"layout": layout})
 
+    @admin.display(description=_("Status"))
     def status(self, level: Level) -> str:
         if level.retired:
-            return "Retired"
+            return gettext("Retired")
         if not level.current:
-            return "Draft"
-        return "Published, with a newer draft" if level.draft else "Published"
+            return gettext("Draft")
+        return gettext("Published, with a newer draft") if level.draft else gettext("Published")
 
-    @admin.display(ordering="current__preparation")
+    @admin.display(description=_("Preparation"), ordering="current__preparation")
     def preparation(self, level: Level) -> int | None:
         return level.current.preparation if level.current else None
 
-    @admin.display(ordering="current__effort")
+    @admin.display(description=_("Effort"), ordering="current__effort")
     def effort(self, level: Level) -> str | None:
         return f"{level.current.effort:.1f}" if level.current and level.current.effort else None
 
+    @admin.display(description=_("Plays"))
     def plays(self, level: Any) -> object:
         return level.figures.plays
 
+    @admin.display(description=_("Clear rate"))
     def clear_rate(self, level: Any) -> object:
         return level.figures.clear_rate
 
+    @admin.display(description=_("Median moves"))
     def median_moves(self, level: Any) -> object:
         return level.figures.median_moves
 
-    @admin.action(description="Retire selected levels", permissions=["change"])
+    @admin.action(description=_("Retire selected levels"), permissions=["change"])
     def retire(self, request: HttpRequest, levels: QuerySet[Level]) -> None:
         for level in levels.filter(retired=False):
-            self.log_change(request, level, "Retired.")
-        self.message_user(request, f"Levels retired: {publishing.retire(levels)}.")
+            self.log_change(request, level, [{"changed": {"fields": ["retired"]}}])
+        count = publishing.retire(levels)
+        self.message_user(request, _("Levels retired: %(count)d.") % {"count": count})

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.admin.old_pages import AddsOnce
@@ -22,7 +23,7 @@ from games.admin.level_list import LevelList
 from games.marbles.game import GAME
 from games.models import Level, Purpose, Revision, Round
 from games.rules.engine import Message
-from games.rules.marbles.board import COLOUR_NAMES, NAMES
+from games.rules.marbles.board import NAMES
 from games.starts.base import Start
 from games.starts.marbles import publishing, searches
 from games.starts.marbles.faults import faults
@@ -63,11 +64,9 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every round, and blame the admin's permissions."""
-        kept = [
-            f"{level}. {cause} Retire it instead." for level in objs if (cause := _why_kept(level))
-        ]
-        levels = [f"{level}, with its revisions" for level in objs]
-        return levels, {"levels": len(levels)}, set(), kept
+        kept = [f"{level}. {cause}" for level in objs if (cause := _why_kept(level))]
+        levels = [_("%(level)s, with its revisions") % {"level": level} for level in objs]
+        return levels, {self.opts.verbose_name_plural: len(levels)}, set(), kept
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return {"number": (publishing.levels().aggregate(last=Max("number"))["last"] or 0) + 1}
@@ -82,9 +81,8 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         was_deleted = (
             object_id and request.POST.get("edition") and not self.get_object(request, object_id)
         )
-        if was_deleted and self.has_add_permission(
-            request
-        ):  # The form keeps the work, and says so.
+        if was_deleted and self.has_add_permission(request):
+            # The form keeps the work, and says so.
             object_id, form_url = None, reverse("admin:games_level_add")
         # Django saves in a transaction. On SQLite, waiting for the solver there would stall moves.
         may_save = self.has_change_permission(request) or self.has_add_permission(request)
@@ -105,10 +103,10 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
             "original": level,
             "subtitle": level and str(level),
             "deletable": level and not _why_kept(level),
-            "status": self.status(level) if level else "New",
+            "status": self.status(level) if level else _("New"),
             "editable": not level or self.has_change_permission(request, level),
             "cells": NAMES.values(),
-            "colours": COLOUR_NAMES,
+            "paints": editor.PAINTS,
             "difficulties": editor.DIFFICULTIES,
             "revisions": [(revision, figures[revision.pk]) for revision in revisions],
         }
@@ -127,8 +125,11 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         if TEST_PLAY in request.POST:
             return self._test_play(request, obj)
         if PUBLISH not in request.POST:
-            note = " Players do not get this layout until you publish it." if obj.draft else ""
-            self.message_user(request, f"Saved “{obj}”.{note}", messages.SUCCESS)
+            if obj.draft:
+                note = _("Saved “%(level)s”. Players do not get this layout until you publish it.")
+            else:
+                note = _("Saved “%(level)s”.")
+            self.message_user(request, note % {"level": obj}, messages.SUCCESS)
         return redirect(_page_of(obj))
 
     @method_decorator(require_POST)
@@ -143,28 +144,33 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         if not self.has_change_permission(request, level):
             raise PermissionDenied
         if level.current == revision:
-            self.message_user(request, "That revision is the published one.", messages.SUCCESS)
+            self.message_user(request, _("That revision is the published one."), messages.SUCCESS)
         elif request.POST.get("edition") == str(level.edition):
             self._publish(request, level, Proof(revision.layout, revision.solution))
         else:
-            warning = "Someone else has just saved this level, so nothing was restored."
-            self.message_user(request, f"{warning} Here is their version.", messages.ERROR)
+            warning = _(
+                "Someone else has just saved this level, so nothing was restored. Here is their "
+                "version."
+            )
+            self.message_user(request, warning, messages.ERROR)
         return redirect(_page_of(level))
 
     def _publish(self, request: HttpRequest, level: Level, proof: Proof) -> None:
         revision = publishing.publish(level, proof)
         transaction.on_commit(partial(searches.complete_measures, revision, signed_in(request)))
-        self.log_change(request, level, f"Published the layout {proof.layout}.")
-        effect = (
-            "It stays hidden from players while it is retired."
-            if level.retired
-            else "New rounds start on this layout, and rounds under way keep their own."
-        )
-        self.message_user(request, f"Published “{level}”. {effect}", messages.SUCCESS)
+        self.log_change(request, level, [{"added": {"name": "revision", "object": proof.layout}}])
+        if level.retired:
+            note = _("Published “%(level)s”. It stays hidden from players while it is retired.")
+        else:
+            note = _(
+                "Published “%(level)s”. New rounds start on this layout, and rounds under way keep "
+                "their own."
+            )
+        self.message_user(request, note % {"level": level}, messages.SUCCESS)
 
     def _test_play(self, request: HttpRequest, level: Level) -> HttpResponse:
         if not level.working_layout or faults(level.working_layout):
-            self.message_user(request, "This draft breaks the rules of a level.", messages.ERROR)
+            self.message_user(request, _("This draft breaks the rules of a level."), messages.ERROR)
             return redirect(_page_of(level))
         start = Start(GAME, level.working_layout, Message("test_play", level.title_values))
         terms = Terms(Purpose.TEST, origin_url=_page_of(level))
@@ -174,9 +180,9 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
 def _why_kept(level: Level) -> str:
     """Empty if it may be deleted."""
     if level.shipped_as:
-        return "It comes with the game, so it would return at the next start."
+        return _("It comes with the game, so it would return at the next start. Retire it instead.")
     played = Round.objects.filter(revision__level=level).exists()
-    return "It holds players’ rounds." if played else ""
+    return _("It holds players’ rounds. Retire it instead.") if played else ""
 
 
 def _page_of(level: Level) -> str:

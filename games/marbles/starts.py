@@ -14,7 +14,7 @@ from games.starts.base import NoSuchStart
 from games.starts.levels import Levels
 from games.starts.marbles import publishing
 from games.starts.marbles.jobs import NoAnswer, in_worker
-from games.starts.marbles.proof import prove, proven_layout
+from games.starts.marbles.proof import prove, proven_layout, valid
 from games.starts.marbles.reader import BadLayout
 
 
@@ -52,7 +52,10 @@ class Starts(Levels):
     def scheduled_setup(self, data: Mapping[str, Any], is_taken: Callable[[str], bool]) -> str:
         typed = data["draft"].draft if data["draft"] else data["layout"]
         try:
-            layout = in_worker(prove, typed).layout if typed else self.generate(secrets.token_hex())
+            if typed:
+                layout = in_worker(prove, valid(typed)).layout
+            else:
+                layout = self.generate(secrets.token_hex())
             _refuse_if_known(layout, is_taken)
         except (BadLayout, NoAnswer, NoSuchStart) as error:
             raise ValidationError({"draft" if data["draft"] else "layout": str(error)}) from None

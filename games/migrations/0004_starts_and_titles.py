@@ -31,12 +31,12 @@ def code_the_titles(apps: Any, schema_editor: Any) -> None:
     rounds = apps.get_model("games", "Round").objects.order_by("pk")
     rows, last = rounds.values("pk", "title", "game_name", "purpose"), 0
     while batch := list(rows.filter(pk__gt=last)[:BATCH]):
-        alike = defaultdict(list)
+        alike = defaultdict[tuple[Any, ...], list[int]](list)
         for round in batch:
             code, values = coded(round)
             alike[code, *values.items()].append(round["pk"])
-        for (code, *values), ids in alike.items():
-            rounds.filter(pk__in=ids).update(title_code=code, title_values=dict(values))
+        for (code, *pairs), ids in alike.items():
+            rounds.filter(pk__in=ids).update(title_code=code, title_values=dict(pairs))
         last = batch[-1]["pk"]
     if schema_editor.connection.vendor == "postgresql":  # It alters no table with checks pending.
         schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")

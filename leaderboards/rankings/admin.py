@@ -58,11 +58,11 @@ class ResultAdmin(FlaggedAdmin):
         description=_("Strike selected results from the rankings"), permissions=["change"]
     )
     def strike(self, request: HttpRequest, results: QuerySet[ReviewedResult]) -> None:
-        self._set_struck(request, results, True, gettext_noop("Struck from the rankings."))
+        self._set_struck(request, results, True, gettext("Struck from the rankings."))
 
     @admin.action(description=_("Restore selected results"), permissions=["change"])
     def restore(self, request: HttpRequest, results: QuerySet[ReviewedResult]) -> None:
-        self._set_struck(request, results, False, gettext_noop("Restored to the rankings."))
+        self._set_struck(request, results, False, gettext("Restored to the rankings."))
 
     def _set_struck(
         self, request: HttpRequest, results: QuerySet[ReviewedResult], struck: bool, note: str
@@ -85,5 +85,6 @@ class ResultAdmin(FlaggedAdmin):
             return
         updating.set_struck(chosen, struck)
         for result in chosen:
-            self.log_change(request, result, note)
-        self.message_user(request, gettext(note), "success")
+            strike = {"name": gettext_noop("strike"), "object": str(result.pk)}
+            self.log_change(request, result, [{"added" if struck else "deleted": strike}])
+        self.message_user(request, note, "success")

@@ -37,6 +37,10 @@ def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
 
     assert 'data-theme="dark"' in visitor.get("/").text
     assert "keeper" in Visitor(site.url).get("/rankings/").text
+    assert {(round["game"], round["title"]) for round in exported["rounds"]} >= {
+        ("marbles", "Level 1: First Light"),
+        ("blocks", "5 colours"),
+    }
     for round in rounds:
         results = [result for result in exported["results"] if result["round_id"] == round["id"]]
         for result, recorded in zip(results, round["results"], strict=True):

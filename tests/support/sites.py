@@ -28,7 +28,14 @@ class Server(Service):
     def start(self, wait=True):
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.site.launcher, *THREEFALL, "serve", "--prepared", "--port", str(self.port)],
+                [
+                    *self.site.launcher,
+                    *self.site.command,
+                    "serve",
+                    "--prepared",
+                    "--port",
+                    str(self.port),
+                ],
                 env=self.site.environment | self.variables,
                 stdout=log,
                 stderr=log,
@@ -65,6 +72,7 @@ class Site:
     Copying a `template`, which is a prepared site, saves migrating and collecting static files.
     """
 
+    command = THREEFALL
     launcher = ()
     """A command to run Threefall under, such as one that takes privileges away."""
 
@@ -100,7 +108,7 @@ class Site:
     def run(self, *arguments, check=True, input=None, **variables):
         """Run a `threefall` command on this site."""
         done = subprocess.run(
-            [*self.launcher, *THREEFALL, *map(str, arguments)],
+            [*self.launcher, *self.command, *map(str, arguments)],
             env=self.environment | variables,
             input=input,
             capture_output=True,

@@ -20,8 +20,7 @@ GAP = 0
 MARBLE = 0b0100000
 EDGE = 0b1000000
 RAINBOW = MARBLE | 0b11111
-COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow", "P": "purple"}
-COLOURS = {letter: MARBLE | 1 << bit for bit, letter in enumerate(COLOUR_NAMES)}
+COLOURS = {letter: MARBLE | 1 << bit for bit, letter in enumerate("RGBYP")}
 
 _TEXT = "".join(COLOURS).encode() + b"*./"
 _BYTES = bytes([*COLOURS.values(), RAINBOW, GAP, EDGE])

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
 from games.rules.marbles.board import (
     CELLS,
     CENTRE,
-    COLOUR_NAMES,
     COLOURS,
     GAP,
     NAMES,
@@ -18,6 +21,28 @@ from games.rules.marbles.board import (
     matches,
 )
 
+_IN_A_ROW = {
+    "R": gettext_lazy("three reds stand in a row."),
+    "G": gettext_lazy("three greens stand in a row."),
+    "B": gettext_lazy("three blues stand in a row."),
+    "Y": gettext_lazy("three yellows stand in a row."),
+    "P": gettext_lazy("three purples stand in a row."),
+}
+_MISSING = {
+    "R": gettext_lazy("There is no red marble: a level uses all five colours."),
+    "G": gettext_lazy("There is no green marble: a level uses all five colours."),
+    "B": gettext_lazy("There is no blue marble: a level uses all five colours."),
+    "Y": gettext_lazy("There is no yellow marble: a level uses all five colours."),
+    "P": gettext_lazy("There is no purple marble: a level uses all five colours."),
+}
+_TOO_FEW = {
+    "R": gettext_lazy("fewer than three reds can never pop without a rainbow."),
+    "G": gettext_lazy("fewer than three greens can never pop without a rainbow."),
+    "B": gettext_lazy("fewer than three blues can never pop without a rainbow."),
+    "Y": gettext_lazy("fewer than three yellows can never pop without a rainbow."),
+    "P": gettext_lazy("fewer than three purples can never pop without a rainbow."),
+}
+
 
 class Fault(NamedTuple):
     message: str
@@ -27,30 +52,30 @@ class Fault(NamedTuple):
 def faults(layout: str) -> list[Fault]:
     """All that is wrong with a clean layout as a level, short of searching for a clear."""
     if set(layout) == {".", "/"}:
-        return [Fault("The board is empty. It needs 48 marbles, around a gap in the centre.")]
+        return [Fault(_("The board is empty. It needs 48 marbles, around a gap in the centre."))]
     return [*start_faults(layout), *_colour_faults(from_text(layout))]
 
 
 def start_faults(layout: str) -> Iterator[Fault]:
     board = from_text(layout)
     if board[CENTRE]:
-        yield _fault([CENTRE], "the centre must be the gap.")
+        yield _fault([CENTRE], _("the centre must be the gap."))
     if gaps := [cell for cell in _holding(board, GAP) if cell != CENTRE]:
-        yield _fault(gaps, "only the centre may be empty.")
+        yield _fault(gaps, _("only the centre may be empty."))
     if rainbows := _holding(board, RAINBOW):
-        yield _fault(rainbows, "rainbows start in the hand, not on the board.")
+        yield _fault(rainbows, _("rainbows start in the hand, not on the board."))
     for letter, marble in COLOURS.items():
         if lined_up := matches(bytes(byte if byte == marble else GAP for byte in board)):
-            yield _fault(cells_in(lined_up), f"three {COLOUR_NAMES[letter]}s stand in a row.")
+            yield _fault(cells_in(lined_up), str(_IN_A_ROW[letter]))
 
 
 def _colour_faults(board: Board) -> Iterator[Fault]:
     for letter, marble in COLOURS.items():
-        name, cells = COLOUR_NAMES[letter], _holding(board, marble)
+        cells = _holding(board, marble)
         if not cells:
-            yield Fault(f"There is no {name} marble: a level uses all five colours.")
+            yield Fault(str(_MISSING[letter]))
         elif len(cells) < 3:
-            yield _fault(cells, f"fewer than three {name}s can never pop without a rainbow.")
+            yield _fault(cells, str(_TOO_FEW[letter]))
 
 
 def _holding(board: Board, content: int) -> list[int]:
@@ -61,10 +86,15 @@ def _fault(where: Iterable[int], cause: str) -> Fault:
     cells = list(where)
     rows = sorted({str(cell // STRIDE + 1) for cell in cells})
     names = tuple(NAMES[cell] for cell in cells)
-    place = f"{len(cells)} cells" if len(cells) > 9 else _listed("cell", names)
-    return Fault(f"{_listed('Row', rows)}, {place}: {cause}", names)
+    in_rows = ngettext("Row %(list)s", "Rows %(list)s", len(rows)) % {"list": _listed(rows)}
+    if (count := len(cells)) > 9:
+        on_cells = ngettext("%(count)d cell", "%(count)d cells", count) % {"count": count}
+    else:
+        on_cells = ngettext("cell %(list)s", "cells %(list)s", count) % {"list": _listed(names)}
+    # Translators: as in "Row 1, cells a1, b1 and c1: three reds stand in a row."
+    form = _("%(rows)s, %(cells)s: %(cause)s")
+    return Fault(form % {"rows": in_rows, "cells": on_cells, "cause": cause}, names)
 
 
-def _listed(noun: str, items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{noun}s {', '.join(others)} and {last}" if others else f"{noun} {last}"
+def _listed(items: Iterable[str]) -> str:
+    return get_text_list(list(items), _("and"))

@@ -1,6 +1,7 @@
 """The editor's long searches. They run in a worker process, a short step at a time.
 
-Progress is kept in the cache, which is in the database, so any server process can report it.
+Progress is kept in the cache, which is in the database, so any server process can report it. Its
+words are lazy, and so come in the language of whoever asks.
 """
 
 import logging
@@ -9,14 +10,18 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from django.core.cache import cache
 from django.db import connection
+from django.utils.translation import gettext_lazy as _
 
 from games.solver.pool import Busy, Pool
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.publishing import Measures
+
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise as Text
 
 A = ParamSpec("A")
 R = TypeVar("R")
@@ -24,8 +29,8 @@ R = TypeVar("R")
 SILENCE_SECONDS = 120
 """A job that has reported nothing for so long died with its server, and is forgotten."""
 KEEP_SECONDS = 3600
-BUSY = "The solver is busy with other layouts. Try again in a moment."
-INTERRUPTED = "The search was interrupted. Start it again."
+BUSY = _("The solver is busy with other layouts. Try again in a moment.")
+INTERRUPTED = _("The search was interrupted. Start it again.")
 
 _pool = Pool(workers=1, backlog=4, patience=SILENCE_SECONDS)
 
@@ -36,13 +41,13 @@ class NoAnswer(Exception):
 
 @dataclass(frozen=True)
 class Progress:
-    stage: str
+    stage: "Text"
     percent: int = 0
     failed: bool = False
     """The job broke off, and `stage` says why."""
     layout: str = ""
     proof: Proof | None = None
-    no_proof: str = ""
+    no_proof: "Text" = ""
     """Why there is none."""
     measures: Measures | None = None
 
@@ -84,7 +89,7 @@ def _follow(name: str, reports: Iterator[Progress]) -> None:
         for report in reports:
             note(report)
     except NoAnswer as error:
-        note(Progress(str(error), failed=True))
+        note(Progress(error.args[0], failed=True))
     except Exception:
         logging.getLogger(__name__).exception("A level search failed")
-        note(Progress("The search failed. The server’s log says why.", failed=True))
+        note(Progress(_("The search failed. The server’s log says why."), failed=True))

@@ -1,18 +1,23 @@
 """The recipe for the ten levels that ship with the game (M11)."""
 
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import pgettext_lazy
 
 from games.rules.engine import Json
 from games.rules.marbles import Position
 from games.rules.marbles.board import to_text
 from games.solver.marbles import difficulty, generator, search
 
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise as Text
+
 SEED = "threefall"
 
 
 class Rung(NamedTuple):
-    title: str
+    title: "Text"
     preparation: int
     effort: float
 
@@ -27,16 +32,17 @@ class Care(NamedTuple):
 
 
 LADDER = (
-    Rung("First Light", 2, 7.8),
-    Rung("Pebble Brook", 2, 8.5),
-    Rung("Sea Glass", 3, 9.3),
-    Rung("Crosswinds", 3, 9.9),
-    Rung("The Orchard", 3, 10.65),
-    Rung("Slow Tide", 4, 11.35),
-    Rung("Clockwork", 4, 12.05),
-    Rung("Deep Water", 4, 12.75),
-    Rung("The Labyrinth", 5, 13.45),
-    Rung("Last Star", 5, 14.55),  # Out of reach, so that the hardest layout tried wins.
+    Rung(pgettext_lazy("level title", "First Light"), 2, 7.8),
+    Rung(pgettext_lazy("level title", "Pebble Brook"), 2, 8.5),
+    Rung(pgettext_lazy("level title", "Sea Glass"), 3, 9.3),
+    Rung(pgettext_lazy("level title", "Crosswinds"), 3, 9.9),
+    Rung(pgettext_lazy("level title", "The Orchard"), 3, 10.65),
+    Rung(pgettext_lazy("level title", "Slow Tide"), 4, 11.35),
+    Rung(pgettext_lazy("level title", "Clockwork"), 4, 12.05),
+    Rung(pgettext_lazy("level title", "Deep Water"), 4, 12.75),
+    Rung(pgettext_lazy("level title", "The Labyrinth"), 5, 13.45),
+    # Out of reach, so that the hardest layout tried wins.
+    Rung(pgettext_lazy("level title", "Last Star"), 5, 14.55),
 )
 THOROUGH = Care(playouts=1500, tolerance=0.1, tries=600, widest_beam=12_000)
 QUICK = Care(playouts=12, tolerance=1, tries=3, widest_beam=36)
@@ -55,7 +61,7 @@ def make_level(number: int, seed: str = SEED, care: Care = THOROUGH) -> Json:
     start = Position(board, 0)
     return {
         "number": number,
-        "title": title,
+        "title": str(title),
         "layout": to_text(board),
         "solution": list(search.shorten(start, search.solve(start).moves, care.widest_beam)),
         "preparation": preparation,

@@ -1,8 +1,11 @@
-"""Proof that a layout is fit to play. Plain Python, so that a `Pool` can run these searches."""
+"""Proof that a layout is fit to play. A `Pool` can run these searches on a `valid` layout."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from games.rules.marbles import Position
 from games.rules.marbles.board import from_text, to_text
@@ -25,9 +28,21 @@ class Proof:
 
     def __post_init__(self) -> None:
         if len(self.solution) > LONGEST_SOLUTION:
-            raise BadLayout(f"A solution may have at most {LONGEST_SOLUTION} moves.")
+            most = LONGEST_SOLUTION
+            cause = ngettext(
+                "A solution may have at most %(most)d move.",
+                "A solution may have at most %(most)d moves.",
+                most,
+            )
+            raise BadLayout(cause % {"most": most})
         if not search.clears(_start(self.layout), self.solution):
-            raise BadLayout("The solution does not clear this layout without rainbows.")
+            raise BadLayout(_("The solution does not clear this layout without rainbows."))
+
+
+def valid(typed: str) -> str:
+    """The clean form. Raises BadLayout, whose words a worker process could not make."""
+    _start(layout := read_layout(typed))
+    return layout
 
 
 def prove(typed: str) -> Proof:
@@ -35,9 +50,11 @@ def prove(typed: str) -> Proof:
     start = _start(layout := read_layout(typed))
     outcome = search.solve(start, search.Budget(POSITIONS))
     if outcome.verdict == "impossible":
-        raise BadLayout("This layout cannot be cleared without rainbows.")
+        raise BadLayout(_("This layout cannot be cleared without rainbows."))
     if outcome.verdict == "out_of_budget":
-        raise BadLayout("The solver found no clear without rainbows in time, though one may exist.")
+        raise BadLayout(
+            _("The solver found no clear without rainbows in time, though one may exist.")
+        )
     return Proof(layout, search.shorten(start, outcome.moves, WIDEST_BEAM))
 
 
@@ -48,7 +65,7 @@ def proven_layout(seed: str, preparation: int = 3) -> Proof:
 
 def _start(layout: str) -> Position:
     if read_layout(layout) != layout:
-        raise BadLayout('A layout is stored as seven rows of capitals, joined by "/".')
+        raise BadLayout(_('A layout is stored as seven rows of capitals, joined by "/".'))
     if found := faults(layout):
         raise BadLayout(" ".join(fault.message for fault in found))
     return Position(from_text(layout), rainbows=0)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from games.models import Level, Revision
 from games.models.levels import LevelQuerySet
@@ -14,7 +15,7 @@ from games.starts.marbles.proof import Proof
 from games.starts.marbles.reader import BadLayout
 
 GAME = "marbles"
-SECRET = "A competition has this layout, so it cannot be published until that has ended."
+SECRET = _("A competition has this layout, so it cannot be published until that has ended.")
 
 _ADD_LEVEL = f"""
     INSERT INTO games_level (game_name, number, title, retired, draft, edition)

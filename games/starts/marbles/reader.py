@@ -3,6 +3,9 @@
 import json
 import re
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from games.rules.marbles.board import COLOURS, NAMES, SIZE, STRIDE
 
 LIMIT = 64 * 1024
@@ -20,17 +23,21 @@ def read_layout(typed: str | bytes) -> str:
     """The clean form, seven rows joined by "/". It need not obey the rules: see `faults`."""
     data = typed[: LIMIT + 1].encode(errors="replace") if isinstance(typed, str) else typed
     if len(data) > LIMIT:
-        raise BadLayout(f"A layout may take up at most {LIMIT // 1024} KiB.")
+        raise BadLayout(_("A layout may take up at most %(most)d KiB.") % {"most": LIMIT // 1024})
     text = data.decode(json.detect_encoding(data), errors="replace")
     lines = [line for line in text.splitlines() if _FILLER.sub("", line)]
     title = lines.pop(0) if len(lines) > 1 and _starts_with_a_title(lines) else ""
     rows = _rows(lines)
     clean = [_read_row(row, index) for index, row in enumerate(rows[:SIZE])]
     if len(rows) > SIZE:
-        raise BadLayout(f"Row {SIZE + 1}, {_quote(rows[SIZE])}, is one too many: a layout has 7.")
+        cause = _("Row 8, “%(text)s”, is one too many: a layout has 7.")
+        raise BadLayout(cause % {"text": _excerpt(rows[SIZE])})
     if len(rows) < SIZE:
-        below = f" below the title {_quote(title)}" if title else ""
-        raise BadLayout(f"Row {len(rows) + 1} is missing: a layout has 7 rows{below}.")
+        if title:
+            cause = _("Row %(row)d is missing: a layout has 7 rows below the title “%(title)s”.")
+        else:
+            cause = _("Row %(row)d is missing: a layout has 7 rows.")
+        raise BadLayout(cause % {"row": len(rows) + 1, "title": _excerpt(title)})
     return "/".join(clean)
 
 
@@ -51,23 +58,35 @@ def _rows(lines: list[str]) -> list[str]:
 
 def _read_row(row: str, index: int) -> str:
     cells = _split(row)
+
+    def refusal(cause: str, column: int) -> BadLayout:
+        text = _excerpt("".join(cells[column : column + 1]))
+        cell = NAMES[index * STRIDE + min(column, SIZE - 1)]
+        return BadLayout(
+            cause % {"row": index + 1, "cell": cell, "text": text, "count": len(cells)}
+        )
+
     for column, cell in enumerate(cells[:SIZE]):
         if cell.upper() not in _SYMBOLS:
-            raise BadLayout(
-                f"Row {index + 1}, cell {NAMES[index * STRIDE + column]}: {_quote(cell)} is not"
-                " a colour. Write R, G, B, Y or P, or a full stop for the gap."
+            cause = _(
+                "Row %(row)d, cell %(cell)s: “%(text)s” is not a colour. Write R, G, B, Y or P, or"
+                " a full stop for the gap."
             )
+            raise refusal(cause, column)
     if len(cells) > SIZE:
-        raise BadLayout(
-            f"Row {index + 1} has {len(cells)} cells, and a row has 7:"
-            f" {_quote(cells[SIZE])} lies beyond cell g{index + 1}."
+        cause = ngettext(
+            "Row %(row)d has %(count)d cell, and a row has 7: “%(text)s” lies beyond cell"
+            " %(cell)s.",
+            "Row %(row)d has %(count)d cells, and a row has 7: “%(text)s” lies beyond cell"
+            " %(cell)s.",
+            len(cells),
         )
+        raise refusal(cause, SIZE)
     if len(cells) < SIZE:
-        gap = " Write a full stop for the gap on d4." if index == SIZE // 2 else ""
-        raise BadLayout(
-            f"Row {index + 1} ends before cell {NAMES[index * STRIDE + len(cells)]}:"
-            f" it has {len(cells)} of its 7 cells.{gap}"
-        )
+        cause = _("Row %(row)d ends before cell %(cell)s: it has %(count)d of its 7 cells.")
+        if index == SIZE // 2:
+            cause += " " + _("Write a full stop for the gap on d4.")
+        raise refusal(cause, len(cells))
     return "".join(cells).upper()
 
 
@@ -81,6 +100,6 @@ def _split(row: str) -> list[str]:
     return [field or "." for field in fields]
 
 
-def _quote(text: str) -> str:
+def _excerpt(text: str) -> str:
     """Short, and with control characters spelled out, as it may be printed to a terminal."""
-    return f"“{repr(text.strip()[:30])[1:-1]}”"
+    return repr(text.strip()[:30])[1:-1]

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from math import inf
 from random import Random
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from django.core.cache import cache
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from games.models import Revision
@@ -19,6 +22,9 @@ from games.starts.marbles.proof import Proof, prove
 from games.starts.marbles.publishing import Measures, record_measures
 from games.starts.marbles.reader import BadLayout
 
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise as Text
+
 STEPS = 10
 """A long search is cut into so many, to report progress and to let other searches take turns."""
 TOLERANCE = 0.4
@@ -26,21 +32,21 @@ TOLERANCE = 0.4
 
 def check(layout: str, admin: Player) -> Iterator[Progress]:
     """A job that solves and measures a layout which has no faults."""
-    yield Progress("Looking for a clear…")
+    yield Progress(_("Looking for a clear…"))
     found = seek_proof(layout, admin)
     proof, no_proof = (found, "") if isinstance(found, Proof) else (None, found)
 
     if not (measures := _known_measures(layout)):
         board, efforts = from_text(layout), []
         for step in range(STEPS):
-            yield Progress("Measuring difficulty…", 100 * (step + 1) // (STEPS + 1))
+            yield Progress(_("Measuring difficulty…"), 100 * (step + 1) // (STEPS + 1))
             playouts = difficulty.PLAYOUTS // STEPS
             efforts.append(in_worker(difficulty.effort, board, playouts, seed=str(step)))
         measures = Measures(in_worker(difficulty.preparation, board), round(fmean(efforts), 2))
         cache.set(f"level-measures:{layout}", measures, jobs.KEEP_SECONDS)
     record_measures(layout, measures)
     yield Progress(
-        "Checked.", 100, layout=layout, proof=proof, no_proof=no_proof, measures=measures
+        _("Checked."), 100, layout=layout, proof=proof, no_proof=no_proof, measures=measures
     )
 
 
@@ -48,14 +54,14 @@ def generate(preparation: int, effort: float) -> Iterator[Progress]:
     """A job that proposes a layout of about this difficulty."""
     nearest = (inf, b"")
     for step in range(STEPS):
-        yield Progress("Trying layouts…", 100 * step // STEPS)
+        yield Progress(_("Trying layouts…"), 100 * step // STEPS)
         chance = Random(secrets.token_hex())
         found = in_worker(
             generator.tuned, preparation, effort, chance, playouts=60, tolerance=TOLERANCE, tries=3
         )
         if (nearest := min(nearest, found))[0] <= TOLERANCE:
             break
-    yield Progress("Generated.", 100, layout=to_text(nearest[1]))
+    yield Progress(_("Generated."), 100, layout=to_text(nearest[1]))
 
 
 def complete_measures(revision: Revision, admin: Player) -> None:
@@ -66,25 +72,25 @@ def complete_measures(revision: Revision, admin: Player) -> None:
         jobs.start(check(revision.layout, admin))
 
 
-def seek_proof(layout: str, admin: Player) -> Proof | str:
+def seek_proof(layout: str, admin: Player) -> "Proof | Text":
     """The shorter of the solver's clear and the admin's test play, or else why there is no proof.
 
     It may wait for the solver. `found_proof` then has the same answer at once.
     """
     found = _solved(layout)
     played = playtest_proof(layout, admin)
-    if played and (isinstance(found, str) or len(played.solution) < len(found.solution)):
+    if played and (not isinstance(found, Proof) or len(played.solution) < len(found.solution)):
         found = played
     cache.set(f"level-proof:{layout}", found, jobs.KEEP_SECONDS)
     return found
 
 
-def found_proof(layout: str) -> Proof | str:
-    found: Proof | str = cache.get(f"level-proof:{layout}", "Check the layout first.")
+def found_proof(layout: str) -> "Proof | Text":
+    found: Proof | Text = cache.get(f"level-proof:{layout}", _("Check the layout first."))
     return found
 
 
-def _solved(layout: str) -> Proof | str:
+def _solved(layout: str) -> "Proof | Text":
     if revision := Revision.objects.filter(layout=layout).first():
         return Proof(layout, revision.solution)
     if isinstance(earlier := found_proof(layout), Proof):
@@ -92,9 +98,11 @@ def _solved(layout: str) -> Proof | str:
     try:
         return in_worker(prove, layout)
     except BadLayout as error:
-        return f"{error} A test play that clears it without rainbows counts as proof."
+        advice = _("A test play that clears it without rainbows counts as proof.")
+        return format_lazy("{} {}", error.args[0], advice)
     except jobs.NoAnswer as error:
-        return str(error)
+        cause: Text = error.args[0]
+        return cause
 
 
 def _known_measures(layout: str) -> Measures | None:

@@ -113,7 +113,7 @@ def test_after_a_clear_home_continues_with_the_next_published_level(client, owne
     Level.objects.filter(number=2).update(retired=True)
 
     assert "up next Level 3" in words("/")
-    assert client.get("/").context["pickers"][0].suggestion == 3
+    assert client.get("/").context["pickers"][0].suggestion.choice == 3
 
 
 def test_a_result_offers_the_next_level_and_the_last_offers_the_picker(owner, words):

@@ -1,0 +1,13 @@
+from django.utils.translation import gettext_lazy as _
+
+from games.starts.choices import Choices
+
+
+class Starts(Choices):
+    field = "size"
+    numbers = range(4, 7)
+    label = _("Size")
+    unit = _("tiles")
+    heading = _("Choose a size")
+    home_heading = _("%(game)s: choose a size")
+    refusal = _("Choose %(first)d to %(last)d tiles.")
