@@ -61,6 +61,9 @@ def save_summaries(summaries: Sequence[Summary]) -> list[None]:
     sql.run(
         "WITH news (r, new_active_ms, new_top_score, new_played_at) AS (VALUES {rows}) "
         f"UPDATE games_round SET {rises} FROM news WHERE id = r RETURNING id",
-        [(*row[:-1], stamp(from_ms(row.played_ms))) for row in sorted(latest.values())],
+        [
+            (row.round_id, row.active_ms, row.top_score, stamp(from_ms(row.played_ms)))
+            for row in sorted(latest.values())
+        ],
     )
     return [None] * len(summaries)
