@@ -1,8 +1,12 @@
 """A bound on request bodies. Daphne would take in all of one before Django saw its length."""
 
+from functools import partial
 from typing import Any
 
+from daphne.http_protocol import WebRequest
 from django.conf import settings
+from django.utils.formats import number_format
+from django.utils.translation import ngettext
 from twisted.web.http import HTTPChannel
 
 LINGER_SECONDS = 5
@@ -12,14 +16,17 @@ class BoundedChannel(HTTPChannel):
     _received = 0
     _refused = False
 
+    def connectionMade(self) -> None:
+        # Twisted would parse forms on the event loop, only for Daphne to ignore them.
+        self.requestFactory = partial(WebRequest, parsePOSTFormSubmission=False)  # type: ignore[assignment]
+        super().connectionMade()  # type: ignore[no-untyped-call]
+
     def allHeadersReceived(self) -> None:
         self._received = 0
         if (self.length or 0) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             self._refuse()
             return
         request: Any = self.requests[-1]
-        # Twisted would parse forms on the event loop, only for Daphne to ignore them.
-        request._parsePOSTFormSubmission = False
         request.requestHeaders.removeHeader(b"daphne-root-path")  # Daphne fails on a bad one.
         super().allHeadersReceived()  # type: ignore[no-untyped-call]
 
@@ -33,11 +40,17 @@ class BoundedChannel(HTTPChannel):
 
     def _refuse(self) -> None:
         self._refused = True
-        text = f"A request may carry at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.\n"
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        refusal = ngettext(
+            "A request may carry at most %(bytes)s byte.",
+            "A request may carry at most %(bytes)s bytes.",
+            most,
+        ) % {"bytes": number_format(most, force_grouping=True)}
+        body = f"{refusal}\n".encode()
         head = (
-            "HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\n"
-            f"Content-Length: {len(text)}\r\nConnection: close\r\n\r\n"
+            "HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain; charset=utf-8\r\n"
+            f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n"
         )
-        self.write((head + text).encode())  # type: ignore[no-untyped-call]
+        self.write(head.encode() + body)  # type: ignore[no-untyped-call]
         # Closing with data unread resets the connection, and the sender would never see why.
         self.callLater(LINGER_SECONDS, self.loseConnection)  # type: ignore[no-untyped-call]
