@@ -18,8 +18,10 @@ _undeleted: set[tuple[str, int | None]] = set()
 
 
 class DatabaseCache(db.DatabaseCache):
-    _table: str
-    _max_entries: int
+    def __init__(self, table: str, params: dict[str, Any]) -> None:
+        super().__init__(table, params)
+        self.table = table
+        self.most_entries: int = params["OPTIONS"]["MAX_ENTRIES"]
 
     def add(
         self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
@@ -31,10 +33,7 @@ class DatabaseCache(db.DatabaseCache):
     def set(
         self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
     ) -> None:
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT count(*) FROM {self._table}")
-            if (count := cursor.fetchone()[0]) > self._max_entries:
-                self._cull(connection.alias, cursor, timezone.now(), count)  # type: ignore[attr-defined]
+        self._make_room()
         self._store(self.make_and_validate_key(key, version), value, timeout, replace=True)
 
     def delete(self, key: str, version: int | None = None) -> bool:
@@ -45,6 +44,21 @@ class DatabaseCache(db.DatabaseCache):
             _undeleted.add((key, version))
             raise
 
+    def _make_room(self) -> None:
+        """A full table loses what has expired, and a third of the rest if that is not enough."""
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM {self.table}")
+            if (count := cursor.fetchone()[0]) <= self.most_entries:
+                return
+            now = connection.ops.adapt_datetimefield_value(timezone.now())
+            cursor.execute(f"DELETE FROM {self.table} WHERE expires < %s", [now])
+            if (left := count - cursor.rowcount) > self.most_entries:
+                cursor.execute(
+                    f"DELETE FROM {self.table} WHERE cache_key IN "
+                    f"(SELECT cache_key FROM {self.table} ORDER BY cache_key LIMIT %s)",
+                    [left // 3],
+                )
+
     def _store(self, key: str, value: Any, timeout: Any, replace: bool) -> bool:
         """One statement, so that a race between two writers is no error."""
         until = self.get_backend_timeout(timeout)
@@ -53,7 +67,7 @@ class DatabaseCache(db.DatabaseCache):
         stamp = connection.ops.adapt_datetimefield_value
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO {self._table} AS old (cache_key, value, expires) VALUES (%s, %s, %s) "
+                f"INSERT INTO {self.table} AS old (cache_key, value, expires) VALUES (%s, %s, %s) "
                 "ON CONFLICT (cache_key) DO UPDATE SET value = excluded.value, "
                 "expires = excluded.expires WHERE %s OR old.expires < %s",
                 [key, text, stamp(expires), replace, stamp(timezone.now())],

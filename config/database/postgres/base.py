@@ -37,14 +37,19 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return super().get_new_connection(conn_params)
         return connection
 
-    def _set_autocommit(self, autocommit: bool) -> None:
+    def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
         """If the link goes mute in mid-transaction, only PostgreSQL can free the locks."""
-        super()._set_autocommit(autocommit)  # type: ignore[misc]
-        if not autocommit and (seconds := timeouts.seconds()):
+        super().set_autocommit(autocommit, *args, **kwargs)
+        if autocommit or not (seconds := timeouts.seconds()):
+            return
+        try:
             with self.wrap_database_errors:
                 self.connection.execute(
                     f"SET LOCAL idle_in_transaction_session_timeout = '{2 * seconds}s'"
                 )
+        except BaseException:
+            self.close()  # Left open, it would pass for a transaction that someone will commit.
+            raise
 
     def chunked_cursor(self) -> Any:
         """Outside a transaction, PgBouncer may send each fetch to another backend."""

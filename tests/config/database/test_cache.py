@@ -19,3 +19,11 @@ def test_a_full_cache_drops_what_has_expired_first(db):
 
     assert not small.delete("b")
     assert list(small.get_many("acd")) == ["a", "c", "d"]
+
+
+def test_a_cache_that_is_still_full_drops_a_third(db):
+    small = DatabaseCache("threefall_cache", {"OPTIONS": {"MAX_ENTRIES": 5}})
+    for key in "abcdefg":
+        small.set(key, key, 60)
+
+    assert list(small.get_many("abcdefg")) == list("cdefg")
