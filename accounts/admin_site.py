@@ -6,6 +6,7 @@ from django.apps import apps
 from django.contrib import admin
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 
 def hidden_apps() -> list[str]:
@@ -14,7 +15,7 @@ def hidden_apps() -> list[str]:
 
 
 class AdminSite(admin.AdminSite):
-    site_header = site_title = "Threefall admin"
+    site_header = site_title = _("Threefall admin")
 
     def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
         """It redirects, as every form that is carried out must. See `config.web.repeats`."""

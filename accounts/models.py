@@ -4,6 +4,8 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts import names
 from accounts.data import other_apps
@@ -31,14 +33,14 @@ class Player(AbstractUser):
 
     first_name = last_name = None  # type: ignore[assignment]
     username = models.CharField(
-        "name",
+        gettext_lazy("name"),
         max_length=names.LONGEST,
         unique=True,
         validators=[names.validate_name],
         error_messages={"unique": names.TAKEN},
     )
     name_key = NameKeyField(unique=True, editable=False)
-    is_guest = models.BooleanField("guest", default=False, editable=False)
+    is_guest = models.BooleanField(gettext_lazy("guest"), default=False, editable=False)
     preferences = models.JSONField(
         default=dict, editable=False, help_text="Only what the player has chosen."
     )
@@ -46,10 +48,11 @@ class Player(AbstractUser):
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     class Meta:
-        verbose_name = "player"
+        verbose_name = gettext_lazy("player")
+        verbose_name_plural = gettext_lazy("players")
 
     def __str__(self) -> str:
-        return "Guest" if self.is_guest else self.username
+        return _("Guest") if self.is_guest else self.username
 
     def save(self, **options: Any) -> None:
         # Commands, the admin and allauth each change a password their own way. All end here.

@@ -5,9 +5,11 @@ import secrets
 import unicodedata
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 LONGEST = 60
-TAKEN = "That name is taken. Choose another."
+TAKEN = gettext_lazy("That name is taken. Choose another.")
 
 _SIGNS = " .-_'@+"
 # Unicode counts these fillers and selectors as letters or marks, but they draw nothing.
@@ -39,11 +41,13 @@ def validate_name(name: str) -> None:
             continue
         if kind in "CZ" or _BLANKS.match(character):
             raise ValidationError(
-                f"The name holds an invisible character (U+{ord(character):04X}). Type it afresh."
+                _("The name holds an invisible character (%(code)s). Type it afresh.")
+                % {"code": f"U+{ord(character):04X}"}
             )
         if kind not in "LMN":
             raise ValidationError(
-                f"A name cannot hold “{character}”. Use letters, digits, spaces and . - _ ' @ +"
+                _("A name cannot hold “%(sign)s”. Use letters, digits, spaces and . - _ ' @ +")
+                % {"sign": character}
             )
     if not any(character.isalnum() for character in name):
-        raise ValidationError("A name needs at least one letter or digit.")
+        raise ValidationError(_("A name needs at least one letter or digit."))

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 from django.apps import apps
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from accounts.cookies import keep
 from accounts.models import Player
@@ -39,9 +40,11 @@ def defaults() -> Preferences:
 def read(fields: Mapping[str, str]) -> Preferences:
     for name, text in fields.items():
         if name not in defaults():
-            raise BadPreference(f"The preferences are: {', '.join(defaults())}.")
+            refusal = _("The preferences are: %(names)s.")
+            raise BadPreference(refusal % {"names": ", ".join(defaults())})
         if text not in (allowed := _CHOICES.get(name, _SWITCH)):
-            raise BadPreference(f"{name} must be one of: {', '.join(allowed)}.")
+            refusal = _("%(name)s must be one of: %(choices)s.")
+            raise BadPreference(refusal % {"name": name, "choices": ", ".join(allowed)})
     return {name: _SWITCH.get(text, text) for name, text in fields.items()}
 
 

@@ -15,6 +15,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import preferences
@@ -52,7 +53,7 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
 @for_players
 def sign_out_elsewhere(request: HttpRequest, player: Player) -> HttpResponse:
     devices.sign_out(player, but=request.session.session_key)
-    messages.success(request, "You are signed out everywhere else.")
+    messages.success(request, _("You are signed out everywhere else."))
     return redirect("account")
 
 
@@ -71,7 +72,7 @@ def delete(request: HttpRequest, player: Player) -> HttpResponse:
         return render(request, "accounts/delete.html", {"form": form})
     delete_player(player)
     auth.logout(request)
-    messages.success(request, "Everything of yours has been deleted.")
+    messages.success(request, _("Everything of yours has been deleted."))
     return redirect("/")
 
 
@@ -85,7 +86,7 @@ def email(request: HttpRequest) -> HttpResponse:
     sends = request.POST.keys() & {"action_add", "action_send"}
     address = limits.typed_address(request)
     if sends and (wait := limits.seconds_to_wait(request, "confirm_email", address)):
-        return limits.refusal(request, "That address has had several links just now.", wait)
+        return limits.refusal(request, _("That address has had several links just now."), wait)
     response: HttpResponse = allauth.email(request)
     return response
 

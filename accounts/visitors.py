@@ -4,14 +4,13 @@ import time
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY
 from django.db import transaction
 from django.http import Http404, HttpRequest
 
 from accounts import names, preferences
 from accounts.data.other_apps import hand_over
 from accounts.models import Player
-from accounts.sessions import devices
+from accounts.sessions import devices, validity
 from accounts.sessions.store import GUEST_KEY
 
 
@@ -30,22 +29,14 @@ class SwitchedOff(Http404):
 def current_player(request: HttpRequest) -> Player | None:
     if not hasattr(request, "user"):  # The error page of a request that middleware refused.
         return None
-    if isinstance(request.user, Player):
-        return request.user
-    if not settings.GUESTS or not (guest_id := request.session.get(GUEST_KEY)):
-        return None
-    known: dict[int, Player | None] = vars(request).setdefault("_guests", {})
-    if guest_id not in known:
-        known[guest_id] = Player.objects.filter(pk=guest_id, is_guest=True, is_active=True).first()
-    return known[guest_id]
+    return validity.player_of(request)
 
 
 def known_player(request: HttpRequest) -> Player:
     """For a page that exists only for its owner. Raises a 404 that says why there is nobody."""
     if player := current_player(request):
         return player
-    named = request.session.get(SESSION_KEY) or request.session.get(GUEST_KEY, 0)
-    raise SwitchedOff if Player.objects.filter(pk=named, is_active=False).exists() else SignedOut
+    raise SwitchedOff if validity.is_switched_off(request) else SignedOut
 
 
 def player_or_new_guest(request: HttpRequest) -> Player:
@@ -64,7 +55,7 @@ def player_or_new_guest(request: HttpRequest) -> Player:
         request.session[GUEST_KEY] = guest.pk
         devices.note_visit(request)
         request.session.save()
-    vars(request)["_guests"] = {guest.pk: guest}
+    validity.vouch_for(request, guest)
     return guest
 
 

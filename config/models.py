@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 OVERDUE_AFTER = timedelta(hours=26)
 
@@ -14,6 +15,11 @@ class Receipt(models.Model):
     sender_after = models.CharField(max_length=64, help_text="That cookie after the answer.")
     answer = models.JSONField(null=True, help_text="None while the form is being carried out.")
     sent_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        # Translators: The record that a form was received.
+        verbose_name = _("receipt")
+        verbose_name_plural = _("receipts")
 
     def __str__(self) -> str:
         return f"Form sent at {self.sent_at:%Y-%m-%d %H:%M}"
@@ -30,6 +36,9 @@ class Chore(models.Model):
 
     class Meta:
         default_permissions = ("view",)
+        # Translators: A daily job of the server, such as the backup.
+        verbose_name = _("chore")
+        verbose_name_plural = _("chores")
 
     def __str__(self) -> str:
         return self.name

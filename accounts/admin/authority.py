@@ -7,8 +7,10 @@ from django.contrib.auth import admin as auth
 from django.contrib.auth.models import Group, Permission
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from accounts.admin.old_pages import ChangesForm, SavesChanges
+from accounts.admin.permission_labels import PermissionsField, label_of
 from accounts.admin_site import hidden_apps
 from accounts.models import Player
 
@@ -34,11 +36,12 @@ class GrantingForm(ChangesForm):
         if self.granter.is_superuser:
             return data
         if data.get("is_superuser"):
-            self.add_error("is_superuser", "Only a superuser can make another.")
+            self.add_error("is_superuser", _("Only a superuser can make another."))
         held = set(_held_by(self.granter))
         for name in data.keys() & {"groups", "permissions", "user_permissions"}:
-            if beyond := sorted(str(each) for each in _permissions_in(data[name]) - held):
-                self.add_error(name, f"You cannot grant what you do not hold: {'; '.join(beyond)}.")
+            if beyond := sorted(map(label_of, _permissions_in(data[name]) - held)):
+                refusal = _("You cannot grant what you do not hold: %(permissions)s.")
+                self.add_error(name, refusal % {"permissions": "; ".join(beyond)})
         return data
 
 
@@ -63,6 +66,7 @@ class GrantingAdmin(SavesChanges):
             kwargs["queryset"] = Permission.objects.exclude(
                 content_type__app_label__in=hidden_apps()
             ).select_related("content_type")
+            kwargs["form_class"] = PermissionsField
         return super().formfield_for_manytomany(db_field, request, **kwargs)
 
 

@@ -41,7 +41,7 @@ class AddsOnce(admin.ModelAdmin):  # type: ignore[type-arg]
 class ChangesForm(forms.ModelForm):  # type: ignore[type-arg]
     """Saves what was changed on the page, and leaves the rest as others have saved it since."""
 
-    shown = forms.JSONField(widget=forms.HiddenInput, required=False)
+    shown = forms.JSONField(label="", widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

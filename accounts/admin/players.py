@@ -1,19 +1,23 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import flatten_fieldsets
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts import names
 from accounts.admin.authority import GrantingAdmin, GrantingForm, covers
-from accounts.data.deletion import delete_player
+from accounts.data import deletion
 from accounts.models import Player
 from accounts.sessions import devices
 
 _OF_GUESTS = ("is_active", "date_joined", "shown")
+_LEAVING = "leaving_player"
 
 
 class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
@@ -31,24 +35,26 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "date_joined", "last_login"]}),
         (
-            "Permissions",
+            gettext_lazy("Permissions"),
             {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},
         ),
     ]
 
-    @admin.display(ordering="name_key")
+    @admin.display(description=gettext_lazy("name"), ordering="name_key")
     def name(self, player: Player) -> str:
         return str(player)
 
-    @admin.action(description="Sign selected players out everywhere", permissions=["change"])
+    @admin.action(
+        description=gettext_lazy("Sign selected players out everywhere"), permissions=["change"]
+    )
     def sign_out(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         if not all(covers(request.user, player) for player in players):
-            refusal = "Nobody was signed out, as you chose someone who may do more than you."
+            refusal = _("Nobody was signed out, as you chose someone who may do more than you.")
             self.message_user(request, refusal, "error")
             return
         for player in players.filter(is_guest=False):  # A guest could never come back.
             devices.sign_out(player)
-        self.message_user(request, "Their accounts are signed out everywhere.")
+        self.message_user(request, _("Their accounts are signed out everywhere."))
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
         fieldsets = super().get_fieldsets(request, obj)
@@ -64,19 +70,31 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every move, and refuse because rounds are read-only in the admin."""
-        players = [f"{player}, with every round and result" for player in objs]
+        players = [_("%(name)s, with every round and result") % {"name": each} for each in objs]
         beyond = {
-            "players who may do more than you" for each in objs if not covers(request.user, each)
+            _("players who may do more than you") for each in objs if not covers(request.user, each)
         }
-        return players, {"players": len(players)}, beyond, []
+        return players, {self.opts.verbose_name_plural: len(players)}, beyond, []
+
+    def log_change(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
+        """A guest has no name to store. See `accounts.templatetags.logged_names`."""
+        entry = super().log_change(request, obj, message)
+        if obj.is_guest:
+            entry.object_repr = ""
+            entry.save(update_fields=["object_repr"])
+        return entry
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
-        """Without Django's transaction, in which the slices would all be one."""
-        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
+        """Their rows go after Django's transaction, in which the slices would all be one."""
+        response = super().delete_view(request, object_id, extra_context)
+        if player := vars(request).get(_LEAVING):
+            deletion.erase(player)
+        return response
 
     def delete_model(self, request: HttpRequest, obj: Player) -> None:
-        delete_player(obj)
+        deletion.make_lost_guest(obj)
+        vars(request)[_LEAVING] = obj
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> None:
         for player in queryset:
-            delete_player(player)
+            deletion.delete_player(player)

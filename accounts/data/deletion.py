@@ -21,12 +21,17 @@ LEAST_PAUSE_SECONDS = 0.025
 
 
 def delete_player(player: Player) -> None:
-    """They become a lost guest first, so that housekeeping finishes what a crash cuts short."""
+    make_lost_guest(player)
+    erase(player)
+
+
+def make_lost_guest(player: Player) -> None:
+    """Their name and sign-ins go at once. Should a crash follow, housekeeping erases the rest."""
     other_apps.settle(player)
     with transaction.atomic():
         LogEntry.objects.filter(
             content_type=ContentType.objects.get_for_model(player), object_id=str(player.pk)
-        ).update(object_repr="A deleted player")
+        ).update(object_repr="")
         EmailAddress.objects.filter(user=player).delete()
         if gone := Player.objects.filter(pk=player.pk).first():
             gone.username, gone.email = for_a_guest(), ""
@@ -34,6 +39,9 @@ def delete_player(player: Player) -> None:
             gone.set_unusable_password()
             gone.save()
         devices.sign_out(player)
+
+
+def erase(player: Player) -> None:
     _take_turns(_delete([player.pk]))
 
 

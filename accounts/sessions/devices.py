@@ -2,9 +2,10 @@
 
 import time
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.notices import recheck_sockets
@@ -42,13 +43,15 @@ class Visit(NamedTuple):
 
     at: datetime
     browser: str
+    """With its system, in the reader's language."""
     address: str
 
 
 def note_visit(request: HttpRequest) -> None:
     """Changing the session also renews it and its cookie."""
-    browser = describe(request.headers.get("User-Agent", ""))
-    request.session[VISIT_KEY] = [int(time.time()), browser, request.META.get("REMOTE_ADDR", "")]
+    agent, address = request.headers.get("User-Agent", ""), request.META.get("REMOTE_ADDR", "")
+    browser, system = _first_in(agent, _BROWSERS), _first_in(agent, _SYSTEMS)
+    request.session[VISIT_KEY] = [int(time.time()), browser, address, system]
 
 
 def renew_if_due(request: HttpRequest) -> None:
@@ -56,10 +59,25 @@ def renew_if_due(request: HttpRequest) -> None:
         note_visit(request)
 
 
-def describe(user_agent: str) -> str:
-    browser = next((name for sign, name in _BROWSERS.items() if sign in user_agent), "A browser")
-    system = next((name for sign, name in _SYSTEMS.items() if sign in user_agent), "")
-    return f"{browser} on {system}" if system else browser
+def _first_in(user_agent: str, names: dict[str, str]) -> str:
+    return next((name for sign, name in names.items() if sign in user_agent), "")
+
+
+def _read(note: list[Any]) -> Visit:
+    if len(note) == 3:  # Format 1 kept an English phrase, which the session's next renewal drops.
+        browser, _on, system = note[1].removeprefix("A browser").partition(" on ")
+        note = [note[0], browser, note[2], system]
+    at, browser, address, system = note
+    return Visit(datetime.fromtimestamp(at, UTC), _describe(browser, system), address)
+
+
+def _describe(browser: str, system: str) -> str:
+    if browser and system:
+        # Translators: Such as “Chrome on Android”.
+        return _("%(browser)s on %(system)s") % {"browser": browser, "system": system}
+    if system:
+        return _("A browser on %(system)s") % {"system": system}
+    return browser or _("A browser")
 
 
 def visits_of(player: Player) -> dict[str, Visit]:
@@ -67,11 +85,7 @@ def visits_of(player: Player) -> dict[str, Visit]:
     sessions = dict(player.devices.order_by("-expire_date").values_list("pk", "session_data"))
     good = players_of(sessions)
     notes = {key: SessionStore().decode(data).get(VISIT_KEY) for key, data in sessions.items()}
-    return {
-        key: Visit(datetime.fromtimestamp(note[0], UTC), note[1], note[2])
-        for key, note in notes.items()
-        if note and key in good
-    }
+    return {key: _read(note) for key, note in notes.items() if note and key in good}
 
 
 def sign_out(player: Player, but: str | None = None) -> None:

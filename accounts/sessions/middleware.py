@@ -1,14 +1,13 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions import middleware as sessions
 from django.http import HttpRequest, HttpResponse
 
 from accounts import preferences
 from accounts.models import Player
 from accounts.sessions import devices
-from accounts.sessions.store import GUEST_KEY, SHARED_COOKIE, SessionStore, session_key_in
+from accounts.sessions.store import SHARED_COOKIE, SessionStore, player_named_in, session_key_in
 from accounts.signing_in import known_browsers
 from accounts.visitors import current_player
 
@@ -34,7 +33,7 @@ def _is_in_use(request: HttpRequest, response: HttpResponse) -> bool:
     """By a player. A view that has not read the session, or could not, is spared the query."""
     session = request.session
     read = session.accessed and response.status_code < 500
-    return read and (SESSION_KEY in session or GUEST_KEY in session)
+    return read and player_named_in(session) is not None
 
 
 def remember_players(get_response: View) -> View:

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
-from django.contrib.sessions.backends.base import UpdateError
+from django.contrib.sessions.backends.base import SessionBase, UpdateError
 
 from accounts.models import Device
 from accounts.notices import recheck_sockets
@@ -21,6 +21,12 @@ def session_key_in(cookies: Mapping[str, str]) -> str:
     return key if key.isalnum() else ""
 
 
+def player_named_in(session: SessionBase | Mapping[str, Any]) -> int | None:
+    """Whether the session still stands for them is for `accounts.sessions.validity` to say."""
+    named = session.get(SESSION_KEY) or session.get(GUEST_KEY)
+    return int(named) if named else None
+
+
 class SessionStore(db.SessionStore):
     @classmethod
     def get_model_class(cls) -> type[Device]:
@@ -29,7 +35,7 @@ class SessionStore(db.SessionStore):
     def create_model_instance(self, data: dict[str, Any]) -> Device:
         device = super().create_model_instance(data)
         assert isinstance(device, Device)
-        device.player_id = data.get(SESSION_KEY) or data.get(GUEST_KEY)
+        device.player_id = player_named_in(data)
         device.auth_hash = data.get(HASH_SESSION_KEY, "")
         return device
 

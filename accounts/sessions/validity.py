@@ -1,19 +1,43 @@
-"""Which player a session stands for. Sockets ask when they open, and again while they stay open."""
+"""Whether a session is still good, and so which player it stands for.
+
+It is until it expires, while its player is switched on. A guest's also needs guest play to be on,
+and an account's the password that it signed in with.
+"""
 
 from collections.abc import Collection
 from functools import lru_cache
 
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import Device, Player
-from accounts.notices import SIGN_INS_GROUP
+from accounts.sessions.store import GUEST_KEY, player_named_in
 
-__all__ = ["SIGN_INS_GROUP", "players_of"]
+
+def player_of(request: HttpRequest) -> Player | None:
+    """For a page. Django has checked the expiry, and all of an account's session, by itself."""
+    if isinstance(request.user, Player):
+        return request.user
+    if not settings.GUESTS or not (guest_id := request.session.get(GUEST_KEY)):
+        return None
+    known: dict[int, Player | None] = vars(request).setdefault("_guests", {})
+    if guest_id not in known:
+        known[guest_id] = Player.objects.filter(pk=guest_id, is_guest=True, is_active=True).first()
+    return known[guest_id]
+
+
+def vouch_for(request: HttpRequest, guest: Player) -> None:
+    """Spares `player_of` its query for a guest whom this request has made."""
+    vars(request)["_guests"] = {guest.pk: guest}
+
+
+def is_switched_off(request: HttpRequest) -> bool:
+    return Player.objects.filter(pk=player_named_in(request.session) or 0, is_active=False).exists()
 
 
 def players_of(session_keys: Collection[str]) -> dict[str, int]:
-    """The player's id for each session that is still good, in one query."""
+    """For sockets, which ask while they stay open: each good session's player, in one query."""
     rows = Device.objects.filter(
         pk__in=session_keys, expire_date__gt=timezone.now(), player__is_active=True
     ).values_list("pk", "player_id", "auth_hash", "player__is_guest", "player__password")

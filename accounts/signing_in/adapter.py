@@ -16,6 +16,8 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts import names
 from accounts.models import Player
@@ -31,10 +33,14 @@ logger = logging.getLogger(__name__)
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
-        "account_inactive": "This account is switched off. Ask whoever runs this site.",
-        "enter_current_password": "That is not your current password.",
-        "incorrect_password": "That is not your password.",
-        "username_password_mismatch": "That name and password do not match an account.",
+        "account_inactive": gettext_lazy(
+            "This account is switched off. Ask whoever runs this site."
+        ),
+        "enter_current_password": gettext_lazy("That is not your current password."),
+        "incorrect_password": gettext_lazy("That is not your password."),
+        "username_password_mismatch": gettext_lazy(
+            "That name and password do not match an account."
+        ),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
@@ -63,7 +69,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         except ValidationError:
             key = self._get_login_attempts_cache_key(request, username=name)
             wait = limits.seconds_to_wait(request, "login_failed", key)
-            raise ValidationError(f"Too many failed attempts. {limits.advice(wait)}") from None
+            refusal = limits.with_advice(_("Too many failed attempts."), wait)
+            raise ValidationError(refusal) from None
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         """Only someone who knows the password learns that an account is switched off."""
@@ -83,7 +90,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_reauthentication_methods(self, user: Player) -> list[dict[str, str]]:
         url = reverse("account_reauthenticate")
-        return [{"id": "reauthenticate", "description": "Use your password", "url": url}]
+        return [{"id": "reauthenticate", "description": _("Use your password"), "url": url}]
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
@@ -106,5 +113,5 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         except OSError as error:
             logger.error("A mail could not be sent through EMAIL_URL: %r", error)
             limits.refund(self.request, _LIMITS[template_prefix.rpartition("/")[2]], email.lower())
-            messages.error(self.request, "The mail could not be sent. Try again later.")
+            messages.error(self.request, _("The mail could not be sent. Try again later."))
             raise ImmediateHttpResponse(redirect(self.request.path)) from error

@@ -1,16 +1,21 @@
 """How long a refused request has to wait. allauth counts, and ACCOUNT_RATE_LIMITS has the figures.
 
 allauth answers only yes or no, so this reads its counters: lists of times, latest first.
+Those are private to it, and tests/accounts/test_reaches.py says when they change.
 """
 
 import math
 import time
 from collections.abc import Iterator
+from ipaddress import IPv6Address, IPv6Network
 
 from allauth.core.internal import ratelimit
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.visitors import current_player
 
@@ -40,9 +45,30 @@ def seconds_to_wait(request: HttpRequest, action: str, key: str = "") -> int:
 
 def advice(seconds: int) -> str:
     minutes = math.ceil(seconds / 60)
-    if minutes > 120:
-        return f"Try again in {math.ceil(minutes / 60)} hours."
-    return f"Try again in {minutes} minutes." if minutes > 1 else "Try again in a minute."
+    if minutes <= 1:
+        return _("Try again in a minute.")
+    if minutes <= 120:
+        return ngettext(
+            "Try again in %(minutes)d minute.", "Try again in %(minutes)d minutes.", minutes
+        ) % {"minutes": minutes}
+    hours = math.ceil(minutes / 60)
+    return ngettext("Try again in %(hours)d hour.", "Try again in %(hours)d hours.", hours) % {
+        "hours": hours
+    }
+
+
+def with_advice(cause: str | Promise, seconds: int) -> str:
+    # Translators: Two whole sentences: why something was refused, and when to try again.
+    return _("%(cause)s %(advice)s") % {"cause": cause, "advice": advice(seconds)}
+
+
+def network_of(address: str) -> str:
+    """What a limit counts an address as. One IPv6 subscriber has a whole /64 to choose from."""
+    try:
+        parsed = IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False).network_address)
 
 
 def refund(request: HttpRequest, action: str, key: str) -> None:
@@ -52,8 +78,8 @@ def refund(request: HttpRequest, action: str, key: str) -> None:
             ratelimit.SingleRateLimitUsage(counter, rate.duration, times[0]).rollback()
 
 
-def refusal(request: HttpRequest, cause: str, seconds: int) -> HttpResponse:
-    response = render(request, "429.html", {"reason": f"{cause} {advice(seconds)}"}, status=429)
+def refusal(request: HttpRequest, cause: str | Promise, seconds: int) -> HttpResponse:
+    response = render(request, "429.html", {"reason": with_advice(cause, seconds)}, status=429)
     response["Retry-After"] = str(max(seconds, 1))
     return response
 
@@ -62,7 +88,7 @@ def too_many(request: HttpRequest) -> HttpResponse:
     """allauth's answer to any of its limits."""
     page = request.resolver_match and request.resolver_match.url_name
     seconds = seconds_to_wait(request, _ACTIONS.get(page or "", ""), typed_address(request))
-    return refusal(request, "That has been asked for too often.", seconds)
+    return refusal(request, _("That has been asked for too often."), seconds)
 
 
 def typed_address(request: HttpRequest) -> str:

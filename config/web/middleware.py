@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import async_only_middleware
+from django.utils.translation import gettext as _
 
 from config.database import sqlite
 from config.web.errors import CANNOT_SAVE, unavailable
@@ -68,7 +69,7 @@ def take_turns(get_response: AsyncView) -> AsyncView:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 await places.acquire()
         except TimeoutError:
-            return await sync_to_async(unavailable)("The server is too busy just now.")
+            return await sync_to_async(unavailable)(_("The server is too busy just now."))
         try:
             return await get_response(request)
         finally:

@@ -17,6 +17,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import CSRF_SECRET_LENGTH, CSRF_TOKEN_LENGTH
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from config.models import Receipt
 from config.server.origins import Application, Message, Receive, Send
@@ -47,7 +48,7 @@ def answer_forms_once(get_response: View) -> View:
             if first and first.answer:
                 return _repeat(**first.answer)
             if time.monotonic() > deadline:
-                return unavailable("That form is still being carried out.")
+                return unavailable(_("That form is still being carried out."))
             time.sleep(POLL_SECONDS)
 
         try:

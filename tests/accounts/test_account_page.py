@@ -38,6 +38,29 @@ def test_devices_are_listed_and_can_be_signed_out(browser, other_browser, both, 
     assert (browser.player, other_browser.player) == (owner, None)
 
 
+@pytest.mark.parametrize(
+    ("agent", "words"),
+    [
+        ("Android Chrome", "Chrome on Android"),
+        ("Firefox", "Firefox"),
+        ("Linux", "A browser on Linux"),
+        ("", "A browser"),
+    ],
+)
+def test_a_device_is_worded_when_shown_from_either_format(browser, owner, agent, words):
+    browser.defaults["HTTP_USER_AGENT"] = agent
+    browser.sign_in()
+    session = browser.session
+    at, name, address, system = session["visit"]
+    assert {name, system} <= {"", *agent.split()}
+    assert f"<strong>{words}</strong>" in browser.get("/accounts/").text
+
+    session["visit"] = [at, words, address]
+    session.save()
+
+    assert f"<strong>{words}</strong>" in browser.get("/accounts/").text
+
+
 def test_changing_the_password_signs_out_the_other_devices(browser, other_browser, both, owner):
     form = {"oldpassword": "wrong", "password1": NEW, "password2": NEW}
     assert "not your current" in browser.post("/accounts/password/change/", form).text

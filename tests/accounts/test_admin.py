@@ -112,7 +112,28 @@ def test_a_deleted_players_name_leaves_the_admins_log(client, staff, by_the_admi
     else:
         delete_player(player)
 
-    assert {entry.object_repr for entry in LogEntry.objects.all()} == {"A deleted player"}
+    assert {entry.object_repr for entry in LogEntry.objects.all()} == {""}
+    assert "A deleted player" in client.get("/admin/").text
+    assert not Player.objects.filter(pk=player.pk).exists()
+
+
+def test_the_admins_log_words_a_guest_when_it_is_shown(client, browser, staff):
+    browser.start()
+    client.force_login(staff)
+
+    client.post(page := f"{PLAYERS}{browser.player.pk}/change/", {})
+
+    assert LogEntry.objects.get().object_repr == ""
+    assert f'<a href="{page}">Guest</a>' in client.get("/admin/").text
+
+
+def test_permissions_are_worded_when_they_are_shown(client, staff):
+    client.force_login(staff)
+    Permission.objects.update(name="stored")
+
+    page = client.get(f"{GROUPS}add/").text
+
+    assert "Players and guests | player | Can change player" in page
 
 
 def test_apps_that_are_switched_off_leave_no_trace_and_lose_nothing(client, staff, owner, settings):

@@ -31,7 +31,7 @@ def test_a_name_may_be_in_any_script_and_is_kept_as_typed(browser, other_browser
 def test_another_spelling_signs_in_and_cannot_sign_up(browser, name, variant):
     player = new_player(name)
 
-    assert TAKEN in browser.sign_up(variant).text
+    assert str(TAKEN) in browser.sign_up(variant).text
     browser.sign_in(variant)
     assert browser.player == player
 
@@ -73,7 +73,7 @@ def test_the_loser_of_a_race_for_a_name_is_told(new_site):
     with ThreadPoolExecutor() as threads:
         loser, winner = sorted(threads.map(sign_up, rivals), key=lambda r: r.status_code)
 
-    assert (TAKEN in loser.text, winner.status_code) == (True, 302)
+    assert (str(TAKEN) in loser.text, winner.status_code) == (True, 302)
 
 
 def test_createsuperuser_keeps_to_the_same_rules(db):
@@ -95,9 +95,11 @@ def test_the_admin_keeps_to_the_same_rules(browser, staff, owner):
     new = {"username": " ИГРОК", "password1": PASSWORD, "password2": PASSWORD}
     change = f"/admin/accounts/player/{owner.pk}/change/"
 
-    assert TAKEN in browser.post("/admin/accounts/player/add/", new).text
-    assert TAKEN in browser.post("/admin/accounts/player/add/", new | {"username": "OWNER"}).text
-    assert TAKEN in browser.post(change, {"username": "игрок"}).text
+    assert str(TAKEN) in browser.post("/admin/accounts/player/add/", new).text
+    assert (
+        str(TAKEN) in browser.post("/admin/accounts/player/add/", new | {"username": "OWNER"}).text
+    )
+    assert str(TAKEN) in browser.post(change, {"username": "игрок"}).text
     browser.post(change, {"username": "Хозяин", "is_active": "on"})
     assert Player.objects.named("ХОЗЯИН").get() == owner
 

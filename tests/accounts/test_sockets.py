@@ -7,7 +7,7 @@ from redis import Redis
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Player
-from accounts.sessions.validity import SIGN_INS_GROUP
+from accounts.notices import SIGN_INS_GROUP
 from games.live.round_socket import DISMISSED
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
