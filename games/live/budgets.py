@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from accounts.signing_in.limits import advice
+from accounts.signing_in.limits import with_advice
 from games.live.threads import CHORES
 from games.rounds.refusal import Refusal
 from games.rounds.usage import Meter, Reading, add
@@ -24,7 +24,7 @@ class MoveBudgets:
     def check(self, meters: Iterable[Meter]) -> None:
         for meter in meters if self._spent else ():
             if (reading := self._spent.get(meter)) and reading.seconds_left > 0:
-                raise Refusal("over_budget", f"{meter.limit.cause} {advice(reading.seconds_left)}")
+                raise Refusal("over_budget", with_advice(meter.limit.cause, reading.seconds_left))
 
     def count(self, meters: Iterable[Meter]) -> None:
         for meter in meters:

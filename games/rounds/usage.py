@@ -7,10 +7,10 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from allauth.core.internal.ratelimit import truncate_ip
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from accounts.signing_in.limits import network_of
 from games import sql
 from games.models import Usage
 from games.rounds.entry import now_ms
@@ -65,7 +65,7 @@ class Reading(NamedTuple):
 
 def for_address(limit: Limit, address: str) -> Meter:
     """The address itself is not stored."""
-    return Meter(limit, f"{limit.name} {salted_hmac(__name__, truncate_ip(address)).hexdigest()}")
+    return Meter(limit, f"{limit.name} {salted_hmac(__name__, network_of(address)).hexdigest()}")
 
 
 def for_moves(player_id: int | None, is_guest: bool, address: str) -> list[Meter]:

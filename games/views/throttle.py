@@ -20,7 +20,7 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         if request.method == "POST" and settings.RATE_LIMITS:
             for meter, reading in usage.add(_cost(request)).items():
                 if reading.used > meter.limit.most:
-                    return refusal(request, str(meter.limit.cause), reading.seconds_left)
+                    return refusal(request, meter.limit.cause, reading.seconds_left)
         return view(request, *args, **kwargs)
 
     return guarded
