@@ -3,12 +3,14 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from accounts.signing_in.views import admin_sign_in
+from config.web import words
 
 urlpatterns = [
     path("", include("games.urls")),
     path("accounts/", include("accounts.urls")),
     path("rankings/", include("leaderboards.rankings.urls")),
     path("competitions/", include("leaderboards.competitions.urls")),
+    path("words/<catalogue:name>.js", words.catalogue, name="words"),
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
     path(

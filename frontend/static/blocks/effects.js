@@ -1,5 +1,6 @@
 /** Things that come and go over the field: flashes, shards, points and the level's banner. */
 
+import { gettext, numeral } from "../shell/words.js";
 import { SIZE, locate } from "./field.js";
 
 /** @import { Pace } from "../shell/stage/types.js" */
@@ -83,7 +84,7 @@ export class Effects {
       { transform: `${at(x, y - 0.8)} scale(1)`, opacity: 1, offset: 0.7 },
       { transform: `${at(x, y - 1.1)} scale(1)`, opacity: 0 },
     ];
-    this.show({ className: "arena-points", textContent: `+${points}` }, rise, 850);
+    this.show({ className: "arena-points", textContent: `+${numeral(points)}` }, rise, 850);
   }
 
   /**
@@ -101,7 +102,8 @@ export class Effects {
       { transform: "scale(1)", opacity: 1, offset: 0.85 },
       { transform: "scale(1.1)", opacity: 0 },
     ];
-    const textContent = `+${points}\nLevel ${level} cleared`;
+    const cleared = gettext("Level %(level)s cleared", { level });
+    const textContent = `+${numeral(points)}\n${cleared}`;
     return this.show({ className: "arena-banner", textContent }, frames, 1200);
   }
 }

@@ -1,13 +1,14 @@
 /** Blocks on the stage. */
 
 import { find } from "../shell/page.js";
+import { gettext, numeral } from "../shell/words.js";
 import { LANES, shotOf } from "./field.js";
 import { watchKeys } from "./keys.js";
 import { nudge, playScenes, rewindScenes } from "./motion.js";
 import { watchPointer } from "./pointer.js";
 import { pictureOf, scenesOf } from "./scenes.js";
 import { View } from "./view.js";
-import { REFUSALS, fieldLines, laneLabel, turnWords } from "./words.js";
+import { REFUSALS, fieldLines, laneLabel, moveName, turnWords } from "./words.js";
 
 /** @import { Create, State } from "../shell/stage/types.js" */
 /** @import { Scene } from "./scenes.js" */
@@ -42,7 +43,7 @@ export function create(root, host) {
       const { fault } = shotOf(state, lane);
       if (state.legal.includes(lane)) return host.move(lane);
       nudge(view, lane);
-      host.refuse(fault && !state.over ? REFUSALS[fault] : "The round is over.");
+      host.refuse(fault && !state.over ? REFUSALS[fault] : gettext("The round is over."));
     });
   }
 
@@ -73,7 +74,7 @@ export function create(root, host) {
         ),
       );
       record = Math.max(record, state.score);
-      if (best) best.textContent = record.toLocaleString("en");
+      if (best) best.textContent = numeral(record);
     },
 
     async play(events, pace, after) {
@@ -88,6 +89,8 @@ export function create(root, host) {
     queuesInput: (events) => !events.some(({ kind }) => kind === "dealt"),
 
     describe: (_, after) => turnWords(scenes, after),
+
+    name: moveName,
 
     showHint(hint) {
       view.showHint(hint);

@@ -1,5 +1,6 @@
 /** The board that is painted on, by pointer or keyboard. It knows no rules. */
 
+import { cellLabel } from "../marbles/words.js";
 import { drawMarbles, find } from "./dom.js";
 
 const SIZE = 7;
@@ -39,8 +40,7 @@ export class Canvas {
     this.#cells = [...layout.replaceAll("/", "")];
     drawMarbles(this.#wells, layout);
     this.#wells.forEach((well, index) => {
-      const name = toolFor(this.#cells[index])?.getAttribute("data-name") ?? "rainbow";
-      well.setAttribute("aria-label", `${well.dataset.cell}, ${name}`);
+      well.setAttribute("aria-label", cellLabel(well.dataset.cell ?? "", this.#cells[index]));
     });
   }
 

@@ -1,14 +1,17 @@
 /** The level editor. The text box holds the layout; the board and the findings follow it. */
 
 import { warnBeforeLeaving } from "../shell/link.js";
+import { gettext } from "../shell/words.js";
 import { Canvas } from "./canvas.js";
 import { find } from "./dom.js";
 import { startReplay } from "./replay.js";
 import { inspect, search } from "./server.js";
 import { forgetWork, keepWork, restoreWork } from "./work.js";
 
-const NO_ANSWER = "The server does not answer. Trying again…";
-const SIGNED_OUT = "The server refused that. If your sign-in has ended, reload: your work is kept.";
+const NO_ANSWER = gettext("The server does not answer. Trying again…");
+const SIGNED_OUT = gettext(
+  "The server refused that. If your sign-in has ended, reload: your work is kept.",
+);
 
 const editor = find("#editor", HTMLElement);
 const form = find("#level_form", HTMLFormElement);
@@ -84,7 +87,7 @@ function listFaults(messages) {
   // A refused save already lists them.
   faultList.hidden = editor.querySelector(".errorlist") !== null;
   faultList.classList.toggle("none", !messages.length);
-  const lines = messages.length ? messages : ["This layout obeys the rules of a level."];
+  const lines = messages.length ? messages : [gettext("This layout obeys the rules of a level.")];
   faultList.replaceChildren(
     ...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
   );

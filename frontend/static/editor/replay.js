@@ -1,5 +1,7 @@
 /** Steps through a solution. Each board shows an arrow on the marble that is shifted next. */
 
+import { wayName } from "../marbles/words.js";
+import { gettext, pgettext } from "../shell/words.js";
 import { drawMarbles, find } from "./dom.js";
 
 const STEP_MS = 1100;
@@ -29,21 +31,26 @@ export function startReplay(frames, signal) {
       well.setAttribute("data-arrow", name === cell ? ARROWS[way] : "");
     });
     find("#replay output", HTMLOutputElement).value = move
-      ? `Move ${step + 1} of ${last}: shift ${cell} ${way}`
-      : "Cleared";
+      ? gettext("Move %(number)s of %(total)s: shift %(cell)s %(direction)s", {
+          number: step + 1,
+          total: last,
+          cell,
+          direction: wayName(way),
+        })
+      : pgettext("board", "Cleared");
     if (!move) pause();
   }
 
   function pause() {
     clearInterval(timer);
     timer = 0;
-    button.textContent = "Play";
+    button.textContent = pgettext("replay", "Play");
   }
 
   function play() {
     if (slider.valueAsNumber === last) show(0);
     timer = setInterval(() => show(slider.valueAsNumber + 1), STEP_MS);
-    button.textContent = "Pause";
+    button.textContent = pgettext("replay", "Pause");
   }
 
   button.addEventListener("click", () => (timer ? pause() : play()));

@@ -2,6 +2,7 @@
 
 /** @import { GameEvent, Pace, State } from "../shell/stage/types.js" */
 /** @import { Piece, Pieces } from "./pieces.js" */
+import { numeral } from "../shell/words.js";
 import { marblesOn, pointOf } from "./grid.js";
 import { ROLL, ROLL_MS, translate } from "./pieces.js";
 
@@ -116,7 +117,7 @@ export class Cascade {
       ];
       pace.animate(shard, flight, 520, { easing: "cubic-bezier(0.1, 0.7, 0.4, 1)", delay: 70 });
     }
-    const label = Object.assign(effect("points"), { textContent: `+${points}` });
+    const label = Object.assign(effect("points"), { textContent: `+${numeral(points)}` });
     const rise = [
       { transform: "scale(0.5)" },
       { opacity: 1, transform: "translateY(-20%) scale(1.1)", offset: 0.2 },

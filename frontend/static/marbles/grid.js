@@ -1,4 +1,4 @@
-/** The names of cells, directions and colours. */
+/** The names of cells and directions. */
 
 export const SIZE = 7;
 const COLUMNS = "abcdefg";
@@ -7,16 +7,6 @@ const COLUMNS = "abcdefg";
 
 /** @type {Record<string, Point>} */
 export const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
-
-/** @type {Record<string, string>} */
-export const COLOURS = {
-  R: "red",
-  G: "green",
-  B: "blue",
-  Y: "yellow",
-  P: "purple",
-  "*": "rainbow",
-};
 
 /**
  * @param {string} cell

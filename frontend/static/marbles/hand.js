@@ -3,9 +3,10 @@
 /** @import { Host, State } from "../shell/stage/types.js" */
 /** @import { Piece, Pieces } from "./pieces.js" */
 import { enable, find, findAll } from "../shell/page.js";
-import { COLOURS } from "./grid.js";
+import { gettext } from "../shell/words.js";
+import { selectionWords } from "./words.js";
 
-const LAST_GAP = "The last gap takes a rainbow only if that makes a match.";
+const LAST_GAP = gettext("The last gap takes a rainbow only if that makes a match.");
 
 export class Hand {
   #root;
@@ -60,14 +61,12 @@ export class Hand {
   /** @param {string} cell */
   tap(cell) {
     const piece = this.#pieces.at(cell);
-    if (!this.#legal.length) return this.#host.refuse("The round is over.");
+    if (!this.#legal.length) return this.#host.refuse(gettext("The round is over."));
     if (this.#rainbow && !piece) return this.#place(cell);
     this.select(cell);
     if (!piece) return;
     this.#host.cue("click");
-    const ways = this.#ways(cell);
-    const outlook = ways.length ? `It can shift ${ways.join(", ")}.` : "It cannot shift.";
-    this.#host.say(`Selected ${COLOURS[piece.colour]} on ${cell}. ${outlook}`);
+    this.#host.say(selectionWords(cell, piece.colour, this.#ways(cell)));
   }
 
   /**
@@ -83,13 +82,13 @@ export class Hand {
     }
     this.#hold(undefined, button);
     const fits = this.#legal.some((move) => move.endsWith("-rainbow"));
-    this.#host.note(fits ? "Rainbow picked up. Choose a gap." : LAST_GAP);
+    this.#host.note(fits ? gettext("Rainbow picked up. Choose a gap.") : LAST_GAP);
     return true;
   }
 
   release() {
-    if (this.#rainbow) this.#host.say("Rainbow put back.");
-    else if (this.#selected) this.#host.say("Nothing is selected.");
+    if (this.#rainbow) this.#host.say(gettext("Rainbow put back."));
+    else if (this.#selected) this.#host.say(gettext("Nothing is selected."));
     this.select(undefined);
   }
 
@@ -119,7 +118,9 @@ export class Hand {
     if (!this.#ways(cell).includes(direction)) {
       this.#pieces.lean(cell, direction, 0.1);
       this.letGo();
-      return this.#host.refuse(this.#legal.length ? "No gap lies that way." : "The round is over.");
+      return this.#host.refuse(
+        this.#legal.length ? gettext("No gap lies that way.") : gettext("The round is over."),
+      );
     }
     this.select(cell);
     // The chain sets off at once. If the server refuses, the next draw brings it back.

@@ -3,6 +3,7 @@
 /** @import { Host } from "../shell/stage/types.js" */
 /** @import { Hand } from "./hand.js" */
 import { find, findAll, isShortcut } from "../shell/page.js";
+import { gettext } from "../shell/words.js";
 import { DIRECTIONS, SIZE, cellAt, pointOf } from "./grid.js";
 
 /**
@@ -30,7 +31,7 @@ export function listenToKeys(root, grid, hand, host) {
   /** @param {string} direction */
   function shiftSelected(direction) {
     if (hand.selected) hand.shift(hand.selected, direction);
-    else host.refuse("Select a marble first.");
+    else host.refuse(gettext("Select a marble first."));
   }
 
   /**

@@ -1,13 +1,13 @@
 /** Marbles, behind the renderer contract. */
 
-/** @import { Create, GameEvent, State } from "../shell/stage/types.js" */
+/** @import { Create } from "../shell/stage/types.js" */
 import { find, findAll } from "../shell/page.js";
 import { Cascade } from "./cascade.js";
 import { listenToPointers } from "./drag.js";
-import { COLOURS, DIRECTIONS, pointOf } from "./grid.js";
 import { Hand } from "./hand.js";
 import { listenToKeys, moveCursor } from "./keys.js";
 import { Pieces } from "./pieces.js";
+import { cellLabel, moveName, turnWords } from "./words.js";
 
 /** @type {Create} */
 export function create(root, host) {
@@ -30,7 +30,7 @@ export function create(root, host) {
         const cell = well.dataset.cell ?? "";
         const colour = pieces.at(cell)?.colour;
         well.dataset.holds = colour ?? ".";
-        well.ariaLabel = `${cell}, ${colour ? COLOURS[colour] : "gap"}`;
+        well.ariaLabel = cellLabel(cell, colour);
       }
       followSelection();
     },
@@ -43,7 +43,9 @@ export function create(root, host) {
 
     queuesInput: (events) => !events.some(({ kind }) => kind === "popped"),
 
-    describe,
+    describe: turnWords,
+
+    name: moveName,
 
     showHint(move) {
       for (const old of findAll("[data-hint]", root)) delete old.dataset.hint;
@@ -59,21 +61,4 @@ export function create(root, host) {
       followSelection();
     },
   };
-}
-
-/**
- * @param {GameEvent[]} events
- * @param {State} state
- */
-function describe([move, ...rest], { cleared }) {
-  const popped = rest.flatMap(({ cells }) => cells ?? []);
-  const outcome = popped.length ? ` Popped ${popped.join(", ")}. ${cleared} of 48 cleared.` : "";
-  if (move.kind === "placed") return `Rainbow placed on ${move.cell}.${outcome}`;
-
-  const [from, to] = move.steps[0];
-  const [[x, y], target] = [pointOf(from), String(pointOf(to))];
-  const [way] =
-    Object.entries(DIRECTIONS).find(([, [dx, dy]]) => `${x + dx},${y + dy}` === target) ?? [];
-  const pushed = move.steps.length > 1 ? `, pushing ${move.steps.length - 1} more` : "";
-  return `Shifted ${from} ${way} to ${to}${pushed}.${outcome}`;
 }

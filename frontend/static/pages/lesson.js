@@ -5,9 +5,10 @@ import { ask } from "../shell/link.js";
 import { find, findAll } from "../shell/page.js";
 import { savePreference } from "../shell/preferences.js";
 import { openStage } from "../shell/stage/stage.js";
+import { gettext, paragraph } from "../shell/words.js";
 
 const SECOND_LOOK_MS = 900;
-const NOT_THE_ONE = "That is a legal move, but not the one. Try the marked one.";
+const NOT_THE_ONE = gettext("That is a legal move, but not the one. Try the marked one.");
 
 /** @type {{state: State, move: string}[]} */
 const positions = JSON.parse(find("#positions").textContent ?? "");
@@ -38,15 +39,17 @@ function pose(note = "") {
   stage.draw(state, stage.version + 1);
   stage.hint(move);
   find("#note").textContent = note; // It has been said already.
-  const task = find(".lesson-task", cards[step]).textContent;
-  stage.readout.say(`${task} The marked move is ${move}.`);
+  const task = find(".lesson-task", cards[step]).textContent ?? "";
+  const marked = gettext("The marked move is %(move)s.", { move: stage.name(move) });
+  stage.readout.say(paragraph(task, marked));
 }
 
 /** @param {string} move */
 async function onMove(move) {
   // A move that was queued behind the last one has no position to apply to.
   if (phase === "showing") return stage.draw(stage.state, stage.version);
-  if (phase === "solved") return stage.refuse("This step is done. Go on when you are ready.");
+  if (phase === "solved")
+    return stage.refuse(gettext("This step is done. Go on when you are ready."));
   const answer = await (await ask(`${url}${step}/?${new URLSearchParams({ move })}`)).json();
   if (answer.refusal) return stage.refuse(answer.refusal);
 

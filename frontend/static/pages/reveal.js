@@ -1,6 +1,7 @@
 /** "Show" beside a password, since a typing slip can cost an account that has no mail address. */
 
 import { find, findAll } from "../shell/page.js";
+import { pgettext } from "../shell/words.js";
 
 for (const button of findAll("[data-reveals]")) {
   /** @type {HTMLInputElement} */
@@ -8,7 +9,9 @@ for (const button of findAll("[data-reveals]")) {
   /** @param {boolean} shown */
   const show = (shown) => {
     input.type = shown ? "text" : "password";
-    find("span", button).textContent = shown ? "Hide" : "Show";
+    find("span", button).textContent = shown
+      ? pgettext("password", "Hide")
+      : pgettext("password", "Show");
   };
   button.hidden = false;
   button.addEventListener("click", () => show(input.type === "password"));

@@ -65,6 +65,6 @@ document.addEventListener("htmx:afterRequest", async (event) => {
   if (wanted && failures.get(source) === count) {
     htmx()
       .ajax(verb, path, { source })
-      .catch(() => "This listener hears of it.");
+      .catch(() => {}); // This listener hears of it.
   }
 });

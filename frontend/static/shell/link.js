@@ -1,9 +1,11 @@
 /** The link to the server. Whatever a page fetches, saves or dials is tried until it gets through. */
 
+import { gettext } from "./words.js";
+
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 3000;
 
-export const LOST = "Connection lost. Reconnecting… Keep this page open.";
+export const LOST = gettext("Connection lost. Reconnecting… Keep this page open.");
 
 /** @type {Set<() => void>} */
 const sleepers = new Set();

@@ -1,6 +1,7 @@
 /** A websocket that notices when it has died, says so, and comes back. */
 
 import { LOST, attempt, notify, pause, reload, tryAgainNow } from "./link.js";
+import { gettext } from "./words.js";
 
 const PING_MS = 4000;
 /** With the pings, a silent loss is noticed within nine seconds. */
@@ -9,10 +10,11 @@ const CONNECT_MS = 8000;
 const DISMISSED = 4401;
 const TOO_MANY = 4429;
 
-const CROWDED = "Too many pages are connected. Close a few, and this one will reconnect.";
-const BLOCKED =
+const CROWDED = gettext("Too many pages are connected. Close a few, and this one will reconnect.");
+const BLOCKED = gettext(
   "The site answers, but its WebSocket does not, so no moves get through. A proxy or firewall " +
-  "must pass WebSockets on, and THREEFALL_URL must match this address.";
+    "must pass WebSockets on, and THREEFALL_URL must match this address.",
+);
 
 /**
  * @typedef {object} Listener

@@ -3,8 +3,9 @@
 /** @import { Frame } from "./standings.js" */
 import { ask, reload } from "../../shell/link.js";
 import { find, findAll } from "../../shell/page.js";
-import { clock, counted } from "../../shell/stage/readout.js";
+import { clock } from "../../shell/stage/readout.js";
 import { Socket } from "../../shell/socket.js";
+import { gettext, ngettext } from "../../shell/words.js";
 import { drawStandings } from "./standings.js";
 import "./times.js";
 
@@ -27,10 +28,11 @@ function onFrame(frame) {
   latest = frame;
   offset = frame.now_ms - Date.now();
   const { phase, entrants, top, own } = frame;
-  find("#entrants").textContent = counted(entrants, "entrant");
+  find("#entrants").textContent = ngettext("%(count)s entrant", "%(count)s entrants", entrants);
   // A winner whose account is gone keeps the first place.
   if (phase === "final" && top[0]?.place === 1) {
-    find("#outcome").textContent = own?.place === 1 ? "You win!" : `${top[0].name} wins`;
+    find("#outcome").textContent =
+      own?.place === 1 ? gettext("You win!") : gettext("%(name)s wins", { name: top[0].name });
   }
   if (find("#standings").dataset.page === "1") find("#nobody").hidden = drawStandings(frame) > 0;
   else if (moved) fetchStandings();
@@ -67,7 +69,7 @@ function tick() {
   find("#countdown").textContent = !left
     ? ""
     : left > 2 * DAY_MS
-      ? counted(Math.floor(left / DAY_MS), "day")
+      ? ngettext("%(count)s day", "%(count)s days", Math.floor(left / DAY_MS))
       : clock(left + 999);
   clearTimeout(ticker);
   if (phase === "upcoming" || phase === "running") ticker = setTimeout(tick, (left % 1000) + 5);

@@ -1,6 +1,7 @@
 /** Draws the table of standings from a frame of the socket. */
 
 import { find, findAll } from "../../shell/page.js";
+import { numeral } from "../../shell/words.js";
 
 /**
  * @typedef {{name: string, place: number | null} & Record<string, string | number | null>} Line
@@ -44,7 +45,7 @@ function row(line, isOwn) {
   for (const cell of findAll("[data-key]", copy)) {
     const value = line[cell.dataset.key ?? ""];
     cell.textContent =
-      typeof value === "string" ? value : line.place ? Number(value).toLocaleString("en") : "–";
+      typeof value === "string" ? value : line.place ? numeral(Number(value)) : "–";
   }
   return copy;
 }

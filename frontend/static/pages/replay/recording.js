@@ -34,6 +34,6 @@ export class Recording {
     const response = await ask(`${this.#url}${number}/`);
     if (response.ok) return (await response.json()).turns;
     reload();
-    return new Promise(() => "The page is going.");
+    return new Promise(() => {}); // The page is going.
   }
 }

@@ -5,6 +5,7 @@ import { preference } from "../../shell/preferences.js";
 import { Recording } from "./recording.js";
 import { Socket } from "../../shell/socket.js";
 import { openStage } from "../../shell/stage/stage.js";
+import { gettext, numeral, pgettext } from "../../shell/words.js";
 
 /** @type {HTMLInputElement} */
 const scrubber = find("#scrubber");
@@ -25,7 +26,7 @@ let timer = 0;
 function point(version) {
   wanted = Math.min(Math.max(version, 0), last);
   scrubber.valueAsNumber = wanted;
-  scrubber.ariaValueText = `Turn ${wanted} of ${last}`;
+  scrubber.ariaValueText = gettext("Turn %(number)s of %(total)s", { number: wanted, total: last });
   for (const id of ["#first", "#back"]) enable(find(id), wanted > 0);
   for (const id of ["#last", "#forward"]) enable(find(id), wanted < last);
 }
@@ -44,8 +45,8 @@ async function seek(version) {
 
   const follows = wanted === given + 1;
   given = wanted;
-  find("#turn").textContent = given.toLocaleString("en");
-  find("#move").textContent = given ? turn.move : "";
+  find("#turn").textContent = numeral(given);
+  find("#move").textContent = given ? stage.name(turn.move) : "";
   if (playing && given < last) recording.turn(given + 1);
   if (follows) await stage.show(turn);
   else stage.draw(turn.state, turn.version);
@@ -60,7 +61,9 @@ function setPlaying(on) {
   playing = on;
   clearTimeout(timer);
   playButton.toggleAttribute("data-playing", on);
-  playButton.ariaLabel = playButton.title = on ? "Pause" : "Play";
+  playButton.ariaLabel = playButton.title = on
+    ? pgettext("replay", "Pause")
+    : pgettext("replay", "Play");
 }
 
 function toggle() {

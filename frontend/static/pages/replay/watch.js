@@ -4,6 +4,11 @@ import { Connection } from "../../shell/stage/connection.js";
 import { find } from "../../shell/page.js";
 import { Socket } from "../../shell/socket.js";
 import { openStage } from "../../shell/stage/stage.js";
+import { pgettext } from "../../shell/words.js";
+
+const FINISHED = pgettext("watched round", "Finished");
+const LIVE = pgettext("watched round", "Live");
+const AWAY = pgettext("watched player", "Away");
 
 const badge = find("#watching");
 const stage = await openStage({ onShown: tell });
@@ -12,9 +17,9 @@ let live;
 
 function tell() {
   const { over } = stage.state;
-  const word = over ? "Finished" : live === undefined ? "" : live ? "Live" : "Away";
+  const word = over ? FINISHED : live === undefined ? "" : live ? LIVE : AWAY;
   if (badge.textContent !== word) badge.textContent = word;
-  badge.classList.toggle("success", word === "Live");
+  badge.classList.toggle("success", word === LIVE);
 }
 
 new Connection(stage, new Socket(badge.dataset.socket ?? ""), {

@@ -1,8 +1,17 @@
 /** The time left in a round that has a deadline. */
 
 import { clock } from "../../shell/stage/readout.js";
+import { gettext, ngettext } from "../../shell/words.js";
 
 const DAY_MS = 86_400_000;
+
+/** @param {number} ms */
+function timeLeft(ms) {
+  if (ms <= 0) return gettext("Time is up");
+  const days = Math.floor(ms / DAY_MS);
+  if (days > 1) return ngettext("%(count)s day left", "%(count)s days left", days);
+  return gettext("%(time)s left", { time: clock(ms) });
+}
 
 export class Countdown {
   #element;
@@ -27,9 +36,7 @@ export class Countdown {
     const deadline = Date.now() + leftMs;
     const tick = () => {
       const left = deadline - Date.now();
-      const days = Math.floor(left / DAY_MS);
-      this.#element.textContent =
-        left <= 0 ? "Time is up" : `${days > 1 ? `${days} days` : clock(left)} left`;
+      this.#element.textContent = timeLeft(left);
       if (left > 0) this.#ticker = setTimeout(tick, (left % 1000) + 5);
       else if (this.#ticker) this.#onTimeUp();
       if (left <= 0) this.#ticker = 0;

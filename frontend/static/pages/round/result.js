@@ -57,7 +57,7 @@ export class Result {
     if (!calm())
       import("../../shell/stage/confetti.js").then(
         ({ celebrate }) => celebrate(),
-        () => "No matter.",
+        () => {}, // The result does without it.
       );
   }
 }

@@ -7,10 +7,10 @@ import { confirmed } from "../../shell/dialogs.js";
 import { warnBeforeLeaving } from "../../shell/link.js";
 import { enable, find, findAll, isShortcut } from "../../shell/page.js";
 import { savePreference } from "../../shell/preferences.js";
-import { counted } from "../../shell/stage/readout.js";
 import { Result } from "./result.js";
 import { Socket } from "../../shell/socket.js";
 import { openStage } from "../../shell/stage/stage.js";
+import { gettext, ngettext } from "../../shell/words.js";
 
 const page = find("#round").dataset;
 /** @type {HTMLDialogElement} */
@@ -51,7 +51,7 @@ function onShown(state) {
 async function afterWarning(aid, use) {
   const warning = find(`[data-warn-before="${aid}"]`);
   if (warning) {
-    const action = aid === "undo" ? "Undo" : "Show the hint";
+    const action = aid === "undo" ? gettext("Undo") : gettext("Show the hint");
     if (!(await confirmed(warning.textContent?.trim() ?? "", action))) return;
     warning.removeAttribute("data-warn-before");
   }
@@ -62,7 +62,7 @@ function undo() {
   if (!find("#undo")) return;
   result.dialog.close();
   stage.whenReady(() => {
-    if (!stage.state.undo_depth) stage.refuse("There is no move to take back.");
+    if (!stage.state.undo_depth) stage.refuse(gettext("There is no move to take back."));
     else if (find('[data-warn-before="undo"]')) afterWarning("undo", undo);
     else stage.move("undo");
   });
@@ -97,7 +97,7 @@ function offerWayBack(message, undos) {
   const back = find("#undo-back");
   find("#advice-message").textContent = message;
   find("#advice-way").hidden = /** @type {HTMLElement} */ (back.parentElement).hidden = !undos;
-  back.textContent = `Undo ${counted(undos ?? 0, "move")}`;
+  back.textContent = ngettext("Undo %(count)s move", "Undo %(count)s moves", undos ?? 0);
   back.onclick = () => afterWarning("undo", () => undoMany(undos ?? 0));
   advice.showModal();
 }
@@ -109,14 +109,17 @@ function offerWayBack(message, undos) {
 async function insist(move) {
   for (const dialog of findAll("dialog[open]")) /** @type {HTMLDialogElement} */ (dialog).close();
   stage.skip();
-  if (connection.waits) stage.note("That follows as soon as your last move has got through.");
+  if (connection.waits)
+    stage.note(gettext("That follows as soon as your last move has got through."));
   await stage.atRest();
   stage.move(move);
 }
 
 async function endRound() {
-  const question = "This ends the round now, and keeps its result. You can play on afterwards.";
-  if (await confirmed(question, "End round")) insist("end");
+  const question = gettext(
+    "This ends the round now, and keeps its result. You can play on afterwards.",
+  );
+  if (await confirmed(question, gettext("End round"))) insist("end");
 }
 
 /** @param {SubmitEvent} event */
@@ -124,8 +127,10 @@ async function askBeforeLeaving(event) {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.matches("[data-new-round]") || stage.state.over || !stage.state.moves) return;
   event.preventDefault();
-  const question = "This round is not finished. It stays in your history, where you can resume it.";
-  if (!(await confirmed(question, "Start a new round"))) return;
+  const question = gettext(
+    "This round is not finished. It stays in your history, where you can resume it.",
+  );
+  if (!(await confirmed(question, gettext("Start a new round")))) return;
   form.removeAttribute("data-new-round");
   // Its fragment may have been refreshed meanwhile, and only a form in the page can be sent.
   if (!form.isConnected) document.body.append(Object.assign(form, { hidden: true }));

@@ -2,9 +2,10 @@
 
 /** @import { Stage } from "./stage.js" */
 /** @import { Socket } from "../socket.js" */
+import { gettext } from "../words.js";
 
 const RESEND_MS = 700;
-const OVERTAKEN = "Another device moved first. This board has caught up.";
+const OVERTAKEN = gettext("Another device moved first. This board has caught up.");
 
 /**
  * @typedef {object} Options
@@ -41,7 +42,7 @@ export class Connection {
       onLoss: () => {
         this.#wasLost = true;
         stage.readout.stopClock();
-        this.#answerHint({ message: "No hint came, as the connection was lost." });
+        this.#answerHint({ message: gettext("No hint came, as the connection was lost.") });
         options.onNews({});
       },
     });
@@ -136,7 +137,7 @@ export class Connection {
     // A stale move was settled by the newer version that came with its refusal, or before it.
     if (!this.#move || code === "stale") return;
     if (code !== "too_fast" && code !== "unavailable") return this.#settle(message);
-    this.#stage.note("The server is busy. Your move will be sent again.");
+    this.#stage.note(gettext("The server is busy. Your move will be sent again."));
     setTimeout(() => this.#sendMove(), RESEND_MS);
   }
 

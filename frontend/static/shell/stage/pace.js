@@ -61,7 +61,7 @@ export class TurnPace {
     const animation = new Animation(effect);
     this.#running.add(animation);
     animation.play();
-    await animation.finished.catch(() => "A renderer may cancel its own animations.");
+    await animation.finished.catch(() => {}); // A renderer may cancel its own animations.
     this.#running.delete(animation);
     // Until it is cancelled, the compositor will not take the element's next animation.
     animation.cancel();

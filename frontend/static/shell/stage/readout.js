@@ -1,6 +1,7 @@
 /** What stands around the board: counters, the clock, the note, and words for screen readers. */
 
 import { find, findAll } from "../page.js";
+import { numeral } from "../words.js";
 
 /**
  * Such as 4:07 or 1:02:03.
@@ -12,12 +13,6 @@ export function clock(ms) {
   const padded = (/** @type {number} */ number) => String(number).padStart(2, "0");
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
 }
-
-/**
- * @param {number} number
- * @param {string} noun
- */
-export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 export class Readout {
   /** @type {Record<string, any>} */
@@ -31,8 +26,8 @@ export class Readout {
     for (const counter of this.#counters) {
       const key = counter.dataset.counter ?? "";
       if (!(key in values)) continue;
-      const text =
-        key === "active_ms" ? clock(values[key]) : (values[key] ?? "–").toLocaleString("en");
+      const value = values[key] ?? null;
+      const text = key === "active_ms" ? clock(value) : value === null ? "–" : numeral(value);
       if (counter.textContent !== text) counter.textContent = text;
     }
   }

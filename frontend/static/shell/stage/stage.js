@@ -4,7 +4,8 @@
 import { cue } from "./feedback.js";
 import { TurnPace } from "./pace.js";
 import { find } from "../page.js";
-import { Readout, counted } from "./readout.js";
+import { gettext, ngettext, paragraph, pgettext } from "../words.js";
+import { Readout } from "./readout.js";
 
 /**
  * @typedef {object} Options
@@ -16,7 +17,17 @@ import { Readout, counted } from "./readout.js";
 /** Turns that may wait behind the one on show before the stage hurries to catch up. */
 const BACKLOG = 2;
 /** @type {Record<string, string>} For the events that every game has. */
-const OWN_WORDS = { undone: "Move taken back.", ended: "", resumed: "The round goes on." };
+const OWN_WORDS = {
+  undone: gettext("Move taken back."),
+  ended: "",
+  resumed: gettext("The round goes on."),
+};
+/** @type {Record<string, string>} The moves that every game has. */
+const OWN_MOVES = {
+  undo: pgettext("move", "undo"),
+  end: pgettext("move", "end"),
+  resume: pgettext("move", "resume"),
+};
 
 /**
  * Takes over a page built on the template stage.html.
@@ -145,6 +156,11 @@ export class Stage {
     this.#renderer.showHint(move);
   }
 
+  /** @param {string} move */
+  name(move) {
+    return OWN_MOVES[move] ?? this.#renderer.name(move);
+  }
+
   /** @param {string} text */
   note(text) {
     this.readout.note(text);
@@ -209,13 +225,11 @@ export class Stage {
   #words({ events, state }) {
     const kind = events[0]?.kind;
     const gain = state.score - this.state.score;
-    return [
+    return paragraph(
       OWN_WORDS[kind] ?? this.#renderer.describe(events, state),
-      gain > 0 && `${counted(gain, "point")}.`,
-      gain !== 0 && `Score ${state.score}.`,
-      state.over && "The round is over.",
-    ]
-      .filter(Boolean)
-      .join(" ");
+      gain > 0 && ngettext("%(count)s point.", "%(count)s points.", gain),
+      gain !== 0 && gettext("Score %(score)s.", { score: state.score }),
+      state.over && gettext("The round is over."),
+    );
   }
 }

@@ -56,6 +56,7 @@
  *   kept for afterwards. If not, input waits: it is ignored until the turn has been shown.
  * @property {(events: GameEvent[], state: State) => string} describe The turn in words. The shell
  *   words "undone", "ended" and "resumed" itself, and adds the score and the end of the round.
+ * @property {(move: string) => string} name A move in short, such as "b2-right".
  * @property {(move: string | null) => void} showHint Points out a move, or no longer.
  */
 
