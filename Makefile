@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORKERS ?= -n 3 --dist worksteal
 
-.PHONY: run test test-lowest lint bench lock
+.PHONY: run test test-lowest lint words bench lock
 
 run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
@@ -24,6 +24,10 @@ lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python manage.py makemigrations --check --dry-run
 	npm run --silent lint
+
+# Needs GNU gettext.
+words: .venv/.installed
+	$(BIN)/python -m tests.words.extraction dist/words
 
 # Needs Node.js, PostgreSQL, Redis and Chromium.
 bench: .venv/.installed-dev benchmarks/node/node_modules/.installed
