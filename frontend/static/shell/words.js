@@ -5,8 +5,11 @@
 
 /** @typedef {Record<string, string | number>} Values For placeholders such as `%(cell)s`. */
 
-/** @type {Record<string, ((...message: (string | number)[]) => string) | undefined>} */
-const django = /** @type {any} */ (window).django ?? {};
+/**
+ * The script's globals, as the admin's jQuery replaces `window.django`.
+ * @type {Record<string, ((...message: (string | number)[]) => string) | undefined>}
+ */
+const django = /** @type {any} */ (window);
 
 export const language = document.documentElement.lang || "en";
 /** The site's English is British, which has no comma before "and". */
