@@ -42,10 +42,8 @@ def _literals(node):
             # If a form shows a field's help, the walk through the pages finds it.
             children = [*args, *(each for each in keywords if each.arg != "help_text")]
         case ast.JoinedStr(parts):
-            yield (
-                node.lineno,
-                "".join(p.value if isinstance(p, ast.Constant) else "0" for p in parts),
-            )
+            pieces = (part.value if isinstance(part, ast.Constant) else "0" for part in parts)
+            yield node.lineno, "".join(pieces)
             children = (part for part in parts if not isinstance(part, ast.Constant))
         case ast.Constant(str(text)):
             yield node.lineno, text

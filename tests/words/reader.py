@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from tests.words import pseudo
+from tests.words.markup import texts_in
 
 NOTATION = re.compile(
     r"""
@@ -17,6 +18,8 @@ NOTATION = re.compile(
     """,
     re.VERBOSE,
 )
+
+HARD_CODED_IN_DJANGO = {("alt", text) for text in ("Search", "True", "False", "None")}
 
 
 def bare_words(text, own=()):
@@ -34,6 +37,9 @@ class Reader:
     def read(self, where, text):
         self.texts.setdefault(" ".join(text.split()), where)
 
+    def read_html(self, path, html):
+        self._read_page(path, texts_in(html))
+
     def follow(self, page):
         page.expose_function("overheard", self._read_page)
         page.add_init_script(path=Path(__file__).with_name("overhear.js"))
@@ -42,7 +48,10 @@ class Reader:
 
     def _read_page(self, path, texts):
         for part, text in texts:
-            self.read(f"{path} ({part})", text)
+            # Django's admin puts the parts of a password's hash in <bdi>.
+            djangos = (part, text) in HARD_CODED_IN_DJANGO or (part == "bdi" and "/player/" in path)
+            if not (djangos and path.startswith("/admin/")):
+                self.read(f"{path} ({part})", text)
 
     def _read_frame(self, payload):
         frame = json.loads(payload)

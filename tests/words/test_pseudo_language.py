@@ -19,7 +19,9 @@ from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import blocks_round, marbles_round, new_player
 from tests.sweeps import pages
+from tests.sweeps.survey import Route
 from tests.words import pseudo
+from tests.words.markup import texts_in
 from tests.words.reader import bare_words
 
 pytestmark = pytest.mark.once
@@ -66,31 +68,47 @@ def signed_in(full_site, new_page, reader):
     return make
 
 
-def test_every_page_and_dialog(full_site, world, cookies_of, new_page, reader, own_words):
-    seen = set()
+def test_every_page_and_fragment(full_site, world, cookies_of, reader, own_words):
+    seen, routes = set(), [*world.routes(), Route("/no/such/page/", {})]
     for who in ("owner", "admin", "guest", "visitor"):
-        page = reader.follow(new_page(base_url=full_site.url, reduced_motion="reduce"))
-        page.context.add_cookies(cookies_of(who))
-        routes = [
-            route
-            for route in world.routes()
-            if route.template.startswith("/admin/") == (who == "admin")
-        ]
+        visitor = Visitor(full_site.url)
+        for cookie in cookies_of(who):
+            visitor.http.cookies.set(cookie["name"], cookie["value"], domain="127.0.0.1")
         for route in routes:
+            # Others see much what the owner does, so one page of each kind is enough for them.
             kind = (who, route.path if who in ("owner", "admin") else route.template)
-            if kind in seen or not pages.is_a_page(answer := page.request.get(route.path)):
+            if kind in seen or route.path.startswith("/admin/") != (who == "admin"):
                 continue
-            if answer.url == full_site.url + route.path or (who, answer.url) not in seen:
-                seen |= {kind, (who, answer.url)}
-                visit(page, route.path)
-        visit(page, "/no/such/page/")
-    manifest = page.request.get("/manifest.webmanifest").json()
+            seen.add(kind)
+            answer = visitor.get(route.path)
+            if "html" in answer.headers["Content-Type"]:
+                reader.read_html(route.path, answer.text)
+    manifest = visitor.get("/manifest.webmanifest").json()
     reader.read("the manifest", f"{manifest['name']} {manifest.get('description', '')}")
 
-    assert len(seen) > 150
-    assert not reader.missed("Skip to the content")
+    assert len(seen) > 200
+    assert not reader.missed("Skip to the content", "Recent actions")
     assert_none(reader.faults(own_words()))
     assert not stored_translations(full_site)
+
+
+def test_what_scripts_write_on_pages_and_in_dialogs(
+    full_site, world, cookies_of, new_page, reader, own_words
+):
+    page = reader.follow(new_page(base_url=full_site.url, reduced_motion="reduce"))
+    page.context.add_cookies(cookies_of("owner"))
+    seen = set()
+    for route in world.players_pages():
+        answer = page.request.get(route.path)
+        scripts = frozenset(re.findall(r'"/static/(\S+\.js)"', answer.text()))
+        # A competition's page is written by its phase.
+        kind = (scripts, *re.findall(r'"phase": "(\w+)"', answer.text()))
+        if pages.is_a_page(answer) and kind not in seen:
+            seen.add(kind)
+            visit(page, route.path)
+
+    assert not reader.missed("entrant", "Next block", "Away")
+    assert_none(reader.faults(own_words()))
 
 
 def test_playing_and_learning_both_games(full_site, signed_in, reader, own_words):
@@ -107,6 +125,8 @@ def test_playing_and_learning_both_games(full_site, signed_in, reader, own_words
             expect(board.note).to_have_text(pseudo.disguised("There is no move to take back."))
             page.keyboard.press("ArrowUp")
             page.locator("#hint").click()
+            if game == "blocks":  # The round is one for the rankings, until it has had a hint.
+                page.locator("#confirm [value=yes]").press("Enter")
             expect(page.locator("[data-hint], [data-hinted]").first).to_be_attached()
             board.play("e1-left" if game == "marbles" else board.any_move())
             page.keyboard.press("z")
@@ -233,5 +253,13 @@ def test_the_reader_finds_a_planted_word_wherever_it_is(new_page, reader):
         "/planted (b): Later",
         "/planted (aria-label): Spoken",
         "/planted (text): Fleeting",
+    ]
+    assert [word for _, text in texts_in(html) for word in bare_words(text)] == [
+        "Tab",
+        "Tip",
+        "on",
+        "Picture",
+        "Name",
+        "Later",
     ]
     assert bare_words("Ada wins", own=["Ada"]) == ["wins"]
