@@ -14,6 +14,8 @@ from tests.words import pseudo
 from tests.words.extraction import extract
 from tests.words.reader import Reader
 
+TYPED_BY_THE_TESTS = (worlds.LONG_TITLE, "Spring Cup", "Practice")
+
 
 @pytest.fixture(scope="session")
 def locale(program, tmp_path_factory):
@@ -49,7 +51,6 @@ def world(full_site):
         player.save(update_fields=["username", "name_key"])
     Level.objects.filter(title="Draft").update(title="Σχέδιο")
     Group.objects.update(name="Συντάκτες")
-    Competition.objects.filter(title="Spring Cup").update(title="Κύπελλο")
     return world
 
 
@@ -64,7 +65,7 @@ def own_words(full_site):
 
     def find():
         return {
-            worlds.LONG_TITLE,
+            *TYPED_BY_THE_TESTS,
             *Player.objects.values_list("username", flat=True),
             *Round.objects.values_list("seed", flat=True),
             *Round.objects.values_list("watch_token", flat=True),

@@ -9,12 +9,17 @@ EAGER = re.compile(r"n?p?gettext")
 SENTENCE = re.compile(r"^[A-Z][a-z]*,? [a-z0“]|[a-z]{2} [a-z]+ [a-z]{2}|[a-z] [a-z]+[.!?…]$")
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|WHERE|SET|CASE|VALUES)\b")
 FOR_OPERATORS = re.compile(
-    r"/(management|migrations)/|^config/(?!web/|templatetags/)|/(metrics|health|logs)\.py"
+    r"/(management|migrations)/|^config/(?!web/|templatetags/)|/(metrics|health|logs|timeouts|transfer)\.py"
 )
 """Modules whose words go to a terminal, a log or a monitor."""
-UNSHOWN = {"CommandError", "ImproperlyConfigured", "Counter", "Gauge", "Histogram"} | {
-    name for name in dir(builtins) if name.endswith("Error")
-}
+UNSHOWN = {
+    "BadPosition",
+    "CommandError",
+    "ImproperlyConfigured",
+    "Counter",
+    "Gauge",
+    "Histogram",
+} | {name for name in dir(builtins) if name.endswith("Error")}
 """What is given to these reaches an operator or a developer."""
 
 
@@ -27,7 +32,8 @@ def _is_exempt(node):
         case ast.Call(ast.Attribute(owner, _)) if re.search(r"[lL]ogger", ast.unparse(owner)):
             return True
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
-            return name in UNSHOWN or name == "Http404"  # Its page does not show the reason.
+            # The page for a 404 does not show the reason, and a prefix is read, not written.
+            return name in UNSHOWN or name in ("Http404", "removeprefix")
     return False
 
 

@@ -5,7 +5,8 @@ import re
 from tests.words.markup import texts_in
 from tests.words.reader import bare_words
 
-SENTENCE = re.compile(r"[A-Z][a-z]+\b|[A-Za-z]+,? [a-z]")
+SENTENCE = re.compile(r"[A-Z][a-z]+\b|[a-z].* [a-z]+[.!?]$")
+"""Among a tag's arguments, where words in lower case are mostly names of classes."""
 
 _UNREAD = re.compile(r"\{#.*?#\}|\{% (comment|blocktrans(?:late)?)\b.*?\{% end\1 %\}", re.DOTALL)
 _TAG = re.compile(r"\{%.*?%\}|\{\{.*?\}\}")

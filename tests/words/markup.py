@@ -3,7 +3,7 @@
 import re
 from html.parser import HTMLParser
 
-READ = re.compile("title|alt|placeholder|label|abbr|aria-(label|.*description|valuetext)")
+READ = re.compile("title|alt|placeholder|label|data-heading|aria-(label|.*description|valuetext)")
 VOID = ("br", "hr", "img", "input", "link", "meta")
 UNREAD = ("script", "style", "textarea")
 

@@ -2,7 +2,7 @@
 /** Tells `overheard` of every text that is ever on the page, even hidden or for a moment. */
 
 {
-  const READ = ["title", "alt", "placeholder", "label", "abbr"].concat(
+  const READ = ["title", "alt", "placeholder", "label", "data-heading"].concat(
     ["label", "description", "roledescription", "valuetext"].map((name) => `aria-${name}`),
   );
   const told = new Set();

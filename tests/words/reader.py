@@ -10,7 +10,7 @@ from tests.words.markup import texts_in
 NOTATION = re.compile(
     r"""
       https?://\S+ | [\w.+-]+@[\w.-]+      # Addresses
-    | \b(?:Threefall|UTC|GMT)\b
+    | \b(?:Threefall|Chrome|Linux|UTC|GMT)\b
     | \bTHREEFALL_[A-Z_]+
     | \b[a-j]\d*\b                         # Columns and cells
     | \b[RGBYP]+\b                         # Marbles in a layout
@@ -19,7 +19,11 @@ NOTATION = re.compile(
     re.VERBOSE,
 )
 
-HARD_CODED_IN_DJANGO = {("alt", text) for text in ("Search", "True", "False", "None")}
+HARD_CODED_IN_DJANGO = {
+    *(("alt", text) for text in ("Search", "True", "False", "None")),
+    ("a", "ID"),
+    ("li", "If disabled, the current password for this user will be lost."),
+}
 
 
 def bare_words(text, own=()):

@@ -49,6 +49,13 @@ def visit(page, path):
         page.screenshot(path=Path(folder, f"pseudo {path.replace('/', '_')[:90]}.png"))
 
 
+def use(page, aid):
+    warns = page.locator(f"[data-warn-before={aid}]").count()
+    page.locator(f"#{aid}").press("Enter")
+    if warns:
+        page.locator("#confirm[open] [value=yes]").press("Enter")
+
+
 def stored_translations(site):
     with closing(sqlite3.connect(site.database)) as database:
         rows = [row for row in database.iterdump() if re.search(f"[{pseudo.LETTERS}]{{3}}", row)]
@@ -124,12 +131,10 @@ def test_playing_and_learning_both_games(full_site, signed_in, reader, own_words
             page.keyboard.press("z")
             expect(board.note).to_have_text(pseudo.disguised("There is no move to take back."))
             page.keyboard.press("ArrowUp")
-            page.locator("#hint").click()
-            if game == "blocks":  # The round is one for the rankings, until it has had a hint.
-                page.locator("#confirm [value=yes]").press("Enter")
+            use(page, "hint")
             expect(page.locator("[data-hint], [data-hinted]").first).to_be_attached()
             board.play("e1-left" if game == "marbles" else board.any_move())
-            page.keyboard.press("z")
+            use(page, "undo")
             board.shows(2)
 
             wire.cut()

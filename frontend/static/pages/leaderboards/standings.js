@@ -1,7 +1,7 @@
 /** Draws the table of standings from a frame of the socket. */
 
 import { find, findAll } from "../../shell/page.js";
-import { numeral } from "../../shell/words.js";
+import { numeral, pgettext } from "../../shell/words.js";
 
 /**
  * @typedef {{name: string, place: number | null} & Record<string, string | number | null>} Line
@@ -17,6 +17,14 @@ import { numeral } from "../../shell/words.js";
  * @property {Line[]} top
  * @property {Line | null} own
  */
+
+/** @type {Record<string, string>} */
+const STATUSES = {
+  ready: pgettext("an entrant’s status", "ready"),
+  playing: pgettext("an entrant’s status", "playing"),
+  finished: pgettext("an entrant’s status", "finished"),
+  unfinished: pgettext("an entrant’s status", "unfinished"),
+};
 
 /**
  * The leaders, and then the viewer if they are not among them. Says how many lines it drew.
@@ -43,7 +51,8 @@ function row(line, isOwn) {
   copy.classList.toggle("own", isOwn);
   find(".place", copy).dataset.place = String(line.place ?? "");
   for (const cell of findAll("[data-key]", copy)) {
-    const value = line[cell.dataset.key ?? ""];
+    const key = cell.dataset.key ?? "";
+    const value = key === "status" ? STATUSES[String(line.status)] : line[key];
     cell.textContent =
       typeof value === "string" ? value : line.place ? numeral(Number(value)) : "–";
   }
