@@ -13,13 +13,10 @@ FOR_OPERATORS = re.compile(
 )
 """Modules whose words go to a terminal, a log or a monitor."""
 UNSHOWN = {
-    "BadPosition",
-    "CommandError",
-    "ImproperlyConfigured",
-    "Counter",
-    "Gauge",
-    "Histogram",
-} | {name for name in dir(builtins) if name.endswith("Error")}
+    *(name for name in dir(builtins) if name.endswith("Error")),
+    *("BadPosition", "CommandError", "ImproperlyConfigured"),
+    *("Counter", "Gauge", "Histogram"),
+}
 """What is given to these reaches an operator or a developer."""
 
 
