@@ -91,4 +91,4 @@ class Device(AbstractBaseSession):
     )
 
     def __str__(self) -> str:
-        return f"Device of player {self.player_id}"
+        return str(self.player_id)

@@ -22,13 +22,12 @@ from games.starts.marbles.publishing import levels
 from games.starts.marbles.reader import BadLayout, read_layout
 
 PAINTS = {
-    "R": (_("red"), _("Paint red")),
-    "G": (_("green"), _("Paint green")),
-    "B": (_("blue"), _("Paint blue")),
-    "Y": (_("yellow"), _("Paint yellow")),
-    "P": (_("purple"), _("Paint purple")),
+    "R": _("Paint red"),
+    "G": _("Paint green"),
+    "B": _("Paint blue"),
+    "Y": _("Paint yellow"),
+    "P": _("Paint purple"),
 }
-"""The name of each colour, and of its tool."""
 DIFFICULTIES = {
     "0": (_("Easier than level 1"), 1, 6.0),
     **{

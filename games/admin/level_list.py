@@ -20,7 +20,7 @@ class LevelList(PageAdmin):
     list_display = [
         "number",
         "miniature",
-        "title",
+        "name",
         "status",
         "preparation",
         "effort",
@@ -28,7 +28,7 @@ class LevelList(PageAdmin):
         "clear_rate",
         "median_moves",
     ]
-    list_display_links = ["number", "title"]
+    list_display_links = ["number", "name"]
     list_select_related = ["current"]
     search_fields = ["title"]
     actions = ["retire"]
@@ -40,6 +40,10 @@ class LevelList(PageAdmin):
         figures = figures_by_level([level.pk for level in rows])
         for level in rows:
             level.figures = figures[level.pk]
+
+    @admin.display(description=_("Title"), ordering="title")
+    def name(self, level: Level) -> str:
+        return level.name
 
     @admin.display(description=_("Layout"))
     def miniature(self, level: Level) -> str:

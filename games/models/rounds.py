@@ -148,6 +148,9 @@ class Move(models.Model):
     active_ms = models.PositiveBigIntegerField()
     at_ms = models.PositiveBigIntegerField(help_text="When it arrived, in Unix milliseconds.")
 
+    class Meta:
+        verbose_name, verbose_name_plural = _("move"), _("moves")
+
     def __str__(self) -> str:
         return f"{self.version}. {self.text}"
 
@@ -155,8 +158,10 @@ class Move(models.Model):
 class Result(models.Model):
     """How a round stood at a finish. Undoing afterwards adds moves and results; this one stays."""
 
-    round = models.ForeignKey(Round, models.CASCADE, related_name="results", db_index=False)
-    version = models.PositiveIntegerField()
+    round = models.ForeignKey(
+        Round, models.CASCADE, related_name="results", db_index=False, verbose_name=_("round")
+    )
+    version = models.PositiveIntegerField(_("version"))
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.CASCADE,
@@ -164,19 +169,22 @@ class Result(models.Model):
         db_index=False,
         verbose_name=_("player"),
     )
-    ended_early = models.BooleanField(default=False)
-    merit = models.PositiveBigIntegerField(help_text="Higher is better, among rounds of one start.")
-    medals = models.PositiveSmallIntegerField()
+    ended_early = models.BooleanField(_("ended early"), default=False)
+    merit = models.PositiveBigIntegerField(
+        _("merit"), help_text=_("Higher is better, among rounds of one start.")
+    )
+    medals = models.PositiveSmallIntegerField(_("medals"))
     progress = models.PositiveIntegerField(_("progress"))
     score = models.PositiveBigIntegerField(_("score"))
     moves = models.PositiveIntegerField(_("moves"))
     undos = models.PositiveIntegerField(_("undos"))
-    spent = models.PositiveIntegerField()
+    spent = models.PositiveIntegerField(_("spent"))
     hints = models.PositiveIntegerField(_("hints"))
-    active_ms = models.PositiveBigIntegerField()
+    active_ms = models.PositiveBigIntegerField(_("active ms"))
     finished_at = models.DateTimeField(_("finished at"))
 
     class Meta:
+        verbose_name, verbose_name_plural = _("result"), _("results")
         constraints = [models.UniqueConstraint(fields=["round", "version"], name="result_once")]
         indexes = [
             models.Index(fields=["player", "-finished_at"], name="result_latest"),

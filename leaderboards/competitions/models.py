@@ -132,12 +132,13 @@ class Entrant(models.Model):
     undos = models.PositiveIntegerField(default=0)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("entrant"), _("entrants")
         constraints = [
             models.UniqueConstraint(fields=["competition", "player"], name="entrant_once")
         ]
 
     def __str__(self) -> str:
-        return f"{self.player} in {self.competition}"
+        return _("%(player)s in %(title)s") % {"player": self.player, "title": self.competition}
 
 
 class Attempt(models.Model):
@@ -146,7 +147,8 @@ class Attempt(models.Model):
     number = models.PositiveSmallIntegerField()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("attempt"), _("attempts")
         constraints = [models.UniqueConstraint(fields=["entrant", "number"], name="attempt_once")]
 
     def __str__(self) -> str:
-        return f"Attempt {self.number}"
+        return _("Attempt %(number)d") % {"number": self.number}

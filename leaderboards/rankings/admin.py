@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from leaderboards.flags import FlaggedAdmin
@@ -85,6 +85,6 @@ class ResultAdmin(FlaggedAdmin):
             return
         updating.set_struck(chosen, struck)
         for result in chosen:
-            strike = {"name": gettext_noop("strike"), "object": str(result.pk)}
+            strike = {"name": "strike", "object": str(result.pk)}
             self.log_change(request, result, [{"added" if struck else "deleted": strike}])
         self.message_user(request, note, "success")

@@ -19,6 +19,9 @@ class Listing(models.Model):
     )
     agreed_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        verbose_name, verbose_name_plural = _("listing"), _("listings")
+
     def __str__(self) -> str:
         return str(self.player)
 
@@ -29,8 +32,11 @@ class Strike(models.Model):
     result = models.OneToOneField(Result, models.CASCADE, primary_key=True, related_name="strike")
     struck_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        verbose_name, verbose_name_plural = _("strike"), _("strikes")
+
     def __str__(self) -> str:
-        return f"Strike of result {self.pk}"
+        return str(self.pk)
 
 
 class Best(models.Model):
@@ -53,6 +59,7 @@ class Best(models.Model):
     undos = models.PositiveIntegerField()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("best"), _("bests")
         constraints = [
             models.UniqueConstraint(fields=["listing", "week", "board"], name="best_once")
         ]
@@ -64,7 +71,7 @@ class Best(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Best of player {self.listing_id} on {self.board}"
+        return f"{self.listing_id}, {self.board}"
 
 
 class Bookmark(models.Model):
@@ -79,8 +86,11 @@ class Bookmark(models.Model):
         null=True, help_text="Totals of later players still add up other levels."
     )
 
+    class Meta:
+        verbose_name, verbose_name_plural = _("bookmark"), _("bookmarks")
+
     def __str__(self) -> str:
-        return f"Up to result {self.last_result}"
+        return str(self.last_result)
 
 
 class ReviewedResult(Result):

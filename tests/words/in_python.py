@@ -9,7 +9,8 @@ EAGER = re.compile(r"n?p?gettext")
 SENTENCE = re.compile(r"^[A-Z][a-z]*,? [a-z0“]|[a-z]{2} [a-z]+ [a-z]{2}|[a-z] [a-z]+[.!?…]$")
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|WHERE|SET|CASE|VALUES)\b")
 FOR_OPERATORS = re.compile(
-    r"/(management|migrations)/|^config/(?!web/|templatetags/)|/(metrics|health|logs|timeouts|transfer)\.py"
+    r"/(management|migrations)/|^config/(?!web/|templatetags/)"
+    r"|/(audit|health|logs|metrics|timeouts|transfer|verify)\.py"
 )
 """Modules whose words go to a terminal, a log or a monitor."""
 UNSHOWN = {

@@ -16,7 +16,7 @@ NOTATION = re.compile(
     | \b[RGBYP]+\b                         # Marbles in a layout
     | \b(?=[a-f]*\d)[\da-f]{8,}\b          # Digests
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
 
 HARD_CODED_IN_DJANGO = {

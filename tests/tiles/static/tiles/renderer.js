@@ -18,6 +18,7 @@ export function create(root, host) {
     play: (events, pace) => pace.wait(100),
     queuesInput: () => true,
     describe: (events, { tiles }) => tiles,
+    name: (move) => move,
     showHint: (move) => find(`[value="${move}"]`, row)?.focus(),
   };
 }
