@@ -62,7 +62,7 @@ class Migration(migrations.Migration):
             preserve_default=False,
         ),
         migrations.AddField("round", "title_values", models.JSONField(default=dict)),
-        migrations.RunPython(code_the_titles),
+        migrations.RunPython(code_the_titles, migrations.RunPython.noop),
         migrations.RemoveField("round", "title"),
         migrations.AddField(
             "level",

@@ -78,7 +78,7 @@ class Choices(Starts):
             label=self.label,
             choices=[(number, str(number)) for number in self.numbers],
             required=False,
-            initial=setup or self.numbers[0],
+            initial=setup or str(self.numbers[0]),
             help_text=format_lazy(gettext_lazy("For {game}."), game=self.game.title),
         )
         return {self.field: field}

@@ -26,10 +26,10 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     flag = "COMPETITIONS"
     list_display = ["name", "use", *_TERMS]
     list_filter = ["use"]
-    search_fields = ["title", "key"]
+    search_fields = ["title"]
     ordering = ["-id"]
 
-    @admin.display(description=_("Title"), ordering="title")
+    @admin.display(description=_("Title"))
     def name(self, competition: Competition) -> str:
         return str(competition)
 
@@ -42,6 +42,15 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(use=Use.RACE)
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        """Most dailies have no stored title."""
+        found, has_duplicates = super().get_search_results(request, queryset, search_term)
+        if words := search_term.casefold().split():
+            shown = {each.pk: str(each).casefold() for each in queryset.filter(title="")}
+            keys = [pk for pk, title in shown.items() if all(word in title for word in words)]
+            found |= queryset.filter(pk__in=keys)
+        return found, has_duplicates
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
         kwargs["form"] = ChangesForm if _is_fixed(obj) else ScheduleForm

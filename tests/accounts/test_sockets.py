@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Player
 from accounts.notices import SIGN_INS_GROUP
-from games.live.round_socket import DISMISSED
+from games.live.sockets import DISMISSED
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 

@@ -22,7 +22,7 @@ def test_a_lesson_makes_no_player_and_ends_in_a_real_round(site, new_page, game)
     place = board.element.bounding_box()
 
     for step in steps:
-        expect(board.page.locator(".lesson-task:visible")).to_have_text(step.task)
+        expect(board.page.locator(".lesson-task:visible")).to_have_text(str(step.task))
         assert board.announcements[-1].startswith(step.task)
         board.press(step.move)
         expect(board.page.locator(".lesson-moral:visible")).to_have_text(step.moral)

@@ -165,7 +165,7 @@ def test_the_first_releases_site_is_upgraded_behind_a_proxy_and_moved_to_a_new_d
     variables = {"THREEFALL_URL": url, "THREEFALL_ACCESS_LOG": "on"}
     with new_stack(THREEFALL_BEHIND_PROXY="on", **variables) as stack:
         as_released = (
-            "from config.operations import archive; "
+            "from config.operations.backups import archive; "
             f"archive.read(open('{FIRST_RELEASE}/site.backup', 'rb'))"
         )
         stack.follow(f'docker compose run --rm migrate threefall shell -c "{as_released}"')

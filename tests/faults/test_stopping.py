@@ -11,7 +11,7 @@ import pytest
 import requests
 from websockets.exceptions import ConnectionClosed
 
-from games.live.round_socket import UNAVAILABLE
+from games.live.sockets import UNAVAILABLE
 from games.models import Round
 from tests.support.clients import Visitor
 from tests.support.services import is_listening, wait_until

@@ -28,13 +28,14 @@ def _staff_at_work(settings, client, staff):
     client.force_login(staff)
 
 
-def test_staff_schedule_blocks_with_a_colour_count(client):
+@pytest.mark.parametrize("colours", ["5", "8"])
+def test_staff_schedule_blocks_with_a_colour_count(client, colours):
     assert 'name="attempts" value="1"' in client.get(f"{ADMIN}add/").text
 
-    client.post(f"{ADMIN}add/", FORM | {"game": "blocks", "colours": 8, "attempts": 3})
+    client.post(f"{ADMIN}add/", FORM | {"game": "blocks", "colours": colours, "attempts": 3})
 
     cup = Competition.objects.get()
-    assert (cup.setup, cup.attempts, cup.phase) == ("8", 3, "upcoming")
+    assert (cup.setup, cup.attempts, cup.phase) == (colours, 3, "upcoming")
     assert "Spring Cup" in client.get("/competitions/").text
 
 
@@ -103,3 +104,11 @@ def test_a_layout_serves_one_start_and_stays_unpublished_until_the_end(client, t
     )
     client.post("/admin/games/level/add/", level | {"_publish": "1"})
     assert Level.objects.get(number=50).current.layout == LAYOUT
+
+
+def test_a_daily_is_found_by_the_title_that_it_shows(client):
+    daily = Competition.objects.get(pk=dailies.todays()[0])
+
+    found = client.get(ADMIN, {"q": str(daily).lower()}).context["cl"].result_list
+
+    assert list(found) == [daily]

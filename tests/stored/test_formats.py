@@ -36,7 +36,8 @@ def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
     exported = visitor.post("/accounts/download/").json()
 
     assert 'data-theme="dark"' in visitor.get("/").text
-    assert "keeper" in Visitor(site.url).get("/rankings/").text
+    for board in ("", "marbles/1/", "marbles/1/?order=moves", "blocks/10/"):
+        assert "keeper" in Visitor(site.url).get(f"/rankings/{board}").text
     assert {(round["game"], round["title"]) for round in exported["rounds"]} >= {
         ("marbles", "Level 1: First Light"),
         ("blocks", "5 colours"),

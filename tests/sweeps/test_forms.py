@@ -81,8 +81,8 @@ def find_cases(page, world, who, found):
         at_the_door = route.path == "/admin/login/"
         if route.path.startswith("/admin/") != in_admin and not at_the_door:
             continue
-        if who == "newcomer" and "uidb36" in route.values:
-            continue  # The owner's link would sign them out.
+        if who == "newcomer" and re.match(r"/accounts/.*%\(key", route.template):
+            continue  # The owner's mailed links would sign them out.
         answer = page.request.get(route.path)
         is_here = urlsplit(answer.url).path == route.path or "set-password" in answer.url
         if not (is_here and pages.is_a_page(answer)):

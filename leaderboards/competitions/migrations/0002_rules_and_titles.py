@@ -24,5 +24,5 @@ class Migration(migrations.Migration):
             models.PositiveSmallIntegerField(default=1, editable=False),
             preserve_default=False,
         ),
-        migrations.RunPython(drop_the_made_titles),
+        migrations.RunPython(drop_the_made_titles, migrations.RunPython.noop),
     ]

@@ -3,7 +3,7 @@ from django.db import migrations
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("rankings", "0002_rules_in_keys"),
+        ("rankings", "0002_rebuild_the_boards"),
     ]
 
     operations = [
