@@ -23,9 +23,9 @@ def test_a_lesson_makes_no_player_and_ends_in_a_real_round(site, new_page, game)
 
     for step in steps:
         expect(board.page.locator(".lesson-task:visible")).to_have_text(str(step.task))
-        assert board.announcements[-1].startswith(step.task)
+        assert board.announcements[-1].startswith(str(step.task))
         board.press(step.move)
-        expect(board.page.locator(".lesson-moral:visible")).to_have_text(step.moral)
+        expect(board.page.locator(".lesson-moral:visible")).to_have_text(str(step.moral))
         assert board.element.bounding_box() == place
         if step is not steps[-1]:
             expect(board.button("Continue")).to_be_focused()
