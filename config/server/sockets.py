@@ -39,7 +39,13 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         """Every frame leaves through here, the answers to a client's pings included."""
-        if unread_in(self.transport) > UNREAD_BYTES:
+        transport = self.transport
+        if (unread := unread_in(transport)) > UNREAD_BYTES:
             self.dropConnection(abort=True)
-        else:
-            super().sendData(data, sync, chopsize)
+            return
+        if not unread and transport.connected and not transport.disconnecting:
+            # Twisted would first spend a turn of the event loop asking whether there is room,
+            # which costs over a tenth of the moves a second.
+            sent = transport.writeSomeData(data)
+            data = data[sent:] if isinstance(sent, int) else data  # Else it is an error.
+        transport.write(data)

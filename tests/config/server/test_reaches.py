@@ -34,6 +34,7 @@ OVERRIDDEN = [
 USED = [
     ("sockets", WebSocketProtocol, "self.application_queue.put_nowait"),
     ("sockets", WebSocketProtocol, "self.serverSend("),
+    ("sockets", FileDescriptor.doWrite, "self.writeSomeData("),
     ("sockets", AutobahnSocket.sendFrame, "self.sendData("),
     ("sockets", AutobahnSocket.sendMessage, "self.maxMessagePayloadSize"),
     ("pacing", Server.create_application, "self.handle_reply"),
