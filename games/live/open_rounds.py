@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
-from itertools import cycle
 
 from accounts.sessions.validity import players_of
 from games.live import admission, metrics
@@ -20,9 +19,9 @@ from games.rounds.refusal import Refusal
 from games.rules.engine import Json
 
 SWEEP_SECONDS = 4
-SWEEP_SLICES = 40
-"""Each sweep goes by in slices, so that thousands of rounds never hold up a move."""
-SLICES_PER_SETTLING = 20
+ROUNDS_PER_SLICE = 125
+MOST_SLICES = 40
+"""A sweep goes by in slices, so that thousands of rounds never hold up a move."""
 
 logger = logging.getLogger(__name__)
 
@@ -86,16 +85,18 @@ class OpenRounds:
                 round.close()
 
     async def _sweep_forever(self) -> None:
-        for part in cycle(range(SWEEP_SLICES)):
-            await asyncio.sleep(SWEEP_SECONDS / SWEEP_SLICES)
-            due = [round for key, round in self._rounds.items() if key % SWEEP_SLICES == part]
-            try:
-                await self._tidy(due)
-                await self._recheck(due)
-                if part % SLICES_PER_SETTLING == 0:
-                    await self.budgets.settle()
-            except Exception:
-                logger.exception("A sweep failed")
+        while True:
+            slices = min(MOST_SLICES, 2 + 2 * (len(self._rounds) // (2 * ROUNDS_PER_SLICE)))
+            for part in range(slices):
+                await asyncio.sleep(SWEEP_SECONDS / slices)
+                due = [round for key, round in self._rounds.items() if key % slices == part]
+                try:
+                    await self._tidy(due)
+                    await self._recheck(due)
+                    if part % (slices // 2) == 0:
+                        await self.budgets.settle()
+                except Exception:
+                    logger.exception("A sweep failed")
 
     async def _recheck(self, rounds: Sequence[LiveRound]) -> None:
         """Dismiss sockets whose ticket has lapsed, and catch up with moves made elsewhere."""
