@@ -7,7 +7,6 @@ from django.db import connection, transaction
 
 from accounts.models import Player
 from benchmarks.players import scripts
-from config.operations.chores import schedule
 from games.catalogue import GAMES
 from games.models import Move, Result, Round
 from games.rounds.entry import END, Entry
@@ -52,9 +51,3 @@ def _copy(round: Round, score: int, times: int, chance: random.Random) -> None:
             "WHERE m.round_id = %s AND r.id BETWEEN %s AND %s",
             [round.pk, copies[0].pk, copies[-1].pk],
         )
-
-
-def postpone_chores() -> None:
-    """Or the server would back the history up in the middle of a measure."""
-    for chore in schedule.chores():
-        schedule.note_failure(chore, "")

@@ -32,7 +32,6 @@ DATABASE_LAG_SECONDS = 0.02
 def run(stage: Stage, passes: int) -> None:
     """In one pass, as each row deletes or adds a great deal."""
     url = stage.site.serve().url
-    history.postpone_chores()
     figures.heading("Meanwhile", "Seconds", "Slowest move, ms")
     for name, prepare in _CHORES.items():
         _watch(name, prepare(stage), Visitor(url))

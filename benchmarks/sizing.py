@@ -40,7 +40,6 @@ def run(place: Stage) -> None:
     history.fill(player, rounds=0, moves=1_000_000)
     server = place.site.serve()
     process, visitor = psutil.Process(server.process.pid), Visitor(server.url)
-    history.postpone_chores()
     with ExitStack() as sockets:
         mover = sockets.enter_context(visitor.connect(visitor.start()))
         _show("Server MB, one player", process.memory_info().rss / MB)
