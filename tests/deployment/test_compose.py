@@ -98,6 +98,13 @@ def test_the_lock_file_has_all_that_the_package_needs(image):
     assert "No broken requirements" in run([image.venv / "bin/pip", "check"])
 
 
+def trusting(root):
+    """websockets reads and writes on two threads, which TLS 1.3's late tickets can deadlock."""
+    context = ssl.create_default_context(cafile=root)
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
+
+
 def open_sockets(stack, name):
     """A process's own count. The proxy does not pass /metrics on."""
     address = f"http://127.0.0.1:{stack.ports[name]}"
@@ -152,7 +159,7 @@ def test_the_stack_plays_on_two_processes_restores_a_backup_and_turns_to_https(n
         tablet.sign_in("boss")
         assert all(cookie.secure for cookie in tablet.http.cookies)
         stack.stop("web1")
-        trust = ssl.create_default_context(cafile=root)
+        trust = trusting(root)
         with phone.connect(round_id, url, ssl=trust, origin=url) as socket:
             assert socket.play("undo")["version"] == 3
         assert "Traceback" not in stack.log("web1") + stack.log("web2")
@@ -183,7 +190,7 @@ def test_the_first_releases_site_is_upgraded_behind_a_proxy_and_moved_to_a_new_d
 
         [move] = scripts("A new major version of PostgreSQL", compose=True)
         stack.follow(move)
-        trust = ssl.create_default_context(cafile=root)
+        trust = trusting(root)
         with keeper.connect(round_id, ssl=trust, origin=url) as socket:
             socket.play(socket.state["legal"][0])
 
