@@ -30,6 +30,10 @@ class Advice:
     undos: int | None = None
     """With no move to offer: how many undos reach the latest position known to be winnable."""
     memo: Json = field(default_factory=dict)
+    idea: Sequence[Message] = ()
+    """What `move` is for, without giving it away. A first press of Hint shows only this."""
+    marks: Sequence[str] = ()
+    """The cells that `idea` speaks of."""
 
 
 Coach = Callable[[Question], Advice]
