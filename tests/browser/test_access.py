@@ -44,7 +44,7 @@ def test_a_screen_reader_hears_each_thing_once(open_board):
         "Selected red on e1. It can shift left, right, down.",
         "No gap lies that way.",
         "Shifted e1 left to d1.",
-        "Shifted d1 left to c1. Popped a1, b1, c1. 48 of 48 cleared. 30 points. Score 30. "
+        "Shifted d1 left to c1. Popped a1, b1, c1. 3 of 3 cleared. 30 points. Score 30. "
         "The round is over.",
     ]
     live = board.page.locator("[aria-live], [role=status], [role=alert], [role=log]")

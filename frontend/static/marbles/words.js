@@ -74,7 +74,7 @@ function shiftWords([[from, to], ...pushed]) {
  * @param {GameEvent[]} events
  * @param {State} state After them.
  */
-export function turnWords([move, ...rest], { cleared }) {
+export function turnWords([move, ...rest], { cleared, total }) {
   const made =
     move.kind === "placed"
       ? gettext("Rainbow placed on %(cell)s.", { cell: move.cell })
@@ -84,6 +84,8 @@ export function turnWords([move, ...rest], { cleared }) {
   return paragraph(
     made,
     gettext("Popped %(cells)s.", { cells: listed(popped) }),
-    ngettext("%(count)s of 48 cleared.", "%(count)s of 48 cleared.", cleared),
+    ngettext("%(count)s of %(total)s cleared.", "%(count)s of %(total)s cleared.", cleared, {
+      total,
+    }),
   );
 }

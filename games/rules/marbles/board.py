@@ -37,6 +37,10 @@ def to_text(board: Board) -> str:
     return board.translate(_TO_TEXT).decode()
 
 
+def colour_counts(board: Board) -> list[int]:
+    return [*map(board.count, COLOURS.values())]
+
+
 def matches(board: Board | bytearray) -> int:
     """A mask of the marbles that stand in a match (M3): zero if there are none."""
     bits = int.from_bytes(board, "little") & _COLOUR_BITS

@@ -12,12 +12,14 @@ from games.rules.marbles.board import (
     RAINBOW,
     SIZE,
     Board,
+    colour_counts,
     from_text,
     to_text,
 )
 from games.rules.marbles.cascade import cascade, steps
 
 MARBLES = 48
+"""On a full board."""
 RAINBOWS = 2
 
 _MOVES = {
@@ -31,6 +33,12 @@ class Position(NamedTuple):
     board: Board
     rainbows: int
     """How many are still in hand."""
+    total: int = MARBLES
+    """How many coloured marbles the round began with."""
+
+    @property
+    def is_clear(self) -> bool:
+        return not any(colour_counts(self.board))
 
 
 class Marbles:
@@ -38,7 +46,8 @@ class Marbles:
 
     def start(self, setup: str, seed: str = "") -> Position:
         """`setup` is a board's text. No rule is random."""
-        return Position(from_text(setup), RAINBOWS)
+        board = from_text(setup)
+        return Position(board, RAINBOWS, sum(colour_counts(board)))
 
     def play(self, position: Position, move: str) -> Turn[Position]:
         if move not in _MOVES:
@@ -49,11 +58,12 @@ class Marbles:
         board, event = _shift(position.board, cell, step) if step else _place(position, cell)
         events, spent = [event], 0 if step else 1
         board, points = cascade(board, events)
-        return Turn(Position(board, position.rainbows - spent), points, events, spent)
+        after = Position(board, position.rainbows - spent, position.total)
+        return Turn(after, points, events, spent)
 
     def over(self, position: Position) -> bool:
-        board, rainbows = position
-        most = max(map(board.count, COLOURS.values()))
+        board, rainbows, _ = position
+        most = max(colour_counts(board))
         return most == 0 or most + board.count(RAINBOW) + rainbows < 3
 
     def legal(self, position: Position) -> list[str]:
@@ -65,30 +75,34 @@ class Marbles:
         return legal
 
     def progress(self, position: Position) -> int:
-        """How many of the 48 are cleared."""
-        return MARBLES - sum(map(position.board.count, COLOURS.values()))
+        """How many marbles are cleared."""
+        return position.total - sum(colour_counts(position.board))
 
     def view(self, position: Position) -> Json:
         return {
             "board": to_text(position.board),
             "rainbows": position.rainbows,
             "cleared": self.progress(position),
+            "total": position.total,
             "legal": self.legal(position),
         }
 
     def read(self, view: Mapping[str, object]) -> Position:
-        board = read_grid(view, "board", SIZE, SIZE, "".join(COLOURS) + "*.")
-        return Position(from_text(board), read_number(view, "rainbows", 0, RAINBOWS))
+        board = from_text(read_grid(view, "board", SIZE, SIZE, "".join(COLOURS) + "*."))
+        fewest = min(sum(colour_counts(board)), MARBLES)
+        total = read_number(view, "total", fewest, MARBLES) if "total" in view else MARBLES
+        return Position(board, read_number(view, "rainbows", 0, RAINBOWS), total)
 
     def summary(self, turn: Turn[Position]) -> Json:
         return {"waves": [event["cells"] for event in turn.events if event["kind"] == "popped"]}
 
     def dump(self, position: Position) -> str:
-        return f"{to_text(position.board)} {position.rainbows}"
+        text = f"{to_text(position.board)} {position.rainbows}"
+        return text if position.total == MARBLES else f"{text} {position.total}"
 
     def load(self, text: str, seed: str = "") -> Position:
-        board, rainbows = text.split()
-        return Position(from_text(board), int(rainbows))
+        board, rainbows, *total = text.split()
+        return Position(from_text(board), int(rainbows), int(total[0]) if total else MARBLES)
 
 
 def _shift(board: Board, cell: int, step: int) -> tuple[Board, Json]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from games.rules.engine import Message
-from games.rules.marbles import MARBLES, Position, marbles
+from games.rules.marbles import Position, marbles
 from games.rules.marbles.board import RAINBOW
 from games.solver.advice import Advice, Question
 from games.solver.marbles.estimate import stranded
@@ -20,7 +20,7 @@ _Lines = dict[Position, Sequence[str]]
 
 def advise(question: Question) -> Advice:
     position = marbles.load(question.position)
-    if marbles.progress(position) == MARBLES:
+    if position.is_clear:
         return Advice("not_found", [Message("already_clear")], memo=question.memo)
 
     # Both lines only ever lead onwards, and the level's own wins where they meet. So a player who
@@ -91,7 +91,7 @@ def _show(position: Position, line: Sequence[str]) -> Advice:
 
 
 def _why_lost(position: Position) -> list[Message]:
-    if not (few := stranded(*position)):
+    if not (few := stranded(position.board, position.rainbows)):
         return [Message("lost_every_way")]
     rainbows = position.rainbows + position.board.count(RAINBOW)
     return [

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Literal
 
 from games.rules.engine import IllegalMove, MalformedMove
-from games.rules.marbles import MARBLES, Position, marbles
+from games.rules.marbles import Position, marbles
 from games.rules.marbles.board import Board, matches
 from games.rules.marbles.cascade import cascade
 from games.rules.marbles.moves import RAINBOW_MOVES, rainbow_cells, shifted, shifts, with_rainbow
@@ -74,15 +74,16 @@ def clears(position: Position, moves: Iterable[str]) -> bool:
             position = marbles.play(position, move).position
     except (IllegalMove, MalformedMove):
         return False
-    return marbles.progress(position) == MARBLES
+    return position.is_clear
 
 
 def _beam(start: Position, width: int, budget: Budget, longest: float = inf) -> Outcome | None:
     """None if this width settles nothing."""
-    best = cost(*start)
+    root = (start.board, start.rainbows)
+    best = cost(*root)
     if best == 0:
         return Outcome("solved")
-    beam: list[tuple[float, Board, int, _Line]] = [(best, *start, None)] if best < inf else []
+    beam: list[tuple[float, Board, int, _Line]] = [(best, *root, None)] if best < inf else []
     seen = [set[Board]() for _ in range(start.rainbows + 1)]
     seen[start.rainbows].add(start.board)
     exhaustive, depth, improved = True, 0, 0

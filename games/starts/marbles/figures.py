@@ -8,7 +8,6 @@ from statistics import median
 from django.db.models import Count, Exists, OuterRef
 
 from games.models import Purpose, Result, Revision, Round
-from games.rules.marbles import MARBLES
 
 
 @dataclass
@@ -35,7 +34,7 @@ def figures_by_revision(revisions: Sequence[Revision]) -> dict[int, Figures]:
     for revision, plays in rounds.values_list("revision").annotate(Count("pk")):
         figures[revision].plays = plays
 
-    clears = Result.objects.filter(progress=MARBLES)
+    clears = Result.objects.filter(medals__gt=0)
     earlier = clears.filter(round=OuterRef("round"), version__lt=OuterRef("version"))
     firsts = clears.filter(~Exists(earlier), round__in=rounds)
     for revision, moves, count in firsts.values_list("round__revision", "moves").annotate(

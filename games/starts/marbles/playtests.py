@@ -5,7 +5,7 @@ from contextlib import suppress
 from accounts.models import Player
 from games.models import Purpose, Result
 from games.rounds import log
-from games.rules.marbles import MARBLES, marbles
+from games.rules.marbles import marbles
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.reader import BadLayout
 
@@ -14,7 +14,7 @@ def playtest_proof(layout: str, admin: Player) -> Proof | None:
     """The shortest clear without rainbows. Moves that were undone are no part of it."""
     clears = Result.objects.filter(
         player=admin,
-        progress=MARBLES,
+        medals__gt=0,
         round__purpose=Purpose.TEST,
         round__log__version=0,
         round__log__position=marbles.dump(marbles.start(layout)),

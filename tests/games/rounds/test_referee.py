@@ -64,7 +64,7 @@ def test_a_finish_keeps_its_result_through_undo(owner):
     play(round, "d1-left")
 
     results = Result.objects.order_by("version").values_list("progress", "score", "undos", "medals")
-    assert list(results) == [(48, 30, 0, 3), (48, 30, 1, 2)]
+    assert list(results) == [(3, 30, 0, 3), (3, 30, 1, 2)]
 
 
 def test_a_clear_with_a_rainbow_earns_one_medal(owner):

@@ -124,6 +124,21 @@ def test_a_position_survives_storage_and_its_own_view(turns):
         assert marbles.read(marbles.view(position)) == position
 
 
+def test_a_small_board_counts_from_its_own_marbles_through_storage_and_its_view():
+    start = marbles.start("......./......./......./RR.R.../......./.GG.G../.......")
+    after = marbles.play(marbles.load(marbles.dump(start)), "d4-left").position
+
+    assert [(marbles.progress(p), marbles.view(p)["total"]) for p in (start, after)] == [
+        (0, 6),
+        (3, 6),
+    ]
+    assert marbles.read(marbles.view(after)) == after
+
+
+def test_a_full_board_is_stored_without_its_size():
+    assert marbles.dump(marbles.start(LAYOUT)) == f"{LAYOUT} 2"
+
+
 @pytest.mark.parametrize("move", ["", "d1", "h1-down", "d8-up", "D1-down", "d1-sideways", "top-3"])
 def test_text_that_is_no_move_is_malformed_rather_than_illegal(move):
     with pytest.raises(MalformedMove):
