@@ -24,7 +24,7 @@ Hosting
 Games
   step             Play one move for each JSON line on standard input
   solve            Find a way to clear Marbles layouts
-  levels           Export, import or generate levels
+  levels           Export, import, adopt or generate levels
   audit            Replay every result from its moves
 
 `threefall COMMAND --help` gives the options. `threefall help --commands` lists Django's as well.
@@ -83,6 +83,6 @@ def _run_on_the_site(arguments: list[str]) -> None:
         if "--traceback" in arguments:
             raise
         cause = first_line(error)
-        if cause.startswith(("no such table", "relation ")):
+        if cause.startswith(("no such table", "no such column", "relation ", "column ")):
             sys.exit("The database is not ready. Run `threefall prepare` first.")
         sys.exit(f"The database that {settings.DATABASE_VARIABLE} leads to failed: {cause}")

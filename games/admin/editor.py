@@ -14,6 +14,8 @@ from accounts.models import Player
 from games.rules.engine import Json
 from games.rules.marbles import marbles
 from games.rules.marbles.board import COLOURS
+from games.solver.marbles.difficulty import Measures
+from games.solver.marbles.generator import Aim
 from games.starts.marbles import jobs, searches
 from games.starts.marbles.faults import Fault, faults
 from games.starts.marbles.ladder import LADDER
@@ -29,17 +31,13 @@ PAINTS = {
     "P": _("Paint purple"),
 }
 DIFFICULTIES = {
-    "0": (_("Easier than level 1"), 1, 6.0),
+    "0": (_("Easier than level 1"), Aim(1, 0, 6.0, (0.95, 1))),
     **{
-        str(number): (
-            format_lazy(_("Like level {number}"), number=number),
-            rung.preparation,
-            rung.effort,
-        )
+        str(number): (format_lazy(_("Like level {number}"), number=number), rung.aim)
         for number, rung in enumerate(LADDER, 1)
     },
 }
-"""The choices for Generate: a label, a preparation and an effort."""
+"""The choices for Generate: a label and an aim."""
 
 
 def signed_in(request: HttpRequest) -> Player:
@@ -78,7 +76,7 @@ def check(request: HttpRequest) -> HttpResponse:
 def generate(request: HttpRequest) -> HttpResponse:
     if not (chosen := DIFFICULTIES.get(request.POST.get("difficulty", ""))):
         return HttpResponseBadRequest(gettext("Choose a difficulty."))
-    name = jobs.start(searches.generate(*chosen[1:]))
+    name = jobs.start(searches.generate(chosen[1]))
     return _report(name, jobs.progress(name))
 
 
@@ -97,7 +95,7 @@ def _report(name: str, progress: jobs.Progress) -> HttpResponse:
         "findings": "",
     }
     if progress.measures:
-        context = {"check": progress, "ladder": _ladder(progress.layout, progress.measures.effort)}
+        context = {"check": progress, "ladder": _ladder(progress.layout, progress.measures)}
         report["findings"] = render_to_string("admin/games/level/findings.html", context)
     return JsonResponse(report)
 
@@ -111,12 +109,12 @@ def _replay(proof: Proof) -> list[Json]:
     return frames
 
 
-def _ladder(layout: str, effort: float) -> list[Json]:
+def _ladder(layout: str, measures: Measures) -> list[Json]:
     """The published levels by effort, with this layout among them."""
     rungs: list[Json] = [
-        {"name": str(level), "effort": level.current.effort}
+        {"name": str(level), "measures": level.current}
         for level in levels().published()
         if level.current and level.current.effort and level.current.layout != layout
     ]
-    rungs.append({"name": _("This layout"), "effort": effort, "is_this": True})
-    return sorted(rungs, key=lambda rung: rung["effort"])
+    rungs.append({"name": _("This layout"), "measures": measures, "is_this": True})
+    return sorted(rungs, key=lambda rung: rung["measures"].effort)

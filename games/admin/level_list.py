@@ -14,6 +14,7 @@ from games.admin.base import PageAdmin
 from games.models import Level
 from games.starts.marbles import publishing
 from games.starts.marbles.figures import figures_by_level
+from games.templatetags.threefall import percent
 
 
 class LevelList(PageAdmin):
@@ -23,7 +24,9 @@ class LevelList(PageAdmin):
         "name",
         "status",
         "preparation",
+        "debt",
         "effort",
+        "hasty_wins",
         "plays",
         "clear_rate",
         "median_moves",
@@ -62,9 +65,17 @@ class LevelList(PageAdmin):
     def preparation(self, level: Level) -> int | None:
         return level.current.preparation if level.current else None
 
+    @admin.display(description=_("Debt"), ordering="current__debt")
+    def debt(self, level: Level) -> int | None:
+        return level.current.debt if level.current else None
+
     @admin.display(description=_("Effort"), ordering="current__effort")
     def effort(self, level: Level) -> str | None:
         return f"{level.current.effort:.1f}" if level.current and level.current.effort else None
+
+    @admin.display(description=_("Hasty wins"), ordering="current__hasty_wins")
+    def hasty_wins(self, level: Level) -> str | None:
+        return percent(level.current.hasty_wins) if level.current else None
 
     @admin.display(description=_("Plays"))
     def plays(self, level: Any) -> object:

@@ -77,7 +77,9 @@ class Revision(models.Model):
     layout = models.CharField(max_length=55)
     solution = models.JSONField(help_text="The shortest known clear without rainbows.")
     preparation = models.PositiveSmallIntegerField(null=True)
+    debt = models.PositiveSmallIntegerField(null=True)
     effort = models.FloatField(null=True)
+    hasty_wins = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -68,6 +68,11 @@ def has_met(preferences: Mapping[str, object], game: Game) -> bool:
 
 
 @register.filter
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"
+
+
+@register.filter
 def clock(ms: int) -> str:
     """Such as 4:07 or 1:02:03."""
     minutes, seconds = divmod(ms // 1000, 60)

@@ -10,11 +10,11 @@ from games.models import Level
 from games.rules.engine import Json
 from games.starts.marbles import ladder, publishing, transfer
 from games.starts.marbles.reader import BadLayout
-from games.starts.marbles.shipped import load_missing_levels
+from games.starts.marbles.shipped import adopt_shipped_layouts, load_missing_levels
 
 
 class Command(BaseCommand):
-    help = "Exports, imports or generates Marbles levels."
+    help = "Exports, imports, adopts or generates Marbles levels."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -22,8 +22,10 @@ class Command(BaseCommand):
         actions.add_parser("export", help="Print the published levels as JSON.")
         load = actions.add_parser("import", help="Publish the levels of a file: all or none.")
         load.add_argument("file", type=Path, metavar="FILE")
+        adopt = actions.add_parser("adopt", help="Give the shipped levels this version's layouts.")
+        adopt.add_argument("--edited", action="store_true", help="Replace admins' layouts too.")
         make = actions.add_parser("generate", help="Print ten new levels of rising difficulty.")
-        make.add_argument("--seed", default=ladder.SEED, help="The default gives the shipped ten.")
+        make.add_argument("--seed", default=ladder.SEED, help="The same seed gives the same ten.")
         make.add_argument("--quick", action="store_true", help="Take seconds, and tune roughly.")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
@@ -32,6 +34,9 @@ class Command(BaseCommand):
             return
         if Level._meta.db_table not in connection.introspection.table_names():
             call_command("migrate", verbosity=0)  # The site has never been served.
+        if action == "adopt":
+            self._adopt(options["edited"])
+            return
         if action == "import":
             self._import(options["file"])
             return
@@ -54,6 +59,17 @@ class Command(BaseCommand):
             cause = f"{error.strerror}." if isinstance(error, OSError) else error
             raise CommandError(f"{path}: {cause} Nothing was imported.") from None
         self.stdout.write(f"Levels added or changed: {changed}.")
+
+    def _adopt(self, even_if_edited: bool) -> None:
+        try:
+            changed, kept = adopt_shipped_layouts(even_if_edited)
+        except BadLayout as error:
+            raise CommandError(f"{error} Nothing was changed.") from None
+        for level in changed:
+            self.stdout.write(f"{level} has its new layout.")
+        for level in kept:
+            self.stdout.write(f"{level} keeps an admin's own layout. --edited would replace it.")
+        self.stdout.write(f"Levels changed: {len(changed)}.")
 
     def _print(self, levels: list[Json]) -> None:
         self.stdout.write(json.dumps(levels, indent=2))

@@ -1,53 +1,74 @@
-"""The two measures of a layout's difficulty, both without rainbows."""
+"""The four measures of a layout's difficulty, all without rainbows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
-from games.rules.marbles import MARBLES
-from games.rules.marbles.board import GAP, Board, matches
+from games.rules.marbles import MARBLES, RAINBOWS
+from games.rules.marbles.board import GAP, Board, colour_counts
 from games.rules.marbles.cascade import cascade
-from games.rules.marbles.moves import shifted, shifts
+from games.solver.marbles.pops import nearest_pops
 
 PLAYOUTS = 200
-"""Enough to give effort to about ± 0.2."""
+"""Enough to give effort to about ± 0.2, and hasty wins to about ± 3 points."""
+ENDGAME = 15
+"""A hasty game is judged once no more than so many marbles are left."""
+
+
+class HastyGame(NamedTuple):
+    shifts: int
+    """Until half the marbles had popped."""
+    debt: int
+    """On reaching the endgame."""
+
+    @property
+    def is_won(self) -> bool:
+        return self.debt <= RAINBOWS
+
+
+class Measures(NamedTuple):
+    preparation: int
+    debt: int
+    effort: float
+    hasty_wins: float
+    """A share, from 0 to 1."""
 
 
 def preparation(board: Board) -> int:
     """The fewest shifts that pop anything."""
-    return next(depth for depth, ring in enumerate(rings(board), 1) if any(map(matches, ring)))
+    return nearest_pops(board)[0]
 
 
-def effort(board: Board, playouts: int = PLAYOUTS, seed: str = "") -> float:
-    """The mean number of shifts that a hasty player needs to pop half the marbles."""
-    return fmean(islice(hasty_playouts(board, Random(seed)), playouts))
+def debt(board: Board) -> int:
+    """The rainbows that a player who pops only threes would need."""
+    return sum(-count % 3 for count in colour_counts(board))
 
 
-def hasty_playouts(start: Board, chance: Random) -> Iterator[int]:
-    """Shifts taken, game after game, by a player who always takes a shortest way to a pop."""
-    nearest: dict[Board, tuple[int, list[Board]]] = {}
+def measures(board: Board, games: Sequence[HastyGame]) -> Measures:
+    return Measures(
+        preparation(board),
+        debt(board),
+        effort=round(fmean(game.shifts for game in games), 2),
+        hasty_wins=round(fmean(game.is_won for game in games), 3),
+    )
+
+
+def playouts(board: Board, count: int = PLAYOUTS, seed: str = "") -> list[HastyGame]:
+    return list(islice(hasty_games(board, Random(seed)), count))
+
+
+def hasty_games(start: Board, chance: Random) -> Iterator[HastyGame]:
+    """Game after game on a full board, by a player who always takes a shortest way to a pop."""
+    nearest, settled = cache(nearest_pops), cache(cascade)
     while True:
-        board, taken = start, 0
-        while board.count(GAP) - start.count(GAP) < MARBLES // 2:
-            if board not in nearest:
-                nearest[board] = _nearest_pops(board)
-            distance, popping = nearest[board]
-            board = cascade(chance.choice(popping))[0]
-            taken += distance
-        yield taken
-
-
-def rings(start: Board) -> Iterator[list[Board]]:
-    """The boards first reached by one shift, by two, and so on, before anything pops."""
-    seen, ring = {start}, [start]
-    while ring:
-        reached = (shifted(board, shift) for board in ring for shift in shifts(board))
-        ring = [board for board in dict.fromkeys(reached) if board not in seen]
-        yield ring
-        seen.update(ring)
-
-
-def _nearest_pops(board: Board) -> tuple[int, list[Board]]:
-    popping = (list(filter(matches, ring)) for ring in rings(board))
-    return next((distance, boards) for distance, boards in enumerate(popping, 1) if boards)
+        board, left, taken = start, MARBLES, 0
+        while left > ENDGAME:
+            distance, popping = nearest(board)
+            if left > MARBLES // 2:
+                taken += distance
+            board = settled(chance.choice(popping))[0]
+            left = MARBLES + 1 - board.count(GAP)
+        yield HastyGame(taken, debt(board))

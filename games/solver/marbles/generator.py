@@ -1,55 +1,80 @@
 """Makes Marbles layouts of a chosen difficulty. The same seed gives the same layout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from math import exp, inf, sqrt
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean, pstdev
+from typing import NamedTuple
 
 from games.rules.marbles import MARBLES, Position
 from games.rules.marbles.board import CELLS, CENTRE, COLOURS, GAP, SIZE, STRIDE, Board, from_text
-from games.solver.marbles import difficulty
+from games.solver.marbles import difficulty, pops
+from games.solver.marbles.difficulty import HastyGame
 from games.solver.marbles.search import Budget, solve
 
 FEWEST, MOST = 8, 12
 """Marbles of each colour."""
+COUNTS = {0: (9, 9, 9, 9, 12), 3: (9, 9, 9, 10, 11), 6: (9, 9, 10, 10, 10), 9: (8, 10, 10, 10, 10)}
+"""The most even colour counts for each debt that a full board can have."""
 
 _FILLED = [cell for cell in CELLS if cell != CENTRE]
 _EMPTY = from_text("/".join(["." * SIZE] * SIZE))
+_SHIFTS_PER_SHARE = 10
+"""Missing a share by ten points is as bad as missing the effort by one shift."""
 
 
-def layouts(preparation: int, chance: Random) -> Iterator[Board]:
-    """Endless layouts that obey M1, have exactly this preparation, and can be cleared."""
+class Aim(NamedTuple):
+    preparation: int
+    debt: int
+    effort: float
+    hasty_wins: tuple[float, float]
+    """The lowest and the highest share."""
+    debt_free: float = 0
+    """The lowest share of hasty games that end with no debt at all."""
+
+
+def layouts(preparation: int, chance: Random, debt: int | None = None) -> Iterator[Board]:
+    """Endless layouts that obey M1, have exactly this preparation and debt, and can be cleared."""
     while True:
-        board = _shuffled(chance)
+        board = _shuffled(debt, chance)
         if _untangle(board, preparation, chance) and _is_fit(bytes(board), preparation):
             yield bytes(board)
 
 
 def tuned(
-    preparation: int, effort: float, chance: Random, *, playouts: int, tolerance: float, tries: int
+    aim: Aim, chance: Random, *, playouts: int, tolerance: float, tries: int
 ) -> tuple[float, Board]:
-    """The first layout within `tolerance` of this effort, or else the nearest, after its miss."""
+    """The first layout within `tolerance` of the aim, or else the nearest, after its miss."""
     nearest, best = inf, b""
-    for board in islice(layouts(preparation, chance), tries):
-        if (miss := _miss(board, effort, playouts, nearest, chance)) < nearest:
+    for board in islice(layouts(aim.preparation, chance, aim.debt), tries):
+        games: list[HastyGame] = []
+        for game in islice(difficulty.hasty_games(board, chance), playouts):
+            games.append(game)
+            if len(games) % 12 == 0 and _miss(games, aim, doubt=1.5) > nearest:
+                break
+        if (miss := _miss(games, aim)) < nearest:
             nearest, best = miss, board
         if nearest <= tolerance:
             break
     return nearest, best
 
 
-def _miss(board: Board, aim: float, playouts: int, to_beat: float, chance: Random) -> float:
-    """How far a layout's effort is from the aim. Measuring stops once it is plainly too far."""
-    games: list[int] = []
-    for shifts in islice(difficulty.hasty_playouts(board, chance), playouts):
-        games.append(shifts)
-        if len(games) % 12 == 0:
-            doubt = 1.5 * stdev(games) / sqrt(len(games))
-            if abs(fmean(games) - aim) - doubt > to_beat:
-                break
-    return abs(fmean(games) - aim)
+def _miss(games: list[HastyGame], aim: Aim, doubt: float = 0) -> float:
+    """How far these games are from the aim, in shifts, less `doubt` standard errors."""
+    leeway = doubt / sqrt(len(games))
+
+    def short_of(share: float, outcomes: Iterable[bool]) -> float:
+        return max(0, share - fmean(outcomes) - leeway * sqrt(share * (1 - share)))
+
+    shifts = [game.shifts for game in games]
+    lowest, highest = aim.hasty_wins
+    return max(0, abs(fmean(shifts) - aim.effort) - leeway * pstdev(shifts)) + _SHIFTS_PER_SHARE * (
+        short_of(lowest, (game.is_won for game in games))
+        + short_of(1 - highest, (not game.is_won for game in games))
+        + short_of(aim.debt_free, (not game.debt for game in games))
+    )
 
 
 def _is_fit(board: Board, preparation: int) -> bool:
@@ -59,10 +84,14 @@ def _is_fit(board: Board, preparation: int) -> bool:
     )
 
 
-def _shuffled(chance: Random) -> bytearray:
-    spare = [*COLOURS.values()] * (MOST - FEWEST)
-    marbles = [*COLOURS.values()] * FEWEST
-    marbles += chance.sample(spare, MARBLES - len(marbles))
+def _shuffled(debt: int | None, chance: Random) -> bytearray:
+    colours = [*COLOURS.values()]
+    if debt is None:
+        marbles = colours * FEWEST
+        marbles += chance.sample(colours * (MOST - FEWEST), MARBLES - len(marbles))
+    else:
+        chance.shuffle(colours)
+        marbles = [c for c, count in zip(colours, COUNTS[debt], strict=True) for _ in range(count)]
     chance.shuffle(marbles)
     board = bytearray(_EMPTY)
     for cell, marble in zip(_FILLED, marbles, strict=True):
@@ -107,9 +136,7 @@ def _partners(shifts: int) -> dict[int, list[tuple[int, int]]]:
     numbered = bytearray(_EMPTY)
     for cell in _FILLED:
         numbered[cell] = cell + 1
-    boards = [bytes(numbered)]
-    for ring in islice(difficulty.rings(boards[0]), shifts):
-        boards += ring
+    boards = [board for ring in islice(pops.rings(bytes(numbered)), shifts + 1) for board in ring]
     windows = [
         slice(cell, cell + 2 * step + 1, step)
         for cell in CELLS

@@ -16,9 +16,9 @@ from django.core.cache import cache
 from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
+from games.solver.marbles.difficulty import Measures
 from games.solver.pool import Busy, Pool
 from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import Measures
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise as Text

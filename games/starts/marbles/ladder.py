@@ -9,6 +9,7 @@ from games.rules.engine import Json
 from games.rules.marbles import Position
 from games.rules.marbles.board import to_text
 from games.solver.marbles import difficulty, generator, search
+from games.solver.marbles.generator import Aim
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise as Text
@@ -18,8 +19,15 @@ SEED = "threefall"
 
 class Rung(NamedTuple):
     title: "Text"
-    preparation: int
-    effort: float
+    aim: Aim
+
+    @property
+    def preparation(self) -> int:
+        return self.aim.preparation
+
+    @property
+    def debt(self) -> int:
+        return self.aim.debt
 
 
 class Care(NamedTuple):
@@ -31,28 +39,27 @@ class Care(NamedTuple):
     widest_beam: int
 
 
+# The shares lie well inside the manual's bounds, so that any 200 games still meet those.
 LADDER = (
-    Rung(pgettext_lazy("level title", "First Light"), 2, 7.8),
-    Rung(pgettext_lazy("level title", "Pebble Brook"), 2, 8.5),
-    Rung(pgettext_lazy("level title", "Sea Glass"), 3, 9.3),
-    Rung(pgettext_lazy("level title", "Crosswinds"), 3, 9.9),
-    Rung(pgettext_lazy("level title", "The Orchard"), 3, 10.65),
-    Rung(pgettext_lazy("level title", "Slow Tide"), 4, 11.35),
-    Rung(pgettext_lazy("level title", "Clockwork"), 4, 12.05),
-    Rung(pgettext_lazy("level title", "Deep Water"), 4, 12.75),
-    Rung(pgettext_lazy("level title", "The Labyrinth"), 5, 13.45),
-    # Out of reach, so that the hardest layout tried wins.
-    Rung(pgettext_lazy("level title", "Last Star"), 5, 14.55),
+    Rung(pgettext_lazy("level title", "First Light"), Aim(2, 0, 7.9, (0.995, 1), debt_free=0.65)),
+    Rung(pgettext_lazy("level title", "Pebble Brook"), Aim(2, 0, 8.55, (0.92, 1))),
+    Rung(pgettext_lazy("level title", "Sea Glass"), Aim(3, 0, 9.2, (0.92, 1))),
+    Rung(pgettext_lazy("level title", "Crosswinds"), Aim(3, 3, 9.9, (0.28, 1))),
+    Rung(pgettext_lazy("level title", "The Orchard"), Aim(3, 3, 10.6, (0, 0.07))),
+    Rung(pgettext_lazy("level title", "Slow Tide"), Aim(4, 3, 11.35, (0, 0.07))),
+    Rung(pgettext_lazy("level title", "Clockwork"), Aim(4, 6, 12, (0, 0.01))),
+    Rung(pgettext_lazy("level title", "Deep Water"), Aim(4, 6, 12.7, (0, 0.01))),
+    Rung(pgettext_lazy("level title", "The Labyrinth"), Aim(5, 6, 13.4, (0, 0.01))),
+    Rung(pgettext_lazy("level title", "Last Star"), Aim(5, 9, 14.15, (0, 0.01))),
 )
-THOROUGH = Care(playouts=1500, tolerance=0.1, tries=600, widest_beam=12_000)
+THOROUGH = Care(playouts=1500, tolerance=0.1, tries=1500, widest_beam=12_000)
 QUICK = Care(playouts=12, tolerance=1, tries=3, widest_beam=36)
 
 
 def make_level(number: int, seed: str = SEED, care: Care = THOROUGH) -> Json:
-    title, preparation, effort = LADDER[number - 1]
+    title, aim = LADDER[number - 1]
     _, board = generator.tuned(
-        preparation,
-        effort,
+        aim,
         Random(f"{seed} {number}"),
         playouts=care.playouts,
         tolerance=care.tolerance,
@@ -64,7 +71,6 @@ def make_level(number: int, seed: str = SEED, care: Care = THOROUGH) -> Json:
         "title": str(title),
         "layout": to_text(board),
         "solution": list(search.shorten(start, search.solve(start).moves, care.widest_beam)),
-        "preparation": preparation,
         # Measured afresh: the playouts that chose this layout flatter it.
-        "effort": round(difficulty.effort(board, care.playouts), 2),
+        **difficulty.measures(board, difficulty.playouts(board, care.playouts))._asdict(),
     }

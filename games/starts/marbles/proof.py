@@ -58,9 +58,12 @@ def prove(typed: str) -> Proof:
     return Proof(layout, search.shorten(start, outcome.moves, WIDEST_BEAM))
 
 
-def proven_layout(seed: str, preparation: int = 3) -> Proof:
-    """A new layout, usually within a second. The same seed gives the same one."""
-    return prove(to_text(next(generator.layouts(preparation, Random(seed)))))
+def proven_layout(seed: str, preparation: int = 3, debt: int | None = None) -> Proof:
+    """A new layout, usually within a second. The same seed gives the same one.
+
+    `debt` is 0, 3, 6 or 9, or None for any.
+    """
+    return prove(to_text(next(generator.layouts(preparation, Random(seed), debt))))
 
 
 def _start(layout: str) -> Position:

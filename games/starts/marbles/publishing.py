@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from games.models import Level, Revision
 from games.models.levels import LevelQuerySet
 from games.rounds import organisers
+from games.rules.marbles.board import from_text
+from games.solver.marbles.difficulty import Measures, debt
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.reader import BadLayout
 
@@ -24,18 +26,15 @@ _THE_LEVEL = f"game_name = '{GAME}' AND number = %(number)s"
 _ITS_REVISION = """
     SELECT id FROM games_revision WHERE level_id = games_level.id AND layout = %(layout)s"""
 _ADD_REVISION = f"""
-    INSERT INTO games_revision (level_id, layout, solution, preparation, effort, created_at)
-    SELECT id, %(layout)s, %(solution)s, %(preparation)s, %(effort)s, %(now)s
+    INSERT INTO games_revision
+        (level_id, layout, solution, preparation, debt, effort, hasty_wins, created_at)
+    SELECT id, %(layout)s, %(solution)s, %(preparation)s, %(debt)s, %(effort)s, %(hasty_wins)s,
+        %(now)s
     FROM games_level WHERE {_THE_LEVEL} AND NOT EXISTS ({_ITS_REVISION})"""
 _MAKE_CURRENT = f"""
     UPDATE games_level SET title = %(title)s, retired = %(retired)s, edition = edition + 1,
         current_id = ({_ITS_REVISION}), draft = CASE WHEN draft = %(layout)s THEN '' ELSE draft END
     WHERE {_THE_LEVEL}"""
-
-
-class Measures(NamedTuple):
-    preparation: int
-    effort: float
 
 
 class Release(NamedTuple):
@@ -95,6 +94,7 @@ def publish_all(releases: Sequence[Release]) -> None:
             "solution": connection.ops.adapt_json_value(list(proof.solution), None),
             "now": now,
             **(measures._asdict() if measures else dict.fromkeys(Measures._fields)),
+            "debt": debt(from_text(proof.layout)),
         }
         for number, title, retired, proof, measures in releases
     ]
@@ -105,7 +105,7 @@ def publish_all(releases: Sequence[Release]) -> None:
 
 def record_measures(layout: str, measures: Measures) -> None:
     """Complete the revisions that were published before their layout had been measured."""
-    Revision.objects.filter(layout=layout, effort=None).update(**measures._asdict())
+    Revision.objects.filter(layout=layout, hasty_wins=None).update(**measures._asdict())
 
 
 def retire(levels: QuerySet[Level]) -> int:

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Iterator
 from math import inf
 from random import Random
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from django.core.cache import cache
@@ -15,11 +14,12 @@ from accounts.models import Player
 from games.models import Revision
 from games.rules.marbles.board import from_text, to_text
 from games.solver.marbles import difficulty, generator
+from games.solver.marbles.difficulty import Measures
 from games.starts.marbles import jobs
 from games.starts.marbles.jobs import Progress, in_worker
 from games.starts.marbles.playtests import playtest_proof
 from games.starts.marbles.proof import Proof, prove
-from games.starts.marbles.publishing import Measures, record_measures
+from games.starts.marbles.publishing import record_measures
 from games.starts.marbles.reader import BadLayout
 
 if TYPE_CHECKING:
@@ -37,28 +37,26 @@ def check(layout: str, admin: Player) -> Iterator[Progress]:
     proof, no_proof = (found, "") if isinstance(found, Proof) else (None, found)
 
     if not (measures := _known_measures(layout)):
-        board, efforts = from_text(layout), []
+        board, games = from_text(layout), []
         for step in range(STEPS):
             yield Progress(_("Measuring difficulty…"), 100 * (step + 1) // (STEPS + 1))
             playouts = difficulty.PLAYOUTS // STEPS
-            efforts.append(in_worker(difficulty.effort, board, playouts, seed=str(step)))
-        measures = Measures(in_worker(difficulty.preparation, board), round(fmean(efforts), 2))
-        cache.set(f"level-measures:{layout}", measures, jobs.KEEP_SECONDS)
+            games += in_worker(difficulty.playouts, board, playouts, seed=str(step))
+        measures = in_worker(difficulty.measures, board, games)
+        cache.set(f"level-difficulty:{layout}", measures, jobs.KEEP_SECONDS)
     record_measures(layout, measures)
     yield Progress(
         _("Checked."), 100, layout=layout, proof=proof, no_proof=no_proof, measures=measures
     )
 
 
-def generate(preparation: int, effort: float) -> Iterator[Progress]:
+def generate(aim: generator.Aim) -> Iterator[Progress]:
     """A job that proposes a layout of about this difficulty."""
     nearest = (inf, b"")
     for step in range(STEPS):
         yield Progress(_("Trying layouts…"), 100 * step // STEPS)
         chance = Random(secrets.token_hex())
-        found = in_worker(
-            generator.tuned, preparation, effort, chance, playouts=60, tolerance=TOLERANCE, tries=3
-        )
+        found = in_worker(generator.tuned, aim, chance, playouts=96, tolerance=TOLERANCE, tries=15)
         if (nearest := min(nearest, found))[0] <= TOLERANCE:
             break
     yield Progress(_("Generated."), 100, layout=to_text(nearest[1]))
@@ -106,6 +104,6 @@ def _solved(layout: str) -> "Proof | Text":
 
 
 def _known_measures(layout: str) -> Measures | None:
-    measured = Revision.objects.filter(layout=layout).exclude(effort=None)
+    measured = Revision.objects.filter(layout=layout).exclude(hasty_wins=None)
     stored = measured.values_list(*Measures._fields).first()
-    return Measures._make(stored) if stored else cache.get(f"level-measures:{layout}")
+    return Measures._make(stored) if stored else cache.get(f"level-difficulty:{layout}")

@@ -2,13 +2,32 @@
 
 import json
 from importlib.resources import files
+from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
 from games.models import Level
 from games.rules.engine import Json
+from games.solver.marbles.difficulty import Measures
 from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import GAME, Measures, levels, publish
+from games.starts.marbles.publishing import GAME, levels, publish, record_measures
+
+# Layouts that a release has shipped, and that a later one replaced.
+_SUPERSEDED = {
+    1: "PPYYRRB/GRPBBGY/YBGGRBP/YYB.GYP/BRPRYPB/RGYYBGP/PRGRPGG",
+    2: "BPRBPBP/YGRBYGP/BRYRGRB/YBG.GBY/BRRPYPP/RGRYPGY/GPBPBRG",
+    3: "RGBBYRR/PYBPRYG/RGGYBRG/YYG.PGB/PPBBPBY/BRBPRRB/GGPBRYP",
+    4: "BGYYRYG/PRBRGPR/PPGRYYB/BRP.YPG/YBBPPRR/YPGYBRR/BBYGPGG",
+    8: "PYRBYPB/BYBPRGR/PRPYRPB/RBG.YGG/GBPBPRR/RYRGYGB/PYGBBYR",
+    9: "RYBYPGG/PRGBYRR/RYPRGPB/GGB.GBY/PRPYRPG/YBGYBRB/BYPGPYG",
+    10: "YPBYYBB/GGRRPGP/BYBYBYR/RPG.PRG/GRBRBYR/GYPGPGB/RBYRBYP",
+}
+
+
+class Adoption(NamedTuple):
+    changed: list[Level]
+    kept: list[Level]
+    """Those with an admin's own layout."""
 
 
 def shipped_levels() -> list[Json]:
@@ -18,7 +37,7 @@ def shipped_levels() -> list[Json]:
 
 def shipped_measures() -> dict[str, Measures]:
     return {
-        entry["layout"]: Measures(entry["preparation"], entry["effort"])
+        entry["layout"]: Measures._make(entry[key] for key in Measures._fields)
         for entry in shipped_levels()
     }
 
@@ -44,3 +63,22 @@ def load_missing_levels() -> int:
             continue
         added += 1
     return added
+
+
+@transaction.atomic
+def adopt_shipped_layouts(even_if_edited: bool = False) -> Adoption:
+    """Give the shipped levels today's layouts. Numbers, titles, drafts and retirements stay."""
+    load_missing_levels()
+    measures, adoption = shipped_measures(), Adoption([], [])
+    entries = {entry["number"]: entry for entry in shipped_levels()}
+    for level in levels().filter(shipped_as__in=entries).select_for_update():
+        entry = entries[level.shipped_as]
+        layout, published = entry["layout"], level.current and level.current.layout
+        if published == layout:
+            record_measures(layout, measures[layout])
+        elif even_if_edited or (published and published == _SUPERSEDED.get(entry["number"])):
+            publish(level, Proof(layout, entry["solution"]), measures[layout])
+            adoption.changed.append(level)
+        else:
+            adoption.kept.append(level)
+    return adoption

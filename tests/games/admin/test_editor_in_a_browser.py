@@ -69,7 +69,7 @@ def test_an_admin_mends_checks_plays_and_publishes_while_a_player_carries_on(sit
         press(page, "Check")
         expect(page.locator("#progress")).to_be_visible()
         expect(page.locator("#findings")).to_contain_text("can be cleared in", timeout=180_000)
-        expect(page.locator(".ladder tr")).to_have_count(11)
+        expect(page.locator(".ladder tbody tr")).to_have_count(11)
         expect(page.locator("#replay .marble")).to_have_count(48)
         page.get_by_label("Move", exact=True).press("End")
         expect(page.locator("#replay .marble")).to_have_count(0)
@@ -106,7 +106,7 @@ def test_a_new_level_is_generated_reshaped_and_pasted_over(site, page):
     text = page.get_by_label("As text")
     page.get_by_label("Difficulty to generate").select_option(label="Like level 1")
     press(page, "Generate")
-    expect(page.locator("#findings")).to_contain_text("Preparation 2", timeout=180_000)
+    expect(page.locator("#findings")).to_contain_text("Preparation 2, debt 0", timeout=180_000)
 
     sheet = "Mine\t\t\r\n" + "\r\n".join("\t".join(row) for row in ROWS).replace(".", "")
     page.evaluate("text => navigator.clipboard.writeText(text)", sheet)

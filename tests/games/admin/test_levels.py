@@ -174,7 +174,9 @@ def test_the_list_counts_each_played_round_once(admin, level, owner, staff):
     assert columns == {
         "status": "Published",
         "preparation": "2",
+        "debt": str(level.current.debt),
         "effort": f"{level.current.effort:.1f}",
+        "hasty_wins": f"{level.current.hasty_wins:.0%}",
         "plays": "3",
         "clear_rate": "67%",
         "median_moves": str(len(best)),

@@ -128,6 +128,21 @@ def test_any_file_is_imported_whole_or_not_at_all(db, change, damage):
         transaction.set_rollback(True)
 
 
+def test_adopting_replaces_an_admins_own_layout_only_when_told_to(load):
+    load([NEW | {"number": 2}])
+
+    assert levels("adopt") == (
+        "Level 2: Überall keeps an admin's own layout. --edited would replace it.\n"
+        "Levels changed: 0.\n"
+    )
+    assert Level.objects.get(number=2).current.layout == LAYOUT
+
+    assert levels("adopt", "--edited").endswith("Levels changed: 1.\n")
+    level = Level.objects.get(number=2)
+    assert (level.title, level.current.layout) == ("Überall", shipped_levels()[1]["layout"])
+    assert level.revisions.filter(layout=LAYOUT).exists()
+
+
 def test_generate_prints_proven_levels_that_follow_from_the_seed(monkeypatch):
     monkeypatch.setattr(ladder, "LADDER", ladder.LADDER[:1])
     one, same, other = (levels("generate", "--quick", "--seed", seed) for seed in "aab")

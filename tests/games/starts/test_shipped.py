@@ -40,8 +40,9 @@ def test_the_levels_rise_in_preparation_and_effort():
 @pytest.mark.parametrize("level", LEVELS, ids=lambda level: level["title"])
 def test_the_recorded_effort_is_what_fresh_playouts_give(level):
     board = marbles.start(level["layout"]).board
+    measures = difficulty.measures(board, difficulty.playouts(board, 40, "fresh"))
 
-    assert difficulty.effort(board, 40, "fresh") == pytest.approx(level["effort"], abs=1)
+    assert measures.effort == pytest.approx(level["effort"], abs=1)
 
 
 def test_loading_again_keeps_edits_and_revives_nothing(db):

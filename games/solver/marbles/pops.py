@@ -1,0 +1,56 @@
+"""The shortest ways from a board without rainbows to a pop."""
+
+from collections.abc import Iterable, Iterator
+
+from games.rules.marbles.board import CELLS, STRIDE, Board, matches
+from games.rules.marbles.moves import shifted, shifts
+
+_ONES = sum(1 << 8 * cell for cell in CELLS)
+_EVERY_COLOUR = 0b11111
+_CELLS = _ONES * _EVERY_COLOUR
+_ACROSS, _DOWN = 8, 8 * STRIDE
+
+
+def nearest_pops(start: Board) -> tuple[int, list[Board]]:
+    """The fewest shifts that pop anything, and the boards that they give, before the pop."""
+    for distance, ring in enumerate(rings(start), 1):
+        if popping := [*filter(matches, _shifted_once(filter(is_one_shift_from_a_pop, ring)))]:
+            return distance, popping
+    raise ValueError("Nothing can ever pop on this board.")
+
+
+def rings(start: Board) -> Iterator[list[Board]]:
+    """The board, then those first reached by one shift, by two, and so on, with no popping."""
+    seen, ring = {start}, [start]
+    while ring:
+        yield ring
+        ring = [board for board in _shifted_once(ring) if board not in seen]
+        seen.update(ring)
+
+
+def _shifted_once(boards: Iterable[Board]) -> Iterable[Board]:
+    return dict.fromkeys([shifted(board, shift) for board in boards for shift in shifts(board)])
+
+
+def is_one_shift_from_a_pop(board: Board) -> bool:
+    """Found without making any shift, which spares a search its last and largest ring."""
+    bits = int.from_bytes(board, "little")
+    colours = bits & _CELLS
+    gaps = (_ONES & ~(bits >> 5)) * _EVERY_COLOUR
+    return _pops_along(colours, gaps, _ACROSS, _DOWN) or _pops_along(colours, gaps, _DOWN, _ACROSS)
+
+
+def _pops_along(colours: int, gaps: int, step: int, aside: int) -> bool:
+    """A shift either closes a gap between marbles of its own line, or completes a crossing one."""
+    before, after = colours << step, colours >> step
+    if gaps & before & after & (before << step | after >> step):
+        return True
+    one, other = colours << aside, colours >> aside
+    wanted = one & (other | one << aside) | other & other >> aside
+    # Each of these cells gets its neighbour if a gap lies on it or further along.
+    forward, backward = wanted & before, wanted & after
+    while forward or backward:
+        if (forward | backward) & gaps:
+            return True
+        forward, backward = forward << step & _CELLS, backward >> step & _CELLS
+    return False
