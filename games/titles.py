@@ -9,6 +9,8 @@ from django.utils.translation import pgettext
 from games.game import Game
 from games.rules.engine import Message
 
+FIRST_PACK = "Classic"
+
 
 def typed(name: str) -> Message:
     return Message("typed", {"name": name})
@@ -17,6 +19,10 @@ def typed(name: str) -> Message:
 def level_name(title: str) -> str:
     """The catalogue has the titles of the shipped levels. Any other stays as it was typed."""
     return pgettext("level title", title)
+
+
+def pack_name(name: str) -> str:
+    return pgettext("pack name", "Classic") if name == FIRST_PACK else name
 
 
 def say(game: Game, title: Message) -> str:

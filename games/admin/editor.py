@@ -13,14 +13,15 @@ from django.views.decorators.http import require_GET, require_POST
 from accounts.models import Player
 from games.rules.engine import Json
 from games.rules.marbles import marbles
-from games.rules.marbles.board import COLOURS
-from games.solver.marbles.difficulty import Measures
+from games.rules.marbles.board import COLOURS, from_text
+from games.solver.marbles.difficulty import Measures, debt
 from games.solver.marbles.generator import Aim
+from games.starts.base import whole_number
 from games.starts.marbles import jobs, searches
 from games.starts.marbles.faults import Fault, faults
 from games.starts.marbles.ladder import LADDER
 from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import levels
+from games.starts.marbles.publishing import levels, packs
 from games.starts.marbles.reader import BadLayout, read_layout
 
 PAINTS = {
@@ -45,7 +46,7 @@ def signed_in(request: HttpRequest) -> Player:
     return cast(Player, request.user)
 
 
-def inspection(typed: str) -> Json:
+def inspection(typed: str, any_shape: bool) -> Json:
     """The clean layout, if the text can be read, with its counts and all that is wrong with it."""
     try:
         layout = read_layout(typed)
@@ -54,18 +55,23 @@ def inspection(typed: str) -> Json:
     return {
         "layout": layout,
         "counts": {letter: layout.count(letter) for letter in COLOURS},
-        "faults": [fault._asdict() for fault in faults(layout)],
+        "faults": [fault._asdict() for fault in faults(layout, any_shape)],
     }
+
+
+def _inspect(request: HttpRequest) -> Json:
+    pack = packs().filter(pk=whole_number(request.POST.get("pack", ""))).first()
+    return inspection(request.POST.get("layout", ""), any_shape=bool(pack and pack.any_shape))
 
 
 @require_POST
 def inspect(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(inspection(request.POST.get("layout", "")))
+    return JsonResponse(_inspect(request))
 
 
 @require_POST
 def check(request: HttpRequest) -> HttpResponse:
-    found = inspection(request.POST.get("layout", ""))
+    found = _inspect(request)
     if found["faults"]:
         return _report("", jobs.Progress(_("Mend the layout first."), failed=True))
     name = jobs.start(searches.check(found["layout"], signed_in(request)))
@@ -94,8 +100,12 @@ def _report(name: str, progress: jobs.Progress) -> HttpResponse:
         "replay": _replay(progress.proof) if progress.proof else [],
         "findings": "",
     }
-    if progress.measures:
-        context = {"check": progress, "ladder": _ladder(progress.layout, progress.measures)}
+    if progress.proof or progress.no_proof:
+        context = {
+            "check": progress,
+            "debt": debt(from_text(progress.layout)),
+            "ladder": progress.measures and _ladder(progress.layout, progress.measures),
+        }
         report["findings"] = render_to_string("admin/games/level/findings.html", context)
     return JsonResponse(report)
 

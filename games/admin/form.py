@@ -7,10 +7,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.models import Level
+from games.models import Level, Pack
 from games.starts.marbles.faults import faults
 from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import GAME, SECRET, is_secret, levels
+from games.starts.marbles.publishing import GAME, NOT_FULL, SECRET, fits, is_secret, levels, packs
 from games.starts.marbles.reader import BadLayout, read_layout
 from games.starts.marbles.searches import found_proof
 
@@ -33,6 +33,14 @@ class LayoutField(forms.CharField):
 
 
 class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
+    pack = forms.ModelChoiceField(
+        packs(),
+        label=gettext_lazy("Pack"),
+        empty_label=None,
+        help_text=gettext_lazy(
+            "Outside the first pack, a level may have any shape, fewer marbles and fewer colours."
+        ),
+    )
     layout = LayoutField(
         label=gettext_lazy("Layout"),
         widget=forms.Textarea({"rows": 8, "cols": 16, "spellcheck": "false", "wrap": "off"}),
@@ -41,7 +49,7 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Level
-        fields = ["number", "title", "retired"]
+        fields = ["number", "title", "pack", "retired"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         if args and (instance := kwargs.get("instance")):
@@ -55,6 +63,11 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
         self.conflicting_layout = ""
         self.initial["layout"] = self.instance.working_layout or EMPTY_BOARD
         self.initial["edition"] = self.instance.edition
+        self.initial["pack"] = (
+            self.instance.pack_id or self.initial.get("pack") or Pack.first_of(GAME).pk
+        )
+        # A form without the field leaves the level where it is.
+        self.fields["pack"].disabled = self.is_bound and "pack" not in self.data
 
     def changes_the_level(self) -> bool:
         return any(name != "edition" for name in self.changed_data)
@@ -66,10 +79,19 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
             raise self.instance.unique_error_message(Level, ["number"])
         return number
 
+    def clean_pack(self) -> Pack:
+        """The published layout moves along, unless this save replaces it."""
+        pack: Pack = self.cleaned_data["pack"]
+        current = self.instance.current
+        if current and PUBLISH not in self.data and not fits(current.layout, pack):
+            raise ValidationError(NOT_FULL)
+        return pack
+
     def clean_layout(self) -> str:
         """A draft may break the rules. To be played or published it may not."""
         layout: str = self.cleaned_data["layout"]
-        if self.data.keys() & {PUBLISH, TEST_PLAY} and (found := faults(layout)):
+        any_shape = (pack := self.cleaned_data.get("pack")) is None or pack.any_shape
+        if self.data.keys() & {PUBLISH, TEST_PLAY} and (found := faults(layout, any_shape)):
             raise ValidationError([fault.message for fault in found])
         if PUBLISH in self.data:
             if is_secret(layout):

@@ -22,6 +22,7 @@ class LevelList(PageAdmin):
         "number",
         "miniature",
         "name",
+        "pack",
         "status",
         "preparation",
         "debt",
@@ -32,7 +33,7 @@ class LevelList(PageAdmin):
         "median_moves",
     ]
     list_display_links = ["number", "name"]
-    list_select_related = ["current"]
+    list_select_related = ["current", "pack"]
     search_fields = ["title"]
     actions = ["retire"]
 

@@ -24,9 +24,8 @@ from games.marbles.game import GAME
 from games.models import Level, Purpose, Revision, Round
 from games.rules.engine import Message
 from games.rules.marbles.board import NAMES
-from games.starts.base import Start
+from games.starts.base import Start, whole_number
 from games.starts.marbles import publishing, searches
-from games.starts.marbles.faults import faults
 from games.starts.marbles.figures import figures_by_revision
 from games.starts.marbles.proof import Proof
 from games.starts.opening import Terms, start_round
@@ -36,7 +35,7 @@ View = Callable[..., HttpResponse]
 
 class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges their Media.
     form = LevelForm
-    fields = [("number", "title"), "retired"]
+    fields = [("number", "title"), "pack", "retired"]
 
     def get_urls(self) -> list[URLPattern]:
         routes: dict[str, tuple[str, View]] = {
@@ -69,7 +68,8 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         return levels, {self.opts.verbose_name_plural: len(levels)}, set(), kept
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return {"number": (publishing.levels().aggregate(last=Max("number"))["last"] or 0) + 1}
+        last = publishing.levels().aggregate(last=Max("number"))["last"] or 0
+        return {"number": last + 1, "pack": max(0, whole_number(request.GET.get("pack", "")))}
 
     def changeform_view(
         self,
@@ -87,7 +87,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         # Django saves in a transaction. On SQLite, waiting for the solver there would stall moves.
         may_save = self.has_change_permission(request) or self.has_add_permission(request)
         if PUBLISH in request.POST and may_save:
-            found = editor.inspection(request.POST.get("layout", ""))
+            found = editor.inspection(request.POST.get("layout", ""), any_shape=True)
             if not found["faults"]:
                 searches.seek_proof(found["layout"], signed_in(request))
         return super().changeform_view(request, object_id, form_url, extra_context)
@@ -145,6 +145,8 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
             raise PermissionDenied
         if level.current == revision:
             self.message_user(request, _("That revision is the published one."), messages.SUCCESS)
+        elif not publishing.fits(revision.layout, level.pack):
+            self.message_user(request, publishing.NOT_FULL, messages.ERROR)
         elif request.POST.get("edition") == str(level.edition):
             self._publish(request, level, Proof(revision.layout, revision.solution))
         else:
@@ -169,7 +171,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         self.message_user(request, note % {"level": level}, messages.SUCCESS)
 
     def _test_play(self, request: HttpRequest, level: Level) -> HttpResponse:
-        if not level.working_layout or faults(level.working_layout):
+        if not level.working_layout or not publishing.fits(level.working_layout, level.pack):
             self.message_user(request, _("This draft breaks the rules of a level."), messages.ERROR)
             return redirect(_page_of(level))
         start = Start(GAME, level.working_layout, Message("test_play", level.title_values))

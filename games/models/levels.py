@@ -1,7 +1,10 @@
-"""Levels. A level's layout lives in revisions, which never change once made."""
+"""Levels and their packs. A layout lives in revisions, which never change once made."""
+
+from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +18,45 @@ ONE_LINE = RegexValidator(
 )
 
 
+class Pack(models.Model):
+    game_name = models.CharField(max_length=20, editable=False)
+    name = models.CharField(_("name"), max_length=60, validators=[ONE_LINE])
+    order = models.PositiveSmallIntegerField(
+        _("order"),
+        default=1,
+        validators=[MaxValueValidator(HIGHEST_NUMBER)],
+        help_text=_("Lower numbers are listed earlier. The first pack always stays first."),
+    )
+    is_first = models.BooleanField(
+        default=False, editable=False, help_text="It has the shipped levels, and the home page."
+    )
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("pack"), _("packs")
+        ordering = ["-is_first", "order", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["game_name", "name"], name="pack_name_once"),
+            models.UniqueConstraint(
+                fields=["game_name"], condition=models.Q(is_first=True), name="pack_first_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return titles.pack_name(self.name)
+
+    def get_absolute_url(self) -> str:
+        return reverse("levels", args=[self.game_name], query={"pack": self.pk})
+
+    @classmethod
+    def first_of(cls, game_name: str) -> "Pack":
+        defaults = {"name": titles.FIRST_PACK, "order": 0}
+        return cls.objects.get_or_create(defaults, game_name=game_name, is_first=True)[0]
+
+    @property
+    def any_shape(self) -> bool:
+        return not self.is_first
+
+
 class LevelQuerySet(models.QuerySet["Level"]):
     def published(self) -> "LevelQuerySet":
         """What players can choose, in order."""
@@ -23,6 +65,7 @@ class LevelQuerySet(models.QuerySet["Level"]):
 
 class Level(models.Model):
     game_name = models.CharField(max_length=20, editable=False)
+    pack = models.ForeignKey(Pack, models.PROTECT, related_name="levels", verbose_name=_("pack"))
     number = models.PositiveSmallIntegerField(
         _("number"), validators=[MinValueValidator(1), MaxValueValidator(HIGHEST_NUMBER)]
     )
@@ -57,6 +100,11 @@ class Level(models.Model):
 
     def __str__(self) -> str:
         return titles.say(GAMES[self.game_name], Message("level", self.title_values))
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.pack_id is None:
+            self.pack = Pack.first_of(self.game_name)
+        super().save(*args, **kwargs)
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from games import titles
 from games.game import Game
-from games.models import Level, Revision, Round
+from games.models import Level, Pack, Revision, Round
 from games.rules.engine import Message
 
 if TYPE_CHECKING:
@@ -70,6 +70,14 @@ class Starts(ABC):
 
     def __init__(self, game: Game) -> None:
         self.game = game
+
+    def packs(self) -> dict[Pack, int]:
+        """Those with something on offer, in order, and how much."""
+        return {}
+
+    def within(self, pack: Pack) -> "Starts":
+        """The starts of one pack."""
+        return self
 
     @abstractmethod
     def count(self) -> int: ...

@@ -1,12 +1,13 @@
 """Starts that are a game's published levels."""
 
+from copy import copy
 from typing import Any
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import Count, QuerySet, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.models import Level, Round
+from games.models import Level, Pack, Round
 from games.rules.engine import Message
 from games.starts.base import NoSuchStart, Start, Starts, whole_number
 
@@ -20,10 +21,12 @@ class Levels(Starts):
     home_heading = gettext_lazy("%(game)s: choose a level")
     picker = "starts/levels.html"
     names_stand_alone = add_up = True
+    _pack: Pack | None = None
 
     @property
     def _published(self) -> QuerySet[Level]:
-        return Level.objects.published().filter(game_name=self.game.name)
+        levels = Level.objects.published().filter(game_name=self.game.name).select_related("pack")
+        return levels.filter(pack=self._pack) if self._pack else levels
 
     def _start(self, level: Level) -> Start:
         assert level.current
@@ -32,6 +35,15 @@ class Levels(Starts):
 
     def _first(self, levels: QuerySet[Level]) -> Start | None:
         return self._start(level) if (level := levels.first()) else None
+
+    def packs(self) -> dict[Pack, int]:
+        sized = Pack.objects.filter(levels__in=self._published).annotate(size=Count("levels"))
+        return {pack: pack.size for pack in sized.order_by(*Pack._meta.ordering or ())}
+
+    def within(self, pack: Pack) -> "Levels":
+        narrowed = copy(self)
+        narrowed._pack = pack
+        return narrowed
 
     def count(self) -> int:
         return self._published.count()
@@ -58,8 +70,9 @@ class Levels(Starts):
         return self._first(self._published.filter(pk=round.start_key))
 
     def after(self, round: Round) -> Start | None:
-        number = Level.objects.filter(pk=round.start_key).values("number")
-        return self._first(self._published.filter(number__gt=Subquery(number)))
+        played = Level.objects.filter(pk=round.start_key)
+        pack, number = Subquery(played.values("pack")), Subquery(played.values("number"))
+        return self._first(self._published.filter(pack=pack, number__gt=number))
 
     def setup_of(self, round: Round) -> str:
         return round.revision.layout if round.revision else ""

@@ -12,8 +12,9 @@ from accounts.models import Player
 from accounts.visitors import current_player
 from games.catalogue import GAMES
 from games.game import Game
+from games.models import Pack
 from games.progress.bests import Best, bests_of, cleared_keys
-from games.starts.base import Start
+from games.starts.base import Start, whole_number
 from games.starts.levels import Levels
 
 STARTS_PER_PAGE = 20
@@ -24,6 +25,9 @@ class Picker(NamedTuple):
     page: "Page[int]"
     rows: list[tuple[Start, Best | None]]
     suggestion: Start | None
+    pack: Pack | None
+    other_packs: list[tuple[Pack, int]]
+    """With their numbers of levels."""
 
     @property
     def home_heading(self) -> str:
@@ -31,18 +35,26 @@ class Picker(NamedTuple):
 
 
 def picker_for(
-    player: Player | None, game: Game, around: Start | None = None, page: str | int | None = None
+    player: Player | None,
+    game: Game,
+    around: Start | None = None,
+    page: str | int | None = None,
+    pack_id: int | None = None,
 ) -> Picker:
-    """That page, or else the one with `around`, or else the one with the suggestion."""
-    starts = game.starts
+    """That page of that pack, or else the one with `around`, or else with the suggestion."""
+    packs = game.starts.packs()
+    wanted = around.level.pack_id if around and around.level else pack_id
+    pack = next((pack for pack in packs if pack.pk == wanted), next(iter(packs), None))
+    starts = game.starts.within(pack) if pack else game.starts
     suggestion = starts.suggest(cleared_keys(player, game) if player else None)
-    pages = Paginator(range(starts.count()), STARTS_PER_PAGE)
+    pages = Paginator(range(packs.pop(pack) if pack else starts.count()), STARTS_PER_PAGE)
     if not page and pages.num_pages > 1 and (around := around or suggestion):
         page = starts.place_of(around) // STARTS_PER_PAGE + 1
     shown = pages.get_page(page)
     offered = starts.offered(slice(max(0, shown.start_index() - 1), shown.end_index()))
     bests = bests_of(player, game, start_key__in=[start.key for start in offered])
-    return Picker(game, shown, [(start, bests.get(start.key)) for start in offered], suggestion)
+    rows = [(start, bests.get(start.key)) for start in offered]
+    return Picker(game, shown, rows, suggestion, pack, [*packs.items()])
 
 
 @require_safe
@@ -50,5 +62,9 @@ def picker_for(
 def levels(request: HttpRequest, game: str) -> HttpResponse:
     if game not in GAMES or not isinstance(GAMES[game].starts, Levels):
         raise Http404
-    picker = picker_for(current_player(request), GAMES[game], page=request.GET.get("page"))
+    pack_id = whole_number(request.GET["pack"]) if "pack" in request.GET else None
+    page = request.GET.get("page")
+    picker = picker_for(current_player(request), GAMES[game], page=page, pack_id=pack_id)
+    if pack_id is not None and not (picker.pack and picker.pack.pk == pack_id):
+        raise Http404
     return render(request, "levels.html", {"game": picker.game, "picker": picker})

@@ -6,6 +6,8 @@ from games.rules.marbles.board import from_text, matches
 
 LAYOUT = "RGBYPRG/BYPRGBY/PRGBYPR/GBY.RGB/YPRGBYP/RGBYPRG/BYPRGBY"
 """Fit to be a level, and none of the shipped ones."""
+HEART = "......./.RG.BR./GBRBGBR/BRGGRGB/.GBRBR./..RGG../...B..."
+"""27 marbles in three colours, over the centre. Fit for any pack but the first."""
 
 
 def random_layout(chance):

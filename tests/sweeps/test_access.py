@@ -35,6 +35,7 @@ CHANGED_WITH = {
     "account_emailaddress": ("*_emailaddress", "delete_player"),
     "auth_group": ("*_group",),
     "games_level": ("*_level",),
+    "games_pack": ("*_pack",),
     "games_revision": ("*_level",),
     "games_round": ("delete_player", "delete_competition"),
     "competitions_": ("*_competition", "change_player", "delete_player"),

@@ -55,7 +55,7 @@ ASKS_FIRST = """button => button.matches("[data-new-round] *")
     && JSON.parse(document.querySelector("#state").textContent).moves > 0"""
 VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
-    r"|edition|effort|preparation|deadline|origin_url|preferences|position|top_score"
+    r"|edition|effort|hasty_wins|preparation|deadline|origin_url|preferences|position|top_score"
 )
 BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
 RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/watch/)[\w-]+")

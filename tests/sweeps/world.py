@@ -13,7 +13,7 @@ from django.db.models import F
 from accounts.models import Player
 from games.blocks.game import GAME as BLOCKS
 from games.catalogue import GAMES
-from games.models import Level, Move, Result, Round
+from games.models import Level, Move, Pack, Result, Round
 from games.rounds import sharing
 from games.starts.marbles import publishing
 from games.starts.marbles.proof import prove, proven_layout
@@ -21,7 +21,7 @@ from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.standings import standings
 from leaderboards.rankings import updating
 from tests.leaderboards.support import competition, move_deadline, solution
-from tests.support.positions import LAYOUT
+from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play
 from tests.sweeps.survey import routes
 
@@ -67,6 +67,9 @@ def build():
     draft = Level.objects.create(
         game_name="marbles", number=50, title="Draft", draft=proven_layout("a").layout, edition=1
     )
+    pack = Pack.objects.create(game_name="marbles", name=LONG_TITLE)
+    heart = Level(game_name="marbles", pack=pack, number=40, title=LONG_TITLE)
+    publishing.publish(heart, prove(HEART, any_shape=True))
 
     cup = competition("marbles", title=LONG_TITLE, attempts=2, setup=proven_layout("b").layout)
     past = competition("blocks")
@@ -112,6 +115,7 @@ def build():
         "/admin/account/emailaddress/ object_id": [address.pk],
         "/admin/auth/group/ object_id": [Group.objects.create(name="Editors").pk],
         "/admin/games/level/ object_id": [edited.pk, draft.pk],
+        "/admin/games/pack/ object_id": [pack.pk],
         "/admin/games/round/ object_id": [cleared.pk, attempt.pk],
         "/admin/rankings/reviewedresult/ object_id": [cleared.results.get().pk],
         "/admin/competitions/competition/ object_id": [upcoming.pk, own_race.pk],

@@ -16,6 +16,7 @@ const SIGNED_OUT = gettext(
 const editor = find("#editor", HTMLElement);
 const form = find("#level_form", HTMLFormElement);
 const text = find("#id_layout", HTMLTextAreaElement);
+const pack = find("#id_pack", HTMLSelectElement);
 const faultList = find("#faults", HTMLElement);
 const findings = find("#findings", HTMLElement);
 const progress = find("#progress", HTMLProgressElement);
@@ -65,7 +66,7 @@ async function showInspection() {
   inspection.abort();
   const { signal } = (inspection = new AbortController());
   try {
-    const { layout, counts, faults } = await inspect(text.value, signal, () =>
+    const { layout, counts, faults } = await inspect(text.value, pack.value, signal, () =>
       listFaults([NO_ANSWER]),
     );
     clean = layout;
@@ -112,7 +113,7 @@ async function run(action, fields) {
 }
 
 async function check() {
-  const report = await run("check", { layout: text.value });
+  const report = await run("check", { layout: text.value, pack: pack.value });
   if (!report) return;
   findings.innerHTML = report.findings;
   if (report.replay.length) startReplay(report.replay, job.signal);
@@ -129,6 +130,7 @@ async function generate() {
 find("#check", HTMLElement).addEventListener("click", check);
 find("#generate", HTMLElement).addEventListener("click", generate);
 text.addEventListener("input", changed);
+pack.addEventListener("change", changed);
 
 for (const button of document.querySelectorAll("[data-layout]")) {
   button.addEventListener("click", () => {

@@ -40,12 +40,14 @@ const urlOf = (action) => find("#editor", HTMLElement).dataset[action] ?? "";
 
 /**
  * @param {string} text
+ * @param {string} pack
  * @param {AbortSignal} signal
  * @param {() => void} onFailure
  * @returns {Promise<Inspection>}
  */
-export function inspect(text, signal, onFailure) {
-  return request(urlOf("inspect"), { layout: text.slice(0, LONGEST_TEXT) }, signal, onFailure);
+export function inspect(text, pack, signal, onFailure) {
+  const fields = { layout: text.slice(0, LONGEST_TEXT), pack };
+  return request(urlOf("inspect"), fields, signal, onFailure);
 }
 
 /**

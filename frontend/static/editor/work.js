@@ -13,7 +13,7 @@ import { find } from "./dom.js";
 const form = find("#level_form", HTMLFormElement);
 const opening = new URLSearchParams(location.search).get("_adding") ?? "";
 const kept = shelf("sessionStorage", `work on ${location.pathname}${opening}`);
-const inputs = ["number", "title", "retired", "layout", "edition"].map(
+const inputs = ["number", "title", "pack", "retired", "layout", "edition"].map(
   (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name)),
 );
 
@@ -32,11 +32,12 @@ export function forgetWork() {
 }
 
 /** @param {Work} work */
-function isSaved({ fields: { number, title, retired, layout }, clean }) {
+function isSaved({ fields: { number, title, pack, retired, layout }, clean }) {
   const saved = fields();
   return (
     Number(number) === Number(saved.number) &&
     String(title).trim() === saved.title &&
+    pack === saved.pack &&
     retired === saved.retired &&
     (layout === saved.layout || clean?.replaceAll("/", "\n") === saved.layout)
   );

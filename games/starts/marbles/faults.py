@@ -49,11 +49,21 @@ class Fault(NamedTuple):
     cells: tuple[str, ...] = ()
 
 
-def faults(layout: str) -> list[Fault]:
-    """All that is wrong with a clean layout as a level, short of searching for a clear."""
-    if set(layout) == {".", "/"}:
+def faults(layout: str, any_shape: bool = False) -> list[Fault]:
+    """All that is wrong with a clean layout as a level, short of searching for a clear.
+
+    With `any_shape`, gaps may be anywhere and colours may be missing.
+    """
+    board, is_empty = from_text(layout), set(layout) == {".", "/"}
+    if any_shape:
+        if is_empty:
+            return [Fault(_("The board is empty. It needs at least three marbles of a colour."))]
+        no_gap = [] if GAP in board else [Fault(_("The board is full. Leave at least one gap."))]
+        return [*no_gap, *_marble_faults(board), *_scarce_colours(board)]
+    if is_empty:
         return [Fault(_("The board is empty. It needs 48 marbles, around a gap in the centre."))]
-    return [*start_faults(layout), *_colour_faults(from_text(layout))]
+    missing = [Fault(str(cause)) for letter, cause in _MISSING.items() if letter not in layout]
+    return [*start_faults(layout), *missing, *_scarce_colours(board)]
 
 
 def start_faults(layout: str) -> Iterator[Fault]:
@@ -62,6 +72,10 @@ def start_faults(layout: str) -> Iterator[Fault]:
         yield _fault([CENTRE], _("the centre must be the gap."))
     if gaps := [cell for cell in _holding(board, GAP) if cell != CENTRE]:
         yield _fault(gaps, _("only the centre may be empty."))
+    yield from _marble_faults(board)
+
+
+def _marble_faults(board: Board) -> Iterator[Fault]:
     if rainbows := _holding(board, RAINBOW):
         yield _fault(rainbows, _("rainbows start in the hand, not on the board."))
     for letter, marble in COLOURS.items():
@@ -69,12 +83,9 @@ def start_faults(layout: str) -> Iterator[Fault]:
             yield _fault(cells_in(lined_up), str(_IN_A_ROW[letter]))
 
 
-def _colour_faults(board: Board) -> Iterator[Fault]:
+def _scarce_colours(board: Board) -> Iterator[Fault]:
     for letter, marble in COLOURS.items():
-        cells = _holding(board, marble)
-        if not cells:
-            yield Fault(str(_MISSING[letter]))
-        elif len(cells) < 3:
+        if 0 < len(cells := _holding(board, marble)) < 3:
             yield _fault(cells, str(_TOO_FEW[letter]))
 
 

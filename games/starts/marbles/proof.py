@@ -21,7 +21,7 @@ LONGEST_SOLUTION = 1000
 
 @dataclass(frozen=True)
 class Proof:
-    """A layout that obeys M1 and M11, with a rainbow-free clear. No other can be constructed."""
+    """A sound layout of any shape, with a rainbow-free clear. No other can be constructed."""
 
     layout: str
     solution: Sequence[str]
@@ -35,19 +35,19 @@ class Proof:
                 most,
             )
             raise BadLayout(cause % {"most": most})
-        if not search.clears(_start(self.layout), self.solution):
+        if not search.clears(_start(self.layout, any_shape=True), self.solution):
             raise BadLayout(_("The solution does not clear this layout without rainbows."))
 
 
-def valid(typed: str) -> str:
+def valid(typed: str, any_shape: bool = False) -> str:
     """The clean form. Raises BadLayout, whose words a worker process could not make."""
-    _start(layout := read_layout(typed))
+    _start(layout := read_layout(typed), any_shape)
     return layout
 
 
-def prove(typed: str) -> Proof:
+def prove(typed: str, any_shape: bool = False) -> Proof:
     """Read, validate and solve a layout, usually within a second. Raises BadLayout."""
-    start = _start(layout := read_layout(typed))
+    start = _start(layout := read_layout(typed), any_shape)
     outcome = search.solve(start, search.Budget(POSITIONS))
     if outcome.verdict == "impossible":
         raise BadLayout(_("This layout cannot be cleared without rainbows."))
@@ -66,9 +66,9 @@ def proven_layout(seed: str, preparation: int = 3, debt: int | None = None) -> P
     return prove(to_text(next(generator.layouts(preparation, Random(seed), debt))))
 
 
-def _start(layout: str) -> Position:
+def _start(layout: str, any_shape: bool) -> Position:
     if read_layout(layout) != layout:
         raise BadLayout(_('A layout is stored as seven rows of capitals, joined by "/".'))
-    if found := faults(layout):
+    if found := faults(layout, any_shape):
         raise BadLayout(" ".join(fault.message for fault in found))
     return Position(from_text(layout), rainbows=0)

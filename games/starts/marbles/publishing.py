@@ -1,6 +1,6 @@
 """Every write to a level. A layout reaches players only with a Proof."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.db import connection, transaction
@@ -8,20 +8,25 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Level, Revision
+from games.models import Level, Pack, Revision
 from games.models.levels import LevelQuerySet
 from games.rounds import organisers
 from games.rules.marbles.board import from_text
 from games.solver.marbles.difficulty import Measures, debt
+from games.starts.marbles.faults import faults
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.reader import BadLayout
 
 GAME = "marbles"
 SECRET = _("A competition has this layout, so it cannot be published until that has ended.")
+NOT_FULL = _(
+    "A level of the first pack needs 48 marbles in five colours, around a gap in the centre."
+)
 
 _ADD_LEVEL = f"""
-    INSERT INTO games_level (game_name, number, title, retired, draft, edition)
-    VALUES ('{GAME}', %(number)s, %(title)s, %(retired)s, '', 0) ON CONFLICT DO NOTHING"""
+    INSERT INTO games_level (game_name, pack_id, number, title, retired, draft, edition)
+    VALUES ('{GAME}', %(pack)s, %(number)s, %(title)s, %(retired)s, '', 0)
+    ON CONFLICT DO NOTHING"""
 _THE_LEVEL = f"game_name = '{GAME}' AND number = %(number)s"
 _ITS_REVISION = """
     SELECT id FROM games_revision WHERE level_id = games_level.id AND layout = %(layout)s"""
@@ -32,7 +37,8 @@ _ADD_REVISION = f"""
         %(now)s
     FROM games_level WHERE {_THE_LEVEL} AND NOT EXISTS ({_ITS_REVISION})"""
 _MAKE_CURRENT = f"""
-    UPDATE games_level SET title = %(title)s, retired = %(retired)s, edition = edition + 1,
+    UPDATE games_level
+    SET pack_id = %(pack)s, title = %(title)s, retired = %(retired)s, edition = edition + 1,
         current_id = ({_ITS_REVISION}), draft = CASE WHEN draft = %(layout)s THEN '' ELSE draft END
     WHERE {_THE_LEVEL}"""
 
@@ -41,6 +47,7 @@ class Release(NamedTuple):
     """For the level of that number, which is made if there is none."""
 
     number: int
+    pack: Pack
     title: str
     retired: bool
     proof: Proof
@@ -49,6 +56,14 @@ class Release(NamedTuple):
 
 def levels() -> LevelQuerySet:
     return Level.objects.filter(game_name=GAME)
+
+
+def packs() -> QuerySet[Pack]:
+    return Pack.objects.filter(game_name=GAME)
+
+
+def fits(layout: str, pack: Pack) -> bool:
+    return not faults(layout, pack.any_shape)
 
 
 def save_draft(level: Level, layout: str) -> None:
@@ -66,14 +81,15 @@ def publish(level: Level, proof: Proof, measures: Measures | None = None) -> Rev
     """Save the level, and publish one layout as `publish_all` does."""
     with transaction.atomic():
         level.save()
-        publish_all([Release(level.number, level.title, level.retired, proof, measures)])
+        release = Release(level.number, level.pack, level.title, level.retired, proof, measures)
+        publish_all([release])
     level.refresh_from_db()
     assert level.current
     return level.current
 
 
-def publish_all(releases: Sequence[Release]) -> None:
-    """Give new rounds these layouts, all or none. Raises BadLayout.
+def publish_all(releases: Sequence[Release], unsaved: Iterable[Pack] = ()) -> None:
+    """Give new rounds these layouts, and save those packs: all or none. Raises BadLayout.
 
     A draft of another layout is kept. A layout that a level has had before gets its old revision
     back, so that the results which players reached on it count as current again.
@@ -84,6 +100,8 @@ def publish_all(releases: Sequence[Release]) -> None:
         return
     if any(is_secret(release.proof.layout) for release in releases):
         raise BadLayout(SECRET)
+    if not all(fits(release.proof.layout, release.pack) for release in releases):
+        raise BadLayout(NOT_FULL)
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     rows = [
         {
@@ -96,9 +114,13 @@ def publish_all(releases: Sequence[Release]) -> None:
             **(measures._asdict() if measures else dict.fromkeys(Measures._fields)),
             "debt": debt(from_text(proof.layout)),
         }
-        for number, title, retired, proof, measures in releases
+        for number, _pack, title, retired, proof, measures in releases
     ]
     with transaction.atomic(), connection.cursor() as cursor:
+        for pack in unsaved:
+            pack.save()
+        for row, release in zip(rows, releases, strict=True):
+            row["pack"] = release.pack.pk
         for statement in (_ADD_LEVEL, _ADD_REVISION, _MAKE_CURRENT):
             cursor.executemany(statement, rows)
 

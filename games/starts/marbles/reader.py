@@ -13,6 +13,7 @@ LIMIT = 64 * 1024
 
 _SYMBOLS = {*COLOURS, ".", "*"}
 _FILLER = re.compile(r"""[\s,;"'/]""")
+_EMPTY_ROW = re.compile(r"""[ "']*(?:[,;\t][ "']*){6,}""")
 
 
 class BadLayout(ValueError):
@@ -25,9 +26,10 @@ def read_layout(typed: str | bytes) -> str:
     if len(data) > LIMIT:
         raise BadLayout(_("A layout may take up at most %(most)d KiB.") % {"most": LIMIT // 1024})
     text = data.decode(json.detect_encoding(data), errors="replace")
-    lines = [line for line in text.splitlines() if _FILLER.sub("", line)]
-    title = lines.pop(0) if len(lines) > 1 and _starts_with_a_title(lines) else ""
-    rows = _rows(lines)
+    title, rows = _title_and_rows(lines := text.splitlines())
+    if len(rows) < SIZE:  # A spreadsheet's empty rows are padding, unless the grid needs them.
+        whole = _title_and_rows(["." * SIZE if _EMPTY_ROW.fullmatch(x) else x for x in lines])
+        title, rows = whole if len(whole[1]) == SIZE else (title, rows)
     clean = [_read_row(row, index) for index, row in enumerate(rows[:SIZE])]
     if len(rows) > SIZE:
         cause = _("Row 8, “%(text)s”, is one too many: a layout has 7.")
@@ -39,6 +41,12 @@ def read_layout(typed: str | bytes) -> str:
             cause = _("Row %(row)d is missing: a layout has 7 rows.")
         raise BadLayout(cause % {"row": len(rows) + 1, "title": _excerpt(title)})
     return "/".join(clean)
+
+
+def _title_and_rows(lines: list[str]) -> tuple[str, list[str]]:
+    lines = [line for line in lines if _FILLER.sub("", line)]
+    title = lines.pop(0) if len(lines) > 1 and _starts_with_a_title(lines) else ""
+    return title, _rows(lines)
 
 
 def _starts_with_a_title(lines: list[str]) -> bool:
@@ -93,7 +101,8 @@ def _read_row(row: str, index: int) -> str:
 def _split(row: str) -> list[str]:
     separator = "[,;]" if re.search("[,;]", row) else "\t"
     fields = [field.strip().strip("\"'").strip() for field in re.split(separator, row)]
-    if len(filled := [field for field in fields if field]) == 1:
+    filled = [field for field in fields if field]
+    if len(filled) == 1 and (len(filled[0]) > 1 or len(fields) < SIZE):  # The row is in one cell.
         return list("".join(filled[0].split()))
     while len(fields) > SIZE and not fields[-1]:  # A spreadsheet pads rows to its widest.
         fields.pop()

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from games.models import Revision
+from games.rules.marbles import MARBLES, marbles
 from games.rules.marbles.board import from_text, to_text
 from games.solver.marbles import difficulty, generator
 from games.solver.marbles.difficulty import Measures
@@ -36,7 +37,7 @@ def check(layout: str, admin: Player) -> Iterator[Progress]:
     found = seek_proof(layout, admin)
     proof, no_proof = (found, "") if isinstance(found, Proof) else (None, found)
 
-    if not (measures := _known_measures(layout)):
+    if not (measures := _known_measures(layout)) and _has_measures(layout):
         board, games = from_text(layout), []
         for step in range(STEPS):
             yield Progress(_("Measuring difficulty…"), 100 * (step + 1) // (STEPS + 1))
@@ -44,7 +45,8 @@ def check(layout: str, admin: Player) -> Iterator[Progress]:
             games += in_worker(difficulty.playouts, board, playouts, seed=str(step))
         measures = in_worker(difficulty.measures, board, games)
         cache.set(f"level-difficulty:{layout}", measures, jobs.KEEP_SECONDS)
-    record_measures(layout, measures)
+    if measures:
+        record_measures(layout, measures)
     yield Progress(
         _("Checked."), 100, layout=layout, proof=proof, no_proof=no_proof, measures=measures
     )
@@ -66,7 +68,7 @@ def complete_measures(revision: Revision, admin: Player) -> None:
     """Publishing does not wait for the measures. They follow in the background."""
     if measures := _known_measures(revision.layout):
         record_measures(revision.layout, measures)
-    else:
+    elif _has_measures(revision.layout):
         jobs.start(check(revision.layout, admin))
 
 
@@ -94,13 +96,18 @@ def _solved(layout: str) -> "Proof | Text":
     if isinstance(earlier := found_proof(layout), Proof):
         return earlier
     try:
-        return in_worker(prove, layout)
+        return in_worker(prove, layout, any_shape=True)
     except BadLayout as error:
         advice = _("A test play that clears it without rainbows counts as proof.")
         return format_lazy("{} {}", error.args[0], advice)
     except jobs.NoAnswer as error:
         cause: Text = error.args[0]
         return cause
+
+
+def _has_measures(layout: str) -> bool:
+    """All but debt are defined for a full board. On a sparse one they could also take for ever."""
+    return marbles.start(layout).total == MARBLES
 
 
 def _known_measures(layout: str) -> Measures | None:

@@ -30,7 +30,7 @@ def level(db):
 
 @pytest.fixture
 def stumped_solver(monkeypatch):
-    def give_up(*_):
+    def give_up(*_, **options):
         raise BadLayout("The solver found no clear.")
 
     monkeypatch.setattr(searches, "in_worker", give_up)
