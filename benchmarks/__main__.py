@@ -15,6 +15,7 @@ NAMES = (
     "growth",
     "engines",
     "solver",
+    "coach",
     "browser",
     "pages",
     "rankings",

@@ -9,10 +9,10 @@ WORDS = {
     "blocked": _("That lane’s entry is blocked."),
     "empty_lane": _("That lane is empty, so there is nothing to stop the block."),
     "over": _("No block can be fired any more."),
-    "hint_top": _("Fire lane %(lane)s of the top wall."),
-    "hint_bottom": _("Fire lane %(lane)s of the bottom wall."),
-    "hint_left": _("Fire lane %(lane)s of the left wall."),
-    "hint_right": _("Fire lane %(lane)s of the right wall."),
+    "hint_top": _("Fire the marked block in lane %(lane)s of the top wall."),
+    "hint_bottom": _("Fire the marked block in lane %(lane)s of the bottom wall."),
+    "hint_left": _("Fire the marked block in lane %(lane)s of the left wall."),
+    "hint_right": _("Fire the marked block in lane %(lane)s of the right wall."),
     "empties": _("That empties the field."),
     "empties_in": ngettext_lazy(
         "The field can be emptied in %(count)d shot.",
@@ -21,4 +21,20 @@ WORDS = {
     ),
     "pops": _("That blows up a group."),
     "prepares": _("That prepares a group."),
+    "block_goes": ngettext_lazy(
+        "This block can be blown up in %(count)d shot.",
+        "This block can be blown up in %(count)d shots.",
+        "count",
+    ),
+    "blocks_go": ngettext_lazy(
+        "These blocks can be blown up in %(count)d shot.",
+        "These blocks can be blown up in %(count)d shots.",
+        "count",
+    ),
+    "new_group": ngettext_lazy(
+        "A new group can be built and blown up in %(count)d shot.",
+        "A new group can be built and blown up in %(count)d shots.",
+        "count",
+    ),
+    "waits": _("Bring up new colours with a shot that stops at this block."),
 }

@@ -1,11 +1,20 @@
-"""What follows a shot: groups blow up and freed blocks slide, until all is at rest (B4 to B7)."""
+"""A shot enters, groups blow up and freed blocks slide, until all is at rest (B3 to B7)."""
 
 import re
 
-from games.rules.blocks.field import DEPTH, EMPTY, EXITS, NAMES, STEPS, groups
+from games.rules.blocks.field import DEPTH, EMPTY, EXITS, NAMES, STEPS, Lane, groups
 from games.rules.engine import Json
 
 _ARROW = re.compile(rb"[v^<>]")
+
+
+def enter(
+    field: bytearray, arrows: bytearray, walls: bytearray, lane: Lane, cell: int, refill: int
+) -> None:
+    """Put a lane's first block on the cell where it stops, and move up its stack."""
+    field[cell], arrows[cell] = walls[lane.stack], lane.arrow
+    walls.insert(lane.stack + DEPTH, refill)
+    del walls[lane.stack]
 
 
 def cascade(field: bytearray, arrows: bytearray, walls: bytearray, events: list[Json]) -> int:

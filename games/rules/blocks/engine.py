@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.rules.blocks import chance
-from games.rules.blocks.cascade import cascade
+from games.rules.blocks.cascade import cascade, enter
 from games.rules.blocks.field import BLANK, DEPTH, EMPTY, LANES, NAMES, SIZE, WALLS, Lane, reaches
 from games.rules.engine import (
     BadPosition,
@@ -50,10 +50,7 @@ class Blocks:
         field, arrows, walls = map(bytearray, position[:3])
         level, colours, shots, seed = position[4:]
 
-        stack = slice(lane.stack, lane.stack + DEPTH)
-        field[cell], *behind = walls[stack]
-        arrows[cell] = lane.arrow
-        walls[stack] = [*behind, position.next]
+        enter(field, arrows, walls, lane, cell, position.next)
         following = chance.refill(seed, colours, shots + 1)
         events: list[Json] = [
             {"kind": "fired", "lane": move, "cell": NAMES[cell], "next": chr(following)}

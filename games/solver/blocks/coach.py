@@ -1,87 +1,92 @@
-"""Blocks hints: the first shot of the best short plan that can be made from what is on show."""
+"""Blocks hints: the next shot of a plan that is made from what is on show.
 
-import re
-from heapq import nlargest
-from operator import itemgetter
+The coach notes its plan and keeps to it, so that whatever a hint announces comes true for a player
+who follows the hints.
+"""
 
 from games.rules.blocks import Position, blocks
-from games.rules.blocks.field import DEPTH, EMPTY, STEPS, STRIDE
-from games.rules.engine import Message
+from games.rules.blocks.field import BLANK, EMPTY, LANES, NAMES
+from games.rules.engine import Json, Message
 from games.solver.advice import Advice, Question
+from games.solver.blocks.search import plan
+from games.solver.blocks.shots import HIDDEN, Board, Step, foresee, on_show
 
-SHOTS_AHEAD = DEPTH + 1
-"""The first colour that the player cannot see yet could be fired no sooner than one shot later."""
-WIDTH = 60
-
-_BLOCK = re.compile(rb"\d")
-_MARGIN = b"/" * STRIDE
-
-_PER_ANCHOR = 40
-_PER_PARTNER = 15
-_PER_FREE_SIDE = 3
-_PER_ARROWED = 3
-_PER_OPEN_LANE = 0.3
-_GAME_OVER = -10_000
+FIRST_WIDTH = 60
+WIDTH = 260
+"""For a player who has followed a plan to its end: one search then serves several hints."""
+SHOTS_KEPT = 4
 
 
 def advise(question: Question) -> Advice:
-    # With no seed the engine draws made-up refills and deals. No plan gets as far as using one.
     position = blocks.load(question.position, seed="")
     if blocks.over(position):
         undos = 1 if question.past else None
         return Advice("impossible", [Message("over")], undos=undos)
-    plan = _best_plan(position)
-    wall, _, lane = plan[0].partition("-")
-    says = [Message(f"hint_{wall}", {"lane": lane}), *_purpose(position, plan)]
-    return Advice("move", says, plan[0])
+    board, memo = on_show(position), question.memo
+    if not (steps := _rest_of_plan(position, memo)):
+        followed = memo and position.shots == _planned_from(memo).shots + len(memo["moves"])
+        steps = _worth_keeping(plan(board, position.colours, WIDTH if followed else FIRST_WIDTH))
+        memo = {"from": question.position, "moves": [step.move for step in steps]}
+
+    wall, _, lane = steps[0].move.partition("-")
+    says = [Message(f"hint_{wall}", {"lane": lane}), *_purpose(board, steps)]
+    idea, marks = _idea(board, steps)
+    return Advice("move", says, steps[0].move, memo=memo, idea=idea, marks=marks)
 
 
-def _best_plan(start: Position) -> tuple[str, ...]:
-    """A beam search. Promise adds up along a plan, so that a gain now beats the same gain later."""
-    beam: list[tuple[float, Position, tuple[str, ...]]] = [(0, start, ())]
-    for _ in range(SHOTS_AHEAD):
-        reached = []
-        for promise, position, plan in beam:
-            for shot in blocks.legal(position):
-                turn = blocks.play(position, shot)
-                if turn.position.level > start.level:
-                    return (*plan, shot)
-                gain = turn.points + _promise(turn.position)
-                reached.append((promise / 4 + gain, turn.position, (*plan, shot)))
-        if not reached:
-            break
-        # The same shots in another order often give the same field: keep the best of those.
-        reached.sort(key=itemgetter(0))
-        beam = nlargest(WIDTH, {entry[1][:2]: entry for entry in reached}.values(), itemgetter(0))
-    return beam[0][2]
+def _planned_from(memo: Json) -> Position:
+    return blocks.load(memo["from"], seed="")
 
 
-def _promise(position: Position) -> float:
-    """What counts is the anchors, the blocks without arrows: the rest slide off once they go."""
-    if not (lanes := len(blocks.legal(position))):
-        return _GAME_OVER
-    field, arrows = position.field + _MARGIN, position.arrows
-    promise = _PER_OPEN_LANE * lanes
-    for block in _BLOCK.finditer(field):
-        cell = block.start()
-        if arrows[cell] != EMPTY:
-            promise -= _PER_ARROWED
-            continue
-        around = [field[cell + step] for step in STEPS.values()]
-        promise += _PER_PARTNER * (field[cell] in around) + _PER_FREE_SIDE * around.count(EMPTY)
-        promise -= _PER_ANCHOR
-    return promise
+def _rest_of_plan(position: Position, memo: Json) -> list[Step]:
+    """Nothing if the player has left the noted plan."""
+    if not memo:
+        return []
+    start = _planned_from(memo)
+    if not 0 <= (done := position.shots - start.shots) < len(memo["moves"]):
+        return []
+    steps = foresee(on_show(start), memo["moves"])
+    expected = steps[done - 1].board if done else on_show(start)
+    walls = zip(expected.walls, position.walls, strict=True)
+    if expected[:2] == position[:2] and all(block in (real, HIDDEN) for block, real in walls):
+        return steps[done:]
+    return []
 
 
-def _purpose(position: Position, plan: tuple[str, ...]) -> list[Message]:
-    turns = []
-    for shot in plan:
-        turns.append(blocks.play(position, shot))
-        position = turns[-1].position
-    if any(event["kind"] == "cleared" for event in turns[-1].events):
-        if len(plan) == 1:
-            return [Message("empties")]
-        return [Message("empties_in", {"count": len(plan)})]
-    if turns[0].points:
+def _worth_keeping(steps: list[Step]) -> list[Step]:
+    """A plan's end is its weakest part. It is cut after a group, unless it empties the field."""
+    if steps[-1].board.field == BLANK:
+        return steps
+    ends = (n for n, step in enumerate(steps, 1) if n >= SHOTS_KEPT and step.blown_up)
+    return steps[: next(ends, SHOTS_KEPT)]
+
+
+def _to_next_group(steps: list[Step]) -> list[Step]:
+    return steps[: next((n for n, step in enumerate(steps, 1) if step.blown_up), 0)]
+
+
+def _idea(board: Board, steps: list[Step]) -> tuple[list[Message], list[str]]:
+    if not (needed := _to_next_group(steps)):
+        return [Message("waits")], [NAMES[steps[0].cell + LANES[steps[0].move].cells.step]]
+    # No block moves before that group, so those of it that are there now are in the same cells.
+    group = needed[-1].blown_up
+    marks = [name for cell, name in NAMES.items() if name in group and board.field[cell] != EMPTY]
+    code = "blocks_go" if len(marks) > 1 else "block_goes" if marks else "new_group"
+    idea = [Message(code, {"count": len(needed)})]
+    if steps[-1].board.field == BLANK:
+        idea.append(Message("empties_in", {"count": len(steps)}))
+    return idea, marks
+
+
+def _purpose(board: Board, steps: list[Step]) -> list[Message]:
+    if steps[0].board.field == BLANK:
+        return [Message("empties")]
+    if steps[-1].board.field == BLANK:
+        return [Message("empties_in", {"count": len(steps)})]
+    if steps[0].blown_up:
         return [Message("pops")]
-    return [Message("prepares")] if any(turn.points for turn in turns) else []
+    needed = _to_next_group(steps)
+    without = foresee(board, [step.move for step in needed[1:]])
+    if needed and needed[-1].blown_up not in [step.blown_up for step in without]:
+        return [Message("prepares")]
+    return []

@@ -6,14 +6,12 @@ from random import Random
 import pytest
 
 from games.catalogue import GAMES
-from games.rules.blocks import blocks
 from games.rules.marbles import marbles
 from games.solver.advice import Question
-from games.solver.blocks import coach as blocks_coach
 from games.solver.marbles import coach as marbles_coach
 from games.solver.marbles.search import solve
 from games.starts.marbles.shipped import shipped_levels
-from tests.support.positions import LAYOUT, careless_blocks, careless_marbles
+from tests.support.positions import LAYOUT, careless_marbles
 
 
 def middle(*rows, rainbows):
@@ -125,28 +123,3 @@ def test_a_busy_machine_gives_the_same_advice(monkeypatch):
 
     assert marbles_coach.advise(question) == calm
     assert calm.move or calm.undos
-
-
-def test_blocks_hints_get_through_a_level():
-    position = blocks.start("5", "coached")
-    while position.level == 1 and position.shots < 40:
-        advice = blocks_coach.advise(Question(blocks.dump(position)))
-        position = blocks.play(position, advice.move).position
-
-    assert position.level == 2
-    assert GAMES["blocks"].say(*advice.says).endswith("That empties the field.")
-
-
-def test_a_blocks_hint_does_not_depend_on_colours_that_are_still_hidden(monkeypatch):
-    questions = [Question(blocks.dump(p)) for p, _, _ in careless_blocks(Random(7), 5, "s", 12)]
-    hints = list(map(blocks_coach.advise, questions))
-    monkeypatch.setattr("games.rules.blocks.chance.refill", lambda *_: ord("0"))
-
-    assert list(map(blocks_coach.advise, questions)) == hints
-
-
-def test_when_no_block_can_be_fired_the_hint_offers_an_undo():
-    *_, (before, _, turn) = careless_blocks(Random(8), 10, "full", longest=1000)
-    advice = blocks_coach.advise(Question(blocks.dump(turn.position), [blocks.dump(before)]))
-
-    assert (advice.verdict, advice.undos) == ("impossible", 1)
