@@ -97,5 +97,7 @@ export function create(root, host) {
       if (hint) view.buttons[hint].focus({ preventScroll: true });
       aim({ hint });
     },
+
+    showMarks: (cells) => view.showMarks(cells),
   };
 }

@@ -71,6 +71,13 @@ export class View {
     for (const lane of LANES) this.stack(lane).toggleAttribute("data-hinted", lane === hinted);
   }
 
+  /** @param {string[]} marked Cells of the field. */
+  showMarks(marked) {
+    for (const cell of CELLS) {
+      this.slots[cell].toggleAttribute("data-marked", marked.includes(cell));
+    }
+  }
+
   /**
    * Lights a lane, with a ghost where its block would stop or a frame round what is in its way.
    * @param {State} state
