@@ -136,3 +136,20 @@ def test_stronger_marks_are_larger(open_board):
     board.open_settings().get_by_label("Stronger").check()
 
     expect(block).to_have_css("background-size", re.compile("68%"))
+
+
+def test_a_tall_phone_gives_its_spare_room_to_the_walls_back_layers(open_board):
+    board = open_board("blocks", **PHONE | {"viewport": {"width": 360, "height": 740}})
+    board.page.evaluate(SPY)
+    board.play(board.any_move())
+
+    def size(selector):
+        box = board.page.locator(selector).first.bounding_box()
+        return round(box["width"]), round(box["height"])
+
+    assert size(".arena-field") == (240, 240)
+    assert size('[data-wall="top"] .lane > .block')[1] >= 18
+    assert size('[data-wall="left"] .lane > .block')[0] >= 11
+    assert board.page.evaluate(
+        "[document.documentElement.scrollWidth, document.documentElement.scrollHeight, shifted]"
+    ) == [360, 740, 0]
