@@ -58,6 +58,7 @@
  *   words "undone", "ended" and "resumed" itself, and adds the score and the end of the round.
  * @property {(move: string) => string} name A move in short, such as "b2-right".
  * @property {(move: string | null) => void} showHint Points out a move, or no longer.
+ * @property {(cells: string[]) => void} [showMarks] Rings the cells that a hint speaks of, and no others.
  */
 
 /**
