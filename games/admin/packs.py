@@ -32,7 +32,7 @@ class PackAdmin(SavesChanges):
     form = PackForm
     fields = ["name", "order"]
     list_display = ["title", "order", "its_levels"]
-    ordering = Pack._meta.ordering
+    ordering = list(Pack._meta.ordering or ())
     view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Pack]:

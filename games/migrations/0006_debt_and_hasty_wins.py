@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def count_debts(apps, schema_editor):
+def count_debts(apps: Any, schema_editor: Any) -> None:
     """Hasty wins need playouts, and so wait until a layout is checked."""
     revisions = apps.get_model("games", "Revision").objects
     for layout in set(revisions.values_list("layout", flat=True)):

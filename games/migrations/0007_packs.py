@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.core.validators
 from django.db import migrations, models
 
 
-def fill_the_first_pack(apps, schema_editor):
+def fill_the_first_pack(apps: Any, schema_editor: Any) -> None:
     levels, packs = (apps.get_model("games", name).objects for name in ("Level", "Pack"))
     for game_name in set(levels.values_list("game_name", flat=True)):
         first = packs.create(game_name=game_name, name="Classic", order=0, is_first=True)
@@ -11,7 +13,7 @@ def fill_the_first_pack(apps, schema_editor):
         schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
-def pack_of_a_level(null):
+def pack_of_a_level(null: bool) -> "models.ForeignKey[Any, Any]":
     return models.ForeignKey(
         "games.pack", models.PROTECT, null=null, related_name="levels", verbose_name="pack"
     )
