@@ -65,7 +65,7 @@ def test_with_no_clear_left_the_hint_offers_the_way_back(open_board):
 
 def test_a_dead_end_can_be_left_for_a_fresh_round(open_board):
     board = open_board()
-    play(board.round, *board.round.revision.solution[:-2], "d4-rainbow")  # One green is left.
+    play(board.round, *board.round.revision.solution[:-2], "d4-rainbow")  # One blue is left.
     board.reload()
 
     board.button("Hint").click()

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from games.models import Level, Pack, Result, Revision
+from games.starts.marbles.shipped import shipped_levels
 from tests.support.clients import Visitor
+from tests.support.positions import LAYOUT
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
 
@@ -49,6 +52,31 @@ def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
         check_replay(visitor, round)
         check_resume(visitor, round)
     site.run("audit")
+
+
+def test_a_site_keeps_its_old_levels_until_it_adopts_the_new_ones(new_site):
+    site = from_backup(new_site, FORMATS[0])
+    new = [level["layout"] for level in shipped_levels()]
+    Level.objects.filter(number=2).update(number=20, title="Mine", retired=True)
+    Revision.objects.filter(level__number=3).update(layout=LAYOUT)
+    old = [*Revision.objects.order_by("level__shipped_as")]
+    results = [*Result.objects.order_by("pk").values_list("pk", "round__revision")]
+    assert (old[0].debt, old[0].hasty_wins) == (6, None)
+    assert Pack.objects.get(is_first=True).levels.count() == 10
+
+    said = site.run("levels", "adopt").stdout
+
+    levels = Level.objects.order_by("shipped_as")
+    assert [level.current.layout for level in levels] == [*new[:2], LAYOUT, *new[3:]]
+    assert "Level 3: Sea Glass keeps an admin's own layout." in said
+    assert said.endswith("Levels changed: 6.\n")
+    assert (levels[1].number, levels[1].title, levels[1].retired) == (20, "Mine", True)
+    assert levels[4].current == old[4]
+    assert not levels.filter(current__hasty_wins=None).exclude(number=3).exists()
+    assert [*Result.objects.order_by("pk").values_list("pk", "round__revision")] == results
+    assert old[0].pk in dict(results).values()
+    visitor = Visitor(site.serve().url).sign_in("keeper")
+    assert "Changed since your best" in visitor.get("/").text
 
 
 def check_replay(visitor, round):

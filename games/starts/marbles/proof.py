@@ -16,6 +16,8 @@ from games.starts.marbles.reader import BadLayout, read_layout
 POSITIONS = 400_000
 """The prover gives up after this many: a few seconds."""
 WIDEST_BEAM = 100
+QUICK_BEAM = 36
+"""For a layout that a player is waiting for."""
 LONGEST_SOLUTION = 1000
 
 
@@ -59,11 +61,13 @@ def prove(typed: str, any_shape: bool = False) -> Proof:
 
 
 def proven_layout(seed: str, preparation: int = 3, debt: int | None = None) -> Proof:
-    """A new layout, usually within a second. The same seed gives the same one.
+    """A new layout, in a fraction of a second. The same seed gives the same one.
 
     `debt` is 0, 3, 6 or 9, or None for any.
     """
-    return prove(to_text(next(generator.layouts(preparation, Random(seed), debt))))
+    start = Position(next(generator.layouts(preparation, Random(seed), debt)), rainbows=0)
+    solution = search.shorten(start, search.solve(start).moves, QUICK_BEAM)
+    return Proof(to_text(start.board), solution)
 
 
 def _start(layout: str, any_shape: bool) -> Position:

@@ -14,7 +14,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Player
 from config.models import Receipt
 from config.operations.backups import archive, rows
-from games.models import Move, Round
+from games.models import Level, Move, Pack, Round
 from games.starts.marbles.shipped import shipped_levels
 from tests.config.operations.support import (
     FIRST_RELEASE,
@@ -195,6 +195,20 @@ def test_backing_up_onto_an_existing_file_says_so(new_site, tmp_path):
 
     assert f"replaced the existing {file}" in site.run("backup", file).stderr
     assert unpack(file)[0]["rows"]["games_level"] == len(shipped_levels())
+
+
+def test_a_backup_carries_packs(new_site):
+    new_site()
+    own = Pack.objects.create(game_name="marbles", name="Shapes", order=7)
+    Level.objects.filter(number=10).update(pack=own)
+    data = back_up()
+    Level.objects.update(pack=Pack.objects.first())
+    own.delete()
+
+    restore(data)
+
+    packs = [(each.name, each.order, each.levels.count()) for each in Pack.objects.all()]
+    assert packs == [("Classic", 0, 9), ("Shapes", 7, 1)]
 
 
 JUNK = [None, True, -1, 2**63, 1.5, "", "x", "\0", "2027-13-01", [], [[]], {}, {"a": 1}]

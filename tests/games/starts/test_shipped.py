@@ -1,10 +1,12 @@
 from itertools import pairwise
+from statistics import fmean
 
 import pytest
 
 from games.models import Level
 from games.rules.marbles import marbles
 from games.solver.marbles import difficulty
+from games.starts.marbles.ladder import LADDER
 from games.starts.marbles.proof import Proof, prove, proven_layout
 from games.starts.marbles.publishing import publish
 from games.starts.marbles.reader import BadLayout
@@ -27,22 +29,37 @@ def test_a_level_obeys_the_rules_and_its_solution_clears_it_with_both_rainbows_i
     assert (marbles.progress(position), position.rainbows) == (48, 2)
 
 
-def test_the_levels_rise_in_preparation_and_effort():
-    efforts = [level["effort"] for level in LEVELS]
+@pytest.mark.once
+def test_fresh_playouts_measure_the_ten_as_the_ladder_says_and_as_they_are_recorded():
+    boards = [marbles.start(level["layout"]).board for level in LEVELS]
+    games = [difficulty.playouts(board, 120, "fresh") for board in boards]
+    preparations, debts, efforts, wins = zip(*map(difficulty.measures, boards, games), strict=True)
 
     assert [level["number"] for level in LEVELS] == list(range(1, 11))
-    assert [level["preparation"] for level in LEVELS] == [2, 2, 3, 3, 3, 4, 4, 4, 5, 5]
-    assert all(harder - easier >= 0.4 for easier, harder in pairwise(efforts))
-    assert efforts[0] == pytest.approx(8, abs=0.3)
+    assert preparations == (2, 2, 3, 3, 3, 4, 4, 4, 5, 5)
+    assert debts == (0, 0, 0, 3, 3, 3, 6, 6, 6, 9)
+    assert wins[0] >= 0.95
+    assert min(wins[1:3]) >= 0.8
+    assert wins[3] >= 0.15 >= max(wins[4:6])
+    assert max(wins[6:]) <= 0.05
+    assert fmean(not game.debt for game in games[0]) >= 0.5
+    assert all(easier < harder for easier, harder in pairwise(efforts))
+    assert efforts[0] == pytest.approx(8, abs=0.4)
     assert efforts[-1] >= 13.5
 
+    assert [level["debt"] for level in LEVELS] == [*debts]
+    assert [level["effort"] for level in LEVELS] == pytest.approx(efforts, abs=0.5)
+    assert [level["hasty_wins"] for level in LEVELS] == pytest.approx(wins, abs=0.12)
 
+
+@pytest.mark.once
 @pytest.mark.parametrize("level", LEVELS, ids=lambda level: level["title"])
-def test_the_recorded_effort_is_what_fresh_playouts_give(level):
-    board = marbles.start(level["layout"]).board
-    measures = difficulty.measures(board, difficulty.playouts(board, 40, "fresh"))
+def test_a_new_board_can_have_the_preparation_and_debt_of_each_level(level):
+    rung = LADDER[level["number"] - 1]
+    board = marbles.start(proven_layout("new", rung.preparation, rung.debt).layout).board
 
-    assert measures.effort == pytest.approx(level["effort"], abs=1)
+    assert difficulty.preparation(board) == level["preparation"]
+    assert difficulty.debt(board) == level["debt"]
 
 
 def test_loading_again_keeps_edits_and_revives_nothing(db):
