@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.rules.engine import Engine, Message
 from games.solver.advice import Coach
+from games.solver.review import Reviewer
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise as Text
@@ -50,6 +51,7 @@ class Rules(NamedTuple):
 
     engine: Engine[Any]
     coach: Coach
+    reviewer: Reviewer | None = None
 
 
 @dataclass(frozen=True, eq=False)

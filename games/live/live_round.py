@@ -15,7 +15,7 @@ from games.live.sockets import Socket, encode
 from games.live.threads import CHORES, MOVES
 from games.models import Round
 from games.rounds import log
-from games.rounds.entry import UNDO, Entry, now_ms
+from games.rounds.entry import Entry, now_ms
 from games.rounds.referee import Referee, Request
 from games.rounds.refusal import Refusal
 
@@ -123,8 +123,8 @@ class LiveRound:
             head, earlier = self.head, None
             if head.over and self.referee.deadline_ms:  # Its race may be over by now.
                 await self._ask_for_the_deadline()
-            if text == UNDO and head.undo_depth:
-                earlier = await self._entry(head.undo_to)
+            if (recalled := head.recalls(text)) is not None:
+                earlier = await self._entry(recalled)
             request = Request(text, client_id, arrived, max(active_ms, head.active_ms))
             entry, events = self.referee.follow(head, request, earlier)
             if not await writer.commit(entry):

@@ -12,10 +12,12 @@ from games.catalogue import GAMES
 from games.game import Game
 from games.models.levels import Revision
 from games.rules.engine import Message
+from games.solver.review import Reviewer
 
 
 class Purpose(models.TextChoices):
     PLAY = "play", pgettext_lazy("purpose of a round", "Play")
+    PRACTICE = "practice", pgettext_lazy("purpose of a round", "Practice")
     TEST = "test", _("Test play")
     COMPETITION = "competition", _("Competition")
 
@@ -115,8 +117,24 @@ class Round(models.Model):
         return self.purpose == Purpose.PLAY and self.start_key > 0
 
     @property
+    def solution(self) -> list[str]:
+        """The best known win from its start, if one is stored."""
+        moves: list[str] = self.revision.solution if self.revision else []
+        return moves
+
+    @property
+    def reviewer(self) -> Reviewer | None:
+        rules = self.game.rules_of(self.rules_version)
+        return rules.reviewer if rules else None
+
+    @property
+    def has_review(self) -> bool:
+        """Once it is over."""
+        return bool(self.reviewer) and not self.sealed
+
+    @property
     def sealed(self) -> bool:
-        """Until its deadline, a round may be neither watched nor downloaded."""
+        """Until its deadline, a round may be neither watched, reviewed nor downloaded."""
         return bool(self.deadline and timezone.now() <= self.deadline)
 
 
@@ -130,7 +148,7 @@ class Move(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField()
     text = models.CharField(
-        max_length=20, help_text='A move, or "start", "undo", "end" or "resume".'
+        max_length=20, help_text='A move, or "start", "undo", "redo", "end" or "resume".'
     )
     client_id = models.CharField(max_length=64, blank=True)
     position = models.TextField()
@@ -139,6 +157,12 @@ class Move(models.Model):
     )
     undo_to = models.PositiveIntegerField(help_text="The version whose position undo restores.")
     undo_depth = models.PositiveSmallIntegerField(help_text="How many undos are still possible.")
+    redo_to = models.PositiveIntegerField(
+        default=0, help_text="The version whose move redo plays again."
+    )
+    redo_depth = models.PositiveSmallIntegerField(
+        default=0, help_text="How many redos are possible."
+    )
     over = models.BooleanField()
     progress = models.PositiveIntegerField()
     score = models.PositiveBigIntegerField()

@@ -2,7 +2,7 @@ import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-START, UNDO, END, RESUME = "start", "undo", "end", "resume"
+START, UNDO, REDO, END, RESUME = "start", "undo", "redo", "end", "resume"
 
 
 class Entry(NamedTuple):
@@ -16,6 +16,8 @@ class Entry(NamedTuple):
     reached_by: str
     undo_to: int
     undo_depth: int
+    redo_to: int
+    redo_depth: int
     over: bool
     progress: int
     score: int
@@ -24,6 +26,12 @@ class Entry(NamedTuple):
     spent: int
     active_ms: int
     at_ms: int
+
+    def recalls(self, move: str) -> int | None:
+        """The version of the earlier entry that this move needs, if it needs one."""
+        if move == UNDO and self.undo_depth:
+            return self.undo_to
+        return self.redo_to if move == REDO and self.redo_depth else None
 
     def time_given(self, active_ms: int) -> int:
         """The round's active time, given another reading of it. A finish stops the clock."""

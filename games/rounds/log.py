@@ -46,6 +46,11 @@ def line_before(entry: Entry, most: int) -> list[Entry]:
     return [Entry._make(row) for row in rows]
 
 
+def line_to(entry: Entry) -> list[Entry]:
+    """From the round's start to that entry: one for each move that stands, after the opening."""
+    return [*reversed(line_before(entry, entry.moves)), entry]
+
+
 def undo_history(head: Entry) -> list[str]:
     """The positions that undo can still reach, latest first."""
     return [entry.position for entry in line_before(head, head.undo_depth)]

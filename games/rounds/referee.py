@@ -1,4 +1,4 @@
-"""From one entry of a round's log to the next: a move, undo, early end or resume. No I/O."""
+"""From one entry of a round's log to the next: a move, undo, redo, end or resume. No I/O."""
 
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from games.game import Game, Rules
 from games.models import Round
 from games.rounds import limits
-from games.rounds.entry import END, RESUME, START, UNDO, Entry, now_ms, to_ms
+from games.rounds.entry import END, REDO, RESUME, START, UNDO, Entry, now_ms, to_ms
 from games.rounds.refusal import Refusal
 from games.rules.engine import BadMove, Engine, IllegalMove, Json
 
@@ -67,8 +67,11 @@ class Referee(NamedTuple):
             raise Refusal("illegal", _("This site no longer has the rules of this round."))
         return self.rules
 
-    def opening(self, round_id: int, setup: str) -> Entry:
-        return self.first_entry(round_id, self.engine.start(setup, self.seed))
+    def opening(self, round_id: int, setup: str, stored: str = "") -> Entry:
+        """From a `stored` position, if there is one."""
+        engine, seed = self.engine, self.seed
+        position = engine.load(stored, seed) if stored else engine.start(setup, seed)
+        return self.first_entry(round_id, position)
 
     def first_entry(self, round_id: int, position: Any) -> Entry:
         engine = self.engine
@@ -81,6 +84,8 @@ class Referee(NamedTuple):
             reached_by="",
             undo_to=0,
             undo_depth=0,
+            redo_to=0,
+            redo_depth=0,
             over=engine.over(position),
             progress=engine.progress(position),
             score=0,
@@ -94,7 +99,7 @@ class Referee(NamedTuple):
     def follow(
         self, head: Entry, request: Request, earlier: Entry | None = None
     ) -> tuple[Entry, list[Json]]:
-        """The next entry and its events. An undo needs `earlier`, the entry at `head.undo_to`."""
+        """The next entry and its events. `earlier` is the entry that `head.recalls`."""
         self.rules_to_play()
         if self.is_late(request.at_ms):
             raise Refusal("illegal", _("Time is up."))
@@ -114,10 +119,12 @@ class Referee(NamedTuple):
             raise Refusal("illegal", _("The round is over."))
         elif request.text == END:
             entry, events = head._replace(over=True), [{"kind": "ended"}]
+        elif request.text == REDO:
+            entry, events = self._redo(head, earlier)
         else:
             entry, events = self._move(head, request.text)
         if is_full(head.version + 1):
-            entry = entry._replace(over=True, undo_depth=0)
+            entry = entry._replace(over=True, undo_depth=0, redo_depth=0)
         text, client_id, at_ms, active_ms = request
         entry = entry._replace(
             version=head.version + 1,
@@ -142,6 +149,8 @@ class Referee(NamedTuple):
             reached_by=move,
             undo_to=head.version,
             undo_depth=min(head.undo_depth + 1, limits.UNDO_DEPTH) if self.undo_allowed else 0,
+            redo_to=0,
+            redo_depth=0,
             over=engine.over(turn.position),
             progress=engine.progress(turn.position),
             score=head.score + turn.points,
@@ -156,10 +165,21 @@ class Referee(NamedTuple):
         if not head.undo_depth or earlier is None:
             raise Refusal("illegal", _("There is no move to take back."))
         entry = earlier._replace(
-            undo_depth=head.undo_depth - 1, undos=head.undos + 1, spent=head.spent
+            undo_depth=head.undo_depth - 1,
+            redo_to=head.version,
+            redo_depth=head.redo_depth + 1,
+            undos=head.undos + 1,
+            spent=head.spent,
         )
         taken_back = self.engine.play(self.position(earlier), head.reached_by)
         return entry, [{"kind": "undone", "events": taken_back.events}]
+
+    def _redo(self, head: Entry, undone: Entry | None) -> tuple[Entry, list[Json]]:
+        """M15. What could be redone before that move was taken back can be redone again."""
+        if not head.redo_depth or undone is None:
+            raise Refusal("illegal", _("There is no move to play again."))
+        entry, events = self._move(head, undone.reached_by)
+        return entry._replace(redo_to=undone.redo_to, redo_depth=undone.redo_depth), events
 
     def ending(self, entry: Entry) -> str:
         """What ended a round that is over at `entry`: "rules", "player", "limit" or "time"."""
@@ -175,6 +195,7 @@ class Referee(NamedTuple):
         state["moves"] = entry.moves
         state["undos"] = entry.undos
         state["undo_depth"] = 0 if late else entry.undo_depth
+        state["redo_depth"] = 0 if entry.over or late else entry.redo_depth
         state["hints"] = hints
         state["active_ms"] = entry.time_given(active_ms)
         state["over"] = entry.over or late

@@ -42,7 +42,7 @@ def _events(round: Round, head: Entry, entry: Entry) -> list[Json]:
     if not (referee := Referee.of(round).in_hindsight()).rules:
         return []  # The stored positions still show.
     request = Request(entry.text, "", entry.at_ms, entry.active_ms)
-    # An undo's own entry holds the position that it went back to.
+    # An undo's own entry holds the position that it went back to, and a redo's the move.
     return referee.follow(head, request, earlier=entry)[1]
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from games.models import Round
 from games.rounds import log
-from games.rounds.entry import UNDO, Entry
+from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
 from games.rounds.refusal import Refusal
 
@@ -30,10 +30,10 @@ def verified_entries(round: Round) -> Iterator[Entry]:
 
 
 def _check(referee: Referee, head: Entry, stored: Entry, at_hand: Mapping[int, Entry]) -> None:
-    """`head` and all before it are verified, so an undo can trust where it leads."""
+    """`head` and all before it are verified, so an undo or redo can trust what it recalls."""
     earlier = None
-    if stored.text == UNDO:
-        earlier = at_hand.get(head.undo_to) or log.read([(head.round_id, head.undo_to)])[0]
+    if (recalled := head.recalls(stored.text)) is not None:
+        earlier = at_hand.get(recalled) or log.read([(head.round_id, recalled)])[0]
     request = Request(stored.text, stored.client_id, stored.at_ms, stored.active_ms)
     try:
         played, _ = referee.follow(head, request, earlier)

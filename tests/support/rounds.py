@@ -6,7 +6,7 @@ from games.blocks.game import GAME as BLOCKS
 from games.live import writer
 from games.marbles.game import GAME as MARBLES
 from games.rounds import log
-from games.rounds.entry import UNDO, now_ms
+from games.rounds.entry import now_ms
 from games.rounds.referee import Referee, Request
 from games.starts.base import Start
 from games.starts.opening import ORDINARY, start_round
@@ -43,10 +43,10 @@ def state_of(round):
 
 
 def play(round, *moves, at_ms=None):
-    """The last entry. The moves may include "undo" and "end"."""
+    """The last entry. The moves may include "undo", "redo" and "end"."""
     head, referee = log.head(round), Referee.of(round)
     for move in moves:
-        [earlier] = log.read([(round.pk, head.undo_to)]) if move == UNDO else [None]
+        [earlier] = log.read([(round.pk, head.recalls(move) or 0)])
         request = Request(move, "", at_ms or now_ms(), head.active_ms + 1000)
         head, _ = referee.follow(head, request, earlier)
         assert writer.append([head]) == [True]

@@ -27,5 +27,4 @@ def playtest_proof(layout: str, admin: Player) -> Proof | None:
 
 def _line_to(clear: Result) -> list[str]:
     [last] = log.between(clear.round_id, clear.version, clear.version)
-    entries = [last, *log.line_before(last, last.moves - 1)]
-    return [entry.reached_by for entry in reversed(entries)]
+    return [entry.reached_by for entry in log.line_to(last)[1:]]

@@ -26,7 +26,12 @@ def test_undo_rewinds_the_position_but_not_the_counters(owner):
 
     play(round, "d4-rainbow", "undo")
 
-    assert state_of(round) == before | {"undos": 1, "rainbows_used": 1, "active_ms": 2000}
+    assert state_of(round) == before | {
+        "undos": 1,
+        "redo_depth": 1,
+        "rainbows_used": 1,
+        "active_ms": 2000,
+    }
 
 
 def test_undo_follows_the_line_being_played_not_the_log(owner):
