@@ -21,6 +21,7 @@ _OWN: Preferences = {
     "sound": True,
     "haptics": True,
     "strong_marks": False,
+    "clock": True,
 }
 _CHOICES = {"theme": ("system", "light", "dark"), "speed": ("normal", "fast", "instant")}
 _SWITCH = {"true": True, "false": False}

@@ -18,8 +18,11 @@ class GamesConfig(AppConfig):
     @property
     def preferences(self) -> dict[str, bool]:
         from games.catalogue import GAMES
+        from games.lessons import lessons_of
 
-        return {f"intro_{name}_seen": False for name in GAMES}
+        lessons = (lesson for game in GAMES.values() for lesson in lessons_of(game).values())
+        introductions = [f"intro_{name}_seen" for name in GAMES]
+        return dict.fromkeys([*introductions, *(lesson.preference for lesson in lessons)], False)
 
     def export(self, player: "Player") -> "Tables":
         from games.rounds.export import tables_of

@@ -1,11 +1,17 @@
-"""A game's introduction: a few tiny positions, with one move to find in each.
+"""Lessons: a few tiny positions, with one move to find in each.
 
-They are the STEPS of the game's `lesson.py`. The engine plays the moves, and nothing is stored.
+A game's `lesson.py` has the STEPS of its introduction, and may list further lessons as SEQUELS. The
+engine plays the moves, and nothing is stored.
 """
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from games.game import Game
@@ -53,16 +59,52 @@ class Step:
         return {"events": events, "state": self._referee.state(entry, 0, 0, 0), "solved": solved}
 
 
-def steps_of(name: str) -> list[Step]:
-    """Empty if there is no such game, or it has no introduction."""
-    if name not in GAMES or not GAMES[name].has_lesson:
-        return []
+class Lesson(NamedTuple):
+    steps: Sequence[Step]
+    topic: str = ""
+    """Empty for the introduction."""
+    invitation: "Text" = _("Learn in a minute")
+    is_due: Callable[[Any], bool] = lambda position: True
+    """Whether to offer it before a round from that position."""
+
+    @property
+    def game(self) -> Game:
+        return self.steps[0].game
+
+    @property
+    def url(self) -> str:
+        return reverse("lesson", args=[*filter(None, [self.game.name, self.topic])])
+
+    @property
+    def preference(self) -> str:
+        """It is set once the lesson has been offered."""
+        return "_".join(filter(None, ["intro", self.game.name, self.topic, "seen"]))
+
+
+@cache
+def lessons_of(game: Game) -> dict[str, Lesson]:
+    """By topic, with the introduction first."""
+    if not game.has_lesson:
+        return {}
+    module = import_module(f"{game.package}.lesson")
+    return {
+        lesson.topic: lesson._replace(steps=_written_out(game, lesson.steps))
+        for lesson in (Lesson(module.STEPS), *getattr(module, "SEQUELS", ()))
+    }
+
+
+def due(game: Game, position: object, preferences: Mapping[str, object]) -> Lesson | None:
+    unseen = (each for each in lessons_of(game).values() if not preferences.get(each.preference))
+    return next((lesson for lesson in unseen if lesson.is_due(position)), None)
+
+
+def _written_out(game: Game, given: Sequence[Step]) -> list[Step]:
     steps = []
     position: Json = {}
-    for step in import_module(f"{GAMES[name].package}.lesson").STEPS:
+    for step in given:
         position = position | {
             key: "/".join(value.split()) if isinstance(value, str) else value
             for key, value in step.position.items()
         }
-        steps.append(replace(step, position=position, game_name=name))
+        steps.append(replace(step, position=position, game_name=game.name))
     return steps

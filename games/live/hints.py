@@ -34,8 +34,8 @@ def _allowance(player_id: int) -> limits.Allowance:
     return limits.hints()
 
 
-async def give_hint(round: LiveRound, socket: Socket, version: int) -> Json:
-    """The `hint` frame for the position of `version`. Raises Refusal."""
+async def give_hint(round: LiveRound, socket: Socket, version: int, nudge: bool) -> Json:
+    """The `hint` frame for the position of `version`. A nudge has no move. Raises Refusal."""
     head, game, coach = round.head, round.referee.game, round.referee.rules_to_play().coach
     if not round.hints_allowed:
         raise Refusal("illegal", _("Hints are off in this round."))
@@ -62,15 +62,12 @@ async def give_hint(round: LiveRound, socket: Socket, version: int) -> Json:
     insist_that_it_is_wanted()
 
     round.hints = await CHORES.run(_count, head, advice)
-    return {
-        "type": "hint",
-        "version": version,
-        "verdict": advice.verdict,
-        "message": game.say(*advice.says),
-        "move": advice.move,
-        "undos": advice.undos,
-        "hints": round.hints,
-    }
+    told = {"verdict": advice.verdict, "message": game.say(*advice.says), "move": advice.move}
+    if nudge and advice.move:
+        idea = game.say(*advice.idea) or _("There is a good move here.")
+        told = {"verdict": "idea", "message": idea, "move": None}
+    rest = {"marks": advice.marks, "undos": advice.undos, "hints": round.hints}
+    return {"type": "hint", "version": version, **told, **rest}
 
 
 def _question(head: Entry) -> Question:
@@ -78,9 +75,8 @@ def _question(head: Entry) -> Question:
     [opening] = log.read([(head.round_id, 0)])
     if not round or not opening:
         raise Refusal("illegal", _("This round is gone."))
-    solution = round.revision.solution if round.revision else ()
     return Question(
-        head.position, log.undo_history(head), round.coach_memo, opening.position, solution
+        head.position, log.undo_history(head), round.coach_memo, opening.position, round.solution
     )
 
 

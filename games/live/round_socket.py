@@ -74,7 +74,7 @@ class RoundSocket(TicketedSocket):
             elif kind == "move":
                 await self._move(frame)
             else:
-                open_rounds.spawn(self._hint(_version(frame)))
+                open_rounds.spawn(self._hint(_version(frame), _switch(frame, "nudge", False)))
         except Refusal as refusal:
             await self._refuse(refusal, kind)
 
@@ -94,16 +94,14 @@ class RoundSocket(TicketedSocket):
             open_rounds.save_soon(self.round)  # The home page offers this round from now on.
 
     async def _ping(self, frame: Json) -> None:
-        if not isinstance(visible := frame.get("visible", True), bool):
-            raise Refusal("malformed", _('"visible" must be true or false.'))
         round = self.round
-        self._be_seen(visible)
+        self._be_seen(_switch(frame, "visible", True))
         pong = {"version": round.head.version, "active_ms": round.active_ms(), "hints": round.hints}
         await self.deliver(encode({"type": "pong", **pong, "live": round.clock.runs(steady_ms())}))
 
-    async def _hint(self, version: int) -> None:
+    async def _hint(self, version: int, nudge: bool) -> None:
         try:
-            await self.deliver(encode(await give_hint(self.round, self, version)))
+            await self.deliver(encode(await give_hint(self.round, self, version, nudge)))
         except Refusal as refusal:
             await self._refuse(refusal, "hint")
         except Exception:
@@ -136,6 +134,12 @@ def _version(frame: Json) -> int:
     if type(version := frame.get("version")) is not int or version < 0:
         raise Refusal("malformed", _('"version" must be a whole number.'))
     return version
+
+
+def _switch(frame: Json, key: str, default: bool) -> bool:
+    if not isinstance(value := frame.get(key, default), bool):
+        raise Refusal("malformed", _('"%(key)s" must be true or false.') % {"key": key})
+    return value
 
 
 def _is_id(value: object) -> bool:

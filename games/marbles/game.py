@@ -4,6 +4,7 @@ from games.game import MOVES, SCORE, UNDOS, Column, Game, Rules, Tally
 from games.marbles.words import WORDS
 from games.rules.marbles import RAINBOWS, Position, marbles
 from games.solver.marbles.coach import advise
+from games.solver.marbles.review import review
 
 
 def _medals(position: Position, tally: Tally) -> int:
@@ -17,7 +18,7 @@ GAME = Game(
     name="marbles",
     title=_("Marbles"),
     package=__package__,
-    rules=[Rules(marbles, advise)],
+    rules=[Rules(marbles, advise, review)],
     words=WORDS,
     order=(Column("progress", _("Cleared")), SCORE, MOVES, UNDOS),  # M9
     medals=_medals,

@@ -1,6 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from games.lessons import Step
+from games.lessons import Lesson, Step
+from games.solver.marbles.difficulty import debt
 
 STEPS = [
     Step(
@@ -90,7 +91,7 @@ STEPS = [
             "Five purples and no rainbow: popping three would strand two. Pop all five at once."
         ),
         move="d2-down",
-        moral=_("That is the whole puzzle: count each colour, and clear all 48 marbles."),
+        moral=_("That is the whole puzzle: count each colour, and clear every marble."),
         position={
             "rainbows": 0,
             "board": """
@@ -104,4 +105,89 @@ STEPS = [
             """,
         },
     ),
+]
+
+_FOURS = [
+    Step(
+        title=_("Leave a hole"),
+        task=_(
+            "Four reds: popping three now would strand one. First bring the fourth beside the hole."
+        ),
+        move="f3-left",
+        moral=_("No three touch, so nothing pops yet. There is no hurry in this game."),
+        position={
+            "rainbows": 0,
+            "board": """
+                .......
+                ...R...
+                .RR..R.
+                .......
+                .......
+                .......
+                .......
+            """,
+        },
+    ),
+    Step(
+        title=_("Fill it last"),
+        task=_("Now drop the red from above into the hole."),
+        move="d2-down",
+        moral=_("A four is two, a hole and one, with the hole filled from the side."),
+        position={
+            "board": """
+                .......
+                ...R...
+                .RR.R..
+                .......
+                .......
+                .......
+                .......
+            """,
+        },
+    ),
+    Step(
+        title=_("Corners count"),
+        task=_("Five blues, and one hole that finishes two lines. Fill it."),
+        move="e3-left",
+        moral=_("Lines that share a marble pop together, so a corner or a T takes five."),
+        position={
+            "board": """
+                ...B...
+                ...B...
+                .BB.B..
+                .......
+                .......
+                .......
+                .......
+            """,
+        },
+    ),
+    Step(
+        title=_("Count first"),
+        task=_("Seven yellows are a three and a four. Take the four while it is on offer."),
+        move="d6-up",
+        moral=_(
+            "9 or 12 of a colour go in threes. 10 needs a four, and 8 or 11 a five or two fours."
+        ),
+        position={
+            "board": """
+                Y.....Y
+                .......
+                .......
+                .......
+                .YY.Y..
+                ...Y...
+                ......Y
+            """,
+        },
+    ),
+]
+
+SEQUELS = [
+    Lesson(
+        _FOURS,
+        topic="fours",
+        invitation=_("Learn to pop four or five"),
+        is_due=lambda position: debt(position.board) > 0,
+    )
 ]

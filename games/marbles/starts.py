@@ -13,9 +13,10 @@ from games.models import Revision
 from games.starts.base import NoSuchStart
 from games.starts.levels import Levels
 from games.starts.marbles import publishing
-from games.starts.marbles.jobs import NoAnswer, in_worker
+from games.starts.marbles.jobs import in_worker
 from games.starts.marbles.proof import prove, proven_layout, valid
 from games.starts.marbles.reader import BadLayout
+from games.workers import NoAnswer
 
 
 class Starts(Levels):

@@ -11,11 +11,43 @@ WORDS = {
     "no_rainbow": _("No rainbow is left in hand."),
     "not_a_gap": _("A rainbow goes on a gap."),
     "last_gap": _("The last gap takes a rainbow only if that makes a match."),
-    "hint_up": _("Shift %(cell)s up."),
-    "hint_down": _("Shift %(cell)s down."),
-    "hint_left": _("Shift %(cell)s left."),
-    "hint_right": _("Shift %(cell)s right."),
-    "hint_rainbow": _("Put a rainbow on %(cell)s."),
+    "together_R": ngettext_lazy(
+        "This %(count)d red can pop.", "These %(count)d reds can pop together.", "count"
+    ),
+    "together_G": ngettext_lazy(
+        "This %(count)d green can pop.", "These %(count)d greens can pop together.", "count"
+    ),
+    "together_B": ngettext_lazy(
+        "This %(count)d blue can pop.", "These %(count)d blues can pop together.", "count"
+    ),
+    "together_Y": ngettext_lazy(
+        "This %(count)d yellow can pop.", "These %(count)d yellows can pop together.", "count"
+    ),
+    "together_P": ngettext_lazy(
+        "This %(count)d purple can pop.", "These %(count)d purples can pop together.", "count"
+    ),
+    "together_any": ngettext_lazy(
+        "This %(count)d marble can pop.", "These %(count)d marbles can pop together.", "count"
+    ),
+    "takes": ngettext_lazy("That takes %(count)d move.", "That takes %(count)d moves.", "count"),
+    "takes_rainbow": ngettext_lazy(
+        "That takes %(count)d move, with a rainbow.",
+        "That takes %(count)d moves, with a rainbow.",
+        "count",
+    ),
+    "left_R": ngettext_lazy("%(count)d red is left.", "%(count)d reds are left.", "count"),
+    "left_G": ngettext_lazy("%(count)d green is left.", "%(count)d greens are left.", "count"),
+    "left_B": ngettext_lazy("%(count)d blue is left.", "%(count)d blues are left.", "count"),
+    "left_Y": ngettext_lazy("%(count)d yellow is left.", "%(count)d yellows are left.", "count"),
+    "left_P": ngettext_lazy("%(count)d purple is left.", "%(count)d purples are left.", "count"),
+    "spare": ngettext_lazy(
+        "Threes alone would strand %(count)d.", "Threes alone would strand %(count)d.", "count"
+    ),
+    "hint_up": _("Shift the marked marble up."),
+    "hint_down": _("Shift the marked marble down."),
+    "hint_left": _("Shift the marked marble left."),
+    "hint_right": _("Shift the marked marble right."),
+    "hint_rainbow": _("Put a rainbow on the marked gap."),
     "clears": _("That clears the board."),
     "clears_in": ngettext_lazy(
         "The board can be cleared in %(count)d move.",
@@ -26,9 +58,7 @@ WORDS = {
     "not_found": _("No way to clear the board was found, though one may exist."),
     "no_way_back": _("Undo reaches no position that is known to be clearable."),
     "lost": _("The board can no longer be cleared."),
-    "lost_every_way": _(
-        "The board can no longer be cleared: every way on leaves too few of some colour."
-    ),
+    "few_every_way": _("Every way on leaves too few of some colour."),
     "few_R": ngettext_lazy("Only %(count)d red is left.", "Only %(count)d reds are left.", "count"),
     "few_G": ngettext_lazy(
         "Only %(count)d green is left.", "Only %(count)d greens are left.", "count"

@@ -23,6 +23,11 @@ class Best:
     score: int = 0
     fewest_moves: int | None = None
     """Among results with a medal."""
+    unhinted_score: int | None = None
+
+    @property
+    def score_used_hints(self) -> bool:
+        return self.score > (self.unhinted_score or 0)
 
 
 def _results(player_id: int, game: Game, **narrowed: object) -> QuerySet[Result]:
@@ -42,6 +47,7 @@ def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int,
         .values_list(*(f"round__{field}" for field in alike))
         .annotate(Max("merit"), Max("medals"), Max("progress"), Max("score"))
         .annotate(fewest_moves=Min("moves", filter=Q(medals__gt=0)))
+        .annotate(unhinted_score=Max("score", filter=Q(hints=0)))
     )
     # Figures of two layouts, or two versions of the rules, must not mix. Older ones speak for a
     # level until the present one has been cleared too.
@@ -51,23 +57,31 @@ def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int,
     ]
     found = dict(sorted(records, key=lambda r: (r[1].medals > 0, r[1].is_current, r[1].merit)))
     todays = {"rules_version": game.engine.version} | narrowed
-    for key, score in _scores_so_far(player, game, **todays):
+    for key, score, unhinted in _scores_so_far(player, game, **todays):
         best = found.setdefault(key, Best())
         if not best.is_current and "rules_version" not in narrowed:
             best = found[key] = Best()
         best.score = max(best.score, score)
+        best.unhinted_score = max(best.unhinted_score or 0, unhinted or 0)
     return found
 
 
-def _scores_so_far(player: Player, game: Game, **narrowed: object) -> list[tuple[int, int]]:
-    """Those that count without a finish."""
+def _scores_so_far(
+    player: Player, game: Game, **narrowed: object
+) -> list[tuple[int, int, int | None]]:
+    """Those that count without a finish: a start's key, its best, and its best without hints."""
     if not game.endless:
         return []
     rounds = player.rounds.filter(game_name=game.name, purpose=Purpose.PLAY, **narrowed)
-    saved = rounds.values_list("start_key").annotate(Max("top_score"))
+    saved = rounds.values_list("start_key").annotate(
+        Max("top_score"), unhinted=Max("top_score", filter=Q(hints=0))
+    )
     # `top_score` is saved in batches, so it trails the round that is being played.
-    latest = log.heads(rounds.only("start_key", "player").order_by("-played_at")[:1])
-    return [*saved, *((round.start_key, head.score) for round, head in latest)]
+    latest = log.heads(rounds.only("start_key", "player", "hints").order_by("-played_at")[:1])
+    live = (
+        (round.start_key, head.score, 0 if round.hints else head.score) for round, head in latest
+    )
+    return [*saved, *live]
 
 
 def best_beside(round: Round) -> Best | None:
@@ -89,4 +103,10 @@ def is_new_best(result: Result) -> bool:
     if merit is None or result.merit <= merit:
         return False
     unfinished = _scores_so_far(round.player, round.game, **round.likeness)
-    return all(result.score >= score for _, score in unfinished)
+    return all(result.score >= score for _, score, _ in unfinished)
+
+
+def is_first_win(result: Result) -> bool:
+    wins = Result.objects.filter(player=result.player_id, medals__gt=0, round__purpose=Purpose.PLAY)
+    first = wins.order_by("finished_at").values_list("pk", flat=True)
+    return result.medals > 0 and first.first() == result.pk

@@ -35,6 +35,8 @@ class Start:
     key: int = 0
     """Unlike `choice`, it never changes. Bests are kept by it, and with 0 there are none."""
     level: Level | None = None
+    position: str = ""
+    """A stored position, to begin from instead of `setup`."""
 
     def __str__(self) -> str:
         return titles.say(self.game, self.title)

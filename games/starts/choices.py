@@ -60,7 +60,7 @@ class Choices(Starts):
         return self._start(round.start_key) if round.start_key in self.numbers else None
 
     def setup_of(self, round: Round) -> str:
-        return str(round.start_key)
+        return str(round.start_key or "")
 
     def competition_setup(self, choice: str | None) -> str:
         return self.open(choice or None).setup

@@ -41,5 +41,6 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         seed=seed or secrets.token_hex(16),
         **asdict(terms) | {"rules_version": terms.rules_version or start.game.engine.version},
     )
-    Move.objects.create(**Referee.of(round).opening(round.pk, start.setup)._asdict())
+    opening = Referee.of(round).opening(round.pk, start.setup, start.position)
+    Move.objects.create(**opening._asdict())
     return round

@@ -14,3 +14,8 @@ def split(text: str, separator: str | None = None) -> list[str]:
 def overlay(grid: str, other: str) -> list[str]:
     """Each cell of a grid, followed by the same cell of another."""
     return [under + over for under, over in zip(grid, other, strict=True) if under != "/"]
+
+
+@register.filter
+def occurrences(grid: str, symbol: str) -> int:
+    return grid.count(symbol)

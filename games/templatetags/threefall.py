@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -59,12 +58,6 @@ def part(game: Game, name: str) -> list[str]:
 @register.filter
 def renderer(game: Game) -> str:
     return f"{game.name}/renderer.js"
-
-
-@register.filter
-def has_met(preferences: Mapping[str, object], game: Game) -> bool:
-    """Whether the game's lesson has been offered already."""
-    return bool(preferences.get(f"intro_{game.name}_seen"))
 
 
 @register.filter

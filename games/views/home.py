@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
 from games.catalogue import GAMES
+from games.lessons import lessons_of
 from games.progress.latest import last_played
 from games.rounds.current import Moment
 from games.rounds.results import result_of
@@ -45,7 +46,9 @@ def _start_after(latest: Moment) -> Start | None:
 def how_to_play(request: HttpRequest, game: str) -> HttpResponse:
     if game not in GAMES:
         raise Http404
-    return render(request, "round/help.html", {"game": GAMES[game], "back": way_back(request)})
+    lessons = lessons_of(GAMES[game]).values()
+    context = {"game": GAMES[game], "lessons": lessons, "back": way_back(request)}
+    return render(request, "round/help.html", context)
 
 
 @require_safe

@@ -1,11 +1,12 @@
-"""A game's introduction, which needs no player and makes no round."""
+"""Lessons, which need no player and make no round."""
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
-from games.lessons import steps_of
+from games.catalogue import GAMES
+from games.lessons import Lesson, lessons_of
 from games.rounds.refusal import Refusal
 
 
@@ -15,12 +16,18 @@ def way_back(request: HttpRequest) -> str:
     return back if url_has_allowed_host_and_scheme(back, None) else ""
 
 
-@require_safe
-def lesson(request: HttpRequest, game: str) -> HttpResponse:
-    if not (steps := steps_of(game)):
+def _find(game: str, topic: str) -> Lesson:
+    if game not in GAMES or not (found := lessons_of(GAMES[game]).get(topic)):
         raise Http404
+    return found
+
+
+@require_safe
+def lesson(request: HttpRequest, game: str, topic: str = "") -> HttpResponse:
+    steps = (found := _find(game, topic)).steps
     context = {
-        "game": steps[0].game,
+        "lesson": found,
+        "game": found.game,
         "state": steps[0].state,
         "version": 0,
         "steps": steps,
@@ -31,8 +38,8 @@ def lesson(request: HttpRequest, game: str) -> HttpResponse:
 
 
 @require_safe
-def attempt(request: HttpRequest, game: str, step: int) -> HttpResponse:
-    if step >= len(steps := steps_of(game)):
+def attempt(request: HttpRequest, game: str, step: int, topic: str = "") -> HttpResponse:
+    if step >= len(steps := _find(game, topic).steps):
         raise Http404
     try:
         return JsonResponse(steps[step].attempt(request.GET.get("move", "")))

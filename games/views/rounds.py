@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import SignInRequired, known_player, player_or_new_guest
+from games import lessons
 from games.catalogue import GAMES
 from games.game import Game
 from games.models import Purpose, Round
@@ -59,16 +60,25 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
         "version": head.version,
         "left_ms": round.deadline and to_ms(round.deadline) - now_ms(),
     }
+    if not head.version and round.purpose == Purpose.PLAY:
+        position = Referee.of(round).position(head)
+        context["lesson"] = lessons.due(round.game, position, round.player.preferences)
     return render(request, "round.html", _about(round) | _record(round) | context)
 
 
 @require_safe
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
+    about = _about(round := own_round(request, round_id))
+    picker = picker_for(round.player, round.game, about["again"])
+    return render(request, "round/settings.html", about | {"picker": picker})
+
+
+@require_safe
+@never_cache
+def round_menu(request: HttpRequest, round_id: int) -> HttpResponse:
     round, _head, state = current.exactly_now(own_round(request, round_id))
-    about = _about(round)
-    context = {"state": state, "picker": picker_for(round.player, round.game, about["again"])}
-    return render(request, "round/settings.html", about | context)
+    return render(request, "round/menu.html", _about(round) | {"state": state})
 
 
 @require_safe
@@ -86,6 +96,7 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "most_moves": limits.MOVES_PER_ROUND,
         "celebrate": result.medals or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
+        "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
         "next_start": round.game.starts.after(round) if round.was_picked else None,
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)

@@ -2,15 +2,15 @@
 
 import pytest
 
+from accounts.preferences import defaults
 from accounts.preferences import save as save_preferences
-from games.catalogue import GAMES
 from games.models import Round
 from games.starts.opening import ORDINARY
 from tests.browser.support import BOARDS
 from tests.support.clients import Visitor
 from tests.support.rounds import blocks_round, marbles_round
 
-MET = {f"intro_{game}_seen": True for game in GAMES}
+MET = {name: True for name in defaults() if name.startswith("intro_")}
 
 
 @pytest.fixture(params=BOARDS)

@@ -56,7 +56,7 @@ class Board:
     def play(self, *moves):
         for move in moves:
             version = self.version
-            self.button("Undo").click() if move == "undo" else self.press(move)
+            self.button(move.title()).click() if move in ("undo", "redo") else self.press(move)
             self.shows(version + 1)
 
     def any_move(self, index=0):
@@ -76,6 +76,15 @@ class Board:
         self.button("Settings").click()
         expect(self.page.get_by_text("Cascade speed")).to_be_visible()
         return self.dialog("Settings")
+
+    def open_menu(self):
+        self.button("Menu").click()
+        expect(self.dialog("Menu").get_by_role("link", name="Home")).to_be_visible()
+        return self.dialog("Menu")
+
+    def ask_for_the_move(self):
+        self.button("Hint").click()
+        self.button("Show").click()
 
     @property
     def question(self):

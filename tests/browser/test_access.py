@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.lessons import steps_of
 from tests.browser.support import DEFICIENCIES, PHONE, least_difference, violations
+from tests.support.lessons import steps_of
 from tests.support.rounds import play
 
 pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
@@ -74,12 +74,15 @@ def test_a_round_and_its_dialogs_meet_wcag(open_board, game):
     assert not violations(board.page)
     board.play(board.any_move())
 
-    board.button("How to play").click()
+    board.button("Help: how to play").click()
     expect(board.dialog("How to play")).to_contain_text("are not switched on")
     assert not violations(board.page)
     board.button("Close").click()
 
     board.open_settings()
+    assert not violations(board.page)
+    board.page.keyboard.press("Escape")
+    board.open_menu()
     assert not violations(board.page)
     board.button("End round").click()
     assert not violations(board.page)

@@ -7,9 +7,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games.lessons import steps_of
 from games.rounds import replay
 from tests.browser.support import DEFICIENCIES, PHONE, least_difference
+from tests.support.lessons import steps_of
 from tests.support.rounds import blocks_round, play, state_of
 
 pytestmark = pytest.mark.once  # About the page, whichever database is behind it.

@@ -116,5 +116,5 @@ def test_stray_keys_lose_nothing_and_retry_asks_first(open_board, game):
 
     expect(board.element).to_have_attribute("data-version", "0")
     assert board.round.player.rounds.filter(start_key=board.round.start_key).count() == 2
-    board.open_settings().get_by_role("link", name="History").click()
+    board.open_menu().get_by_role("link", name="History").click()
     expect(board.page.locator(f'a[href="{board.round.get_absolute_url()}"]').first).to_be_visible()

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.lessons import steps_of
 from tests.browser.support import BOARDS, PHONE
+from tests.support.lessons import steps_of
 from tests.support.rounds import play
 
 pytestmark = pytest.mark.once
@@ -109,7 +109,7 @@ def test_play_on_resumes_where_the_round_ended(open_board, game):
     board = open_board(game)
     board.play(board.any_move())
     before = board.state
-    board.open_settings().get_by_role("button", name="End round").click()
+    board.open_menu().get_by_role("button", name="End round").click()
     board.question.get_by_role("button", name="End round").click()
 
     board.button("Play on").click()

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
-from games.lessons import steps_of
 from tests.browser.support import BOARDS, PHONE, violations
+from tests.support.lessons import steps_of
 
 pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
@@ -36,7 +36,7 @@ def test_a_lesson_makes_no_player_and_ends_in_a_real_round(site, new_page, game)
 
     board.page.wait_for_url("**/rounds/*/")
     board.ready()
-    expect(board.page.locator("#offer")).to_have_count(0)
+    expect(board.page.get_by_role("link", name="Learn in a minute")).to_have_count(0)
     assert Player.objects.latest("pk").rounds.get().game_name == game
 
 
@@ -58,7 +58,7 @@ def test_a_lesson_that_is_opened_from_a_round_leads_back_to_it(open_board, game)
     page, address = board.page, board.page.url
 
     def open_lesson():
-        board.button("How to play").click()
+        board.button("Help: how to play").click()
         page.get_by_role("link", name="one-minute lesson").click()
         page.wait_for_url("**/learn/**")
         board.ready()

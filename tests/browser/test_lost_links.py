@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.lessons import steps_of
 from tests.browser.support import BOARDS, PHONE
+from tests.support.lessons import steps_of
 from tests.support.rounds import play
 from tests.support.services import wait_until
 from tests.sweeps.pages import layout_faults
@@ -53,7 +53,7 @@ def test_dialogs_work_though_the_link_was_lost_before_htmx_came(open_board, wire
     board = open_board(
         url=wire.url, before=lambda page: page.route("**/htmx*", lambda r: r.abort())
     )
-    board.button("How to play").click()
+    board.button("Help: how to play").click()
     expect(board.dialog("How to play")).to_contain_text("did not get through")
 
     board.page.unroute("**/htmx*")
@@ -90,7 +90,7 @@ def test_ending_waits_for_the_last_move_and_leaving_warns(open_board, wire, game
 
     board.page.evaluate("location.reload()")
     wait_until(lambda: board.page.wait_for_timeout(20) or questions)
-    board.open_settings().get_by_role("button", name="End round").click()
+    board.open_menu().get_by_role("button", name="End round").click()
     board.question.get_by_role("button", name="End round").click()
     expect(board.note).to_contain_text("as soon as your last move")
     wire.mend()

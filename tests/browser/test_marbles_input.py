@@ -123,7 +123,7 @@ def test_the_keyboard_alone_selects_shifts_and_places(open_board):
         for key in keys:
             board.page.keyboard.press(key)
 
-    board.button("Settings").focus()
+    board.button("Menu").focus()
     press("Tab", "ArrowUp", "ArrowUp", "ArrowUp", "Enter", "ArrowDown")
     board.shows(1)
     expect(board.cell("d2")).to_be_focused()

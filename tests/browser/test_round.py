@@ -38,16 +38,22 @@ def test_a_rainbow_stays_counted_after_undo_and_reload(open_board):
     expect(board.button("Second rainbow")).to_be_enabled()
 
 
-def test_a_marbles_hint_selects_the_marble_and_points_the_way(open_board):
+def test_a_marbles_hint_marks_the_idea_and_then_points_the_way(open_board):
     board = open_board()
     cell, way = board.round.revision.solution[0].split("-")
 
     board.button("Hint").click()
+    expect(board.note).to_contain_text("can pop together")
+    expect(board.page.locator(".piece.marked").nth(2)).to_be_attached()
+    expect(board.page.locator("[data-hint]")).to_have_count(0)
+    board.button("Show").click()
     expect(board.cell(cell)).to_have_attribute("data-hint", way)
     board.page.keyboard.press(f"Arrow{way.title()}")
 
     board.shows(1)
-    expect(board.page.locator("[data-hint]")).to_have_count(0)
+    expect(board.page.locator("[data-hint], .marked")).to_have_count(0)
+    expect(board.counter("hints")).to_have_text("1")
+    expect(board.button("Hint")).to_be_visible()
 
 
 def test_with_no_clear_left_the_hint_offers_the_way_back(open_board):
@@ -79,7 +85,7 @@ def test_ending_a_round_asks_first_and_keeps_a_result(open_board, game):
     board = open_board(game)
     board.play(board.any_move())
 
-    board.open_settings()
+    board.open_menu()
     board.button("End round").click()
     board.question.get_by_role("button", name="End round").click()
 
@@ -142,7 +148,7 @@ def test_a_dialog_that_cannot_be_fetched_says_so(open_board):
     board = open_board()
     board.page.context.set_offline(True)
 
-    board.button("How to play").click()
+    board.button("Help: how to play").click()
 
     expect(board.dialog("How to play")).to_contain_text("did not get through")
 

@@ -45,7 +45,7 @@ def board_on(page):
 
 
 def end(board):
-    board.open_settings().get_by_role("button", name=re.compile("^End")).click()
+    board.open_menu().get_by_role("button", name=re.compile("^End")).click()
     board.question.get_by_role("button", name="End round").click()
     expect(board.dialog("Result")).to_be_visible()
 

@@ -4,7 +4,6 @@ import pytest
 
 from accounts.models import Player
 from games.blocks.game import GAME as BLOCKS
-from games.lessons import steps_of
 from games.models import Level
 from games.rounds import log
 from games.rounds.referee import Referee
@@ -13,6 +12,7 @@ from tests.browser.wire import Wire
 from tests.leaderboards.support import solution
 from tests.other_browsers import drivers, pixels
 from tests.support.clients import PASSWORD, new_name
+from tests.support.lessons import steps_of
 from tests.support.positions import LAYOUT
 from tests.support.rounds import blocks_round, state_of
 from tests.support.services import wait_until

@@ -46,8 +46,8 @@ class Socket:
             assert frame["type"] == "turn", frame
         return frame
 
-    def hint(self):
-        return self.ask(type="hint", version=self.version)
+    def hint(self, **keys):
+        return self.ask(type="hint", version=self.version, **keys)
 
     def close(self):
         self.connection.close()

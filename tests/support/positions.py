@@ -1,5 +1,7 @@
 """Seeded layouts and games, for the tests of the rules and the solver."""
 
+from random import Random
+
 from games.rules.blocks import blocks
 from games.rules.marbles import marbles
 from games.rules.marbles.board import from_text, matches
@@ -44,3 +46,14 @@ def careless_blocks(chance, colours, seed, longest=150):
         move = max(tried, key=lambda move: blocks.play(position, move).points)
         yield position, move, (turn := blocks.play(position, move))
         position = turn.position
+
+
+def losing_line(layout):
+    """Careless moves, up to the one after which counting shows that the board is lost."""
+    chance = Random(1)
+    while True:
+        moves = []
+        for _, move, turn in careless_marbles(chance, layout):
+            moves.append(move)
+            if marbles.view(turn.position)["stranded"] and not marbles.over(turn.position):
+                return moves

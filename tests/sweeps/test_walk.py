@@ -77,7 +77,7 @@ class Walk:
         expect(advice.first).to_be_visible()
 
     def end(self):
-        self.phone.open_settings().get_by_role("button", name="End round").click()
+        self.phone.open_menu().get_by_role("button", name="End round").click()
         self.phone.question.get_by_role("button", name="End round").click()
         self.version += 1
 
@@ -90,7 +90,7 @@ class Walk:
         self.chance.choice([self.phone, self.laptop]).reload()
 
     def look_at_a_dialog(self):
-        self.phone.button(name := self.chance.choice(["Settings", "How to play"])).click()
+        self.phone.button(name := self.chance.choice(["Settings", "Menu"])).click()
         expect(self.phone.dialog(name)).not_to_contain_text("Loading…")
 
     def check(self, was_over):

@@ -104,6 +104,7 @@ def build():
         "choice": [1, 10],
         "chunk": [0],
         "step": [0],
+        "topic": ["fours"],
         "level_id": [edited.pk],
         "revision_id": [earlier.pk],
         "name": ["no-such-job"],

@@ -12,11 +12,11 @@ from playwright.sync_api import expect
 
 from accounts.models import Player
 from games.catalogue import GAMES
-from games.lessons import steps_of
 from games.models import Level
 from tests.browser.support import BOARDS
 from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD, Visitor
+from tests.support.lessons import steps_of
 from tests.support.rounds import blocks_round, marbles_round, new_player
 from tests.sweeps import pages
 from tests.sweeps.survey import Route
@@ -132,6 +132,8 @@ def test_playing_and_learning_both_games(full_site, signed_in, reader, own_words
             expect(board.note).to_have_text(pseudo.disguised("There is no move to take back."))
             page.keyboard.press("ArrowUp")
             use(page, "hint")
+            expect(page.locator("#hint.nudged")).to_be_visible()
+            use(page, "hint")
             expect(page.locator("[data-hint], [data-hinted]").first).to_be_attached()
             board.play("e1-left" if game == "marbles" else board.any_move())
             use(page, "undo")
@@ -146,7 +148,7 @@ def test_playing_and_learning_both_games(full_site, signed_in, reader, own_words
                 board.cell("e1").click()
                 board.play("e1-left", "d1-left")
             else:
-                page.locator("[data-opens=settings]").press("Enter")
+                page.locator("[data-opens=menu]").press("Enter")
                 page.locator("#end-round").press("Enter")
                 page.locator("#confirm [value=yes]").press("Enter")
             expect(page.locator("#result[open] #result-body")).not_to_be_empty()
@@ -178,7 +180,8 @@ def test_hints_and_refusals_on_the_socket(full_site, reader):
     for game, moves in (("marbles", ["a1-up"]), ("blocks", lanes)):
         with visitor.connect(visitor.start(game)) as socket:
             forbidden = next(move for move in moves if move not in socket.state["legal"])
-            frames = [socket.hint(), *map(socket.move, [forbidden, "undo", "resume"])]
+            frames = [socket.hint(nudge=True), socket.hint()]
+            frames += map(socket.move, [forbidden, "undo", "redo", "resume"])
             socket.play(legal := socket.state["legal"][0])
             frames.append(socket.move(legal, version=0))
             socket.play("end")

@@ -73,8 +73,9 @@ export function create(root, host) {
           Object.assign(document.createElement("li"), { textContent }),
         ),
       );
-      record = Math.max(record, state.score);
-      if (best) best.textContent = numeral(record);
+      if (!best || state.score <= record) return;
+      best.textContent = numeral((record = state.score));
+      find(".hinted", root).hidden = !state.hints;
     },
 
     async play(events, pace, after) {

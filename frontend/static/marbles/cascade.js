@@ -2,6 +2,7 @@
 
 /** @import { GameEvent, Pace, State } from "../shell/stage/types.js" */
 /** @import { Piece, Pieces } from "./pieces.js" */
+/** @import { Stock } from "./stock.js" */
 import { numeral } from "../shell/words.js";
 import { marblesOn, pointOf } from "./grid.js";
 import { ROLL, ROLL_MS, translate } from "./pieces.js";
@@ -12,16 +13,19 @@ const FALL = "cubic-bezier(0.5, 0, 0.75, 1.15)";
 
 export class Cascade {
   #pieces;
+  #stock;
   #pace;
   #state;
   #popped = 0;
 
   /**
    * @param {Pieces} pieces
+   * @param {Stock} stock
    * @param {Pace} pace
    * @param {State} state What the turn leads to.
    */
-  constructor(pieces, pace, state) {
+  constructor(pieces, stock, pace, state) {
+    this.#stock = stock;
     this.#pieces = pieces;
     this.#pace = pace;
     this.#state = state;
@@ -81,6 +85,7 @@ export class Cascade {
       if (!piece) continue;
       this.#pace.cue("pop", this.#popped++);
       this.#pace.count({ score: points[n], cleared: piece.colour === "*" ? 0 : 1 });
+      this.#stock.take(piece.colour);
       this.#burst(piece, points[n]);
       await this.#pace.wait(n < cells.length - 1 ? POP_MS : POP_MS * 0.7);
     }

@@ -7,12 +7,14 @@ import { listenToPointers } from "./drag.js";
 import { Hand } from "./hand.js";
 import { listenToKeys, moveCursor } from "./keys.js";
 import { Pieces } from "./pieces.js";
-import { cellLabel, moveName, turnWords } from "./words.js";
+import { Stock } from "./stock.js";
+import { cellLabel, lostWords, moveName, turnWords } from "./words.js";
 
 /** @type {Create} */
 export function create(root, host) {
   const grid = find("[role=grid]", root);
   const pieces = new Pieces(find(".pieces", root));
+  const stock = new Stock(root);
   const hand = new Hand(root, host, pieces);
   listenToKeys(root, grid, hand, host);
   if (host.interactive) listenToPointers(grid, hand, host);
@@ -25,6 +27,7 @@ export function create(root, host) {
   return {
     draw(state) {
       pieces.draw(state.board);
+      stock.draw(state);
       hand.draw(state);
       for (const well of findAll("[data-cell]", grid)) {
         const cell = well.dataset.cell ?? "";
@@ -37,7 +40,7 @@ export function create(root, host) {
 
     async play(events, pace, state) {
       hand.drawn++;
-      const cascade = new Cascade(pieces, pace, state);
+      const cascade = new Cascade(pieces, stock, pace, state);
       for (const event of events) await cascade.play(event);
     },
 
@@ -45,7 +48,14 @@ export function create(root, host) {
 
     describe: turnWords,
 
+    warning: lostWords,
+
     name: moveName,
+
+    showMarks(cells) {
+      for (const old of findAll(".piece.marked", root)) old.classList.remove("marked");
+      for (const cell of cells) pieces.at(cell)?.element.classList.add("marked");
+    },
 
     showHint(move) {
       for (const old of findAll("[data-hint]", root)) delete old.dataset.hint;

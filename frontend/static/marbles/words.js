@@ -3,6 +3,7 @@
 /** @import { GameEvent, State } from "../shell/stage/types.js" */
 import { gettext, listed, ngettext, paragraph, pgettext } from "../shell/words.js";
 import { DIRECTIONS, pointOf } from "./grid.js";
+import { countOn } from "./stock.js";
 
 /** @type {Record<string, string>} */
 const COLOURS = {
@@ -87,5 +88,26 @@ export function turnWords([move, ...rest], { cleared, total }) {
     ngettext("%(count)s of %(total)s cleared.", "%(count)s of %(total)s cleared.", cleared, {
       total,
     }),
+  );
+}
+
+/** @type {Record<string, (count: number) => string>} */
+const TOO_FEW = {
+  R: (count) => ngettext("Only %(count)s red is left.", "Only %(count)s reds are left.", count),
+  G: (count) => ngettext("Only %(count)s green is left.", "Only %(count)s greens are left.", count),
+  B: (count) => ngettext("Only %(count)s blue is left.", "Only %(count)s blues are left.", count),
+  Y: (count) =>
+    ngettext("Only %(count)s yellow is left.", "Only %(count)s yellows are left.", count),
+  P: (count) =>
+    ngettext("Only %(count)s purple is left.", "Only %(count)s purples are left.", count),
+};
+
+/** @param {State} state */
+export function lostWords({ board, stranded }) {
+  if (!stranded) return "";
+  return paragraph(
+    TOO_FEW[stranded]?.(countOn(board, stranded)) ??
+      gettext("Too few of several colours are left."),
+    gettext("The board can no longer be cleared."),
   );
 }

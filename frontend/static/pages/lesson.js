@@ -1,4 +1,4 @@
-/** A game's introduction: one position after another, each with one move to find. */
+/** A lesson: one position after another, each with one move to find. */
 
 /** @import { State } from "../shell/stage/types.js" */
 import { ask } from "../shell/link.js";
@@ -13,7 +13,7 @@ const NOT_THE_ONE = gettext("That is a legal move, but not the one. Try the mark
 /** @type {{state: State, move: string}[]} */
 const positions = JSON.parse(find("#positions").textContent ?? "");
 const cards = findAll(".lesson-step");
-const { game, url } = find("#lesson").dataset;
+const { preference, url } = find("#lesson").dataset;
 const stage = await openStage({ onMove });
 let step = 0;
 /** @typedef {"asking" | "showing" | "solved"} Phase */
@@ -70,4 +70,4 @@ find("#continue").addEventListener("click", () => {
 });
 
 pose();
-savePreference(`intro_${game}_seen`, true);
+savePreference(preference ?? "", true);

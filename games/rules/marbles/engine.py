@@ -17,6 +17,7 @@ from games.rules.marbles.board import (
     to_text,
 )
 from games.rules.marbles.cascade import cascade, steps
+from games.rules.marbles.counting import stranded
 
 MARBLES = 48
 """On a full board."""
@@ -84,6 +85,7 @@ class Marbles:
             "rainbows": position.rainbows,
             "cleared": self.progress(position),
             "total": position.total,
+            "stranded": "".join(stranded(position.board, position.rainbows)),
             "legal": self.legal(position),
         }
 

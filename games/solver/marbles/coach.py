@@ -6,8 +6,9 @@ from dataclasses import replace
 from games.rules.engine import Message
 from games.rules.marbles import Position, marbles
 from games.rules.marbles.board import RAINBOW
+from games.rules.marbles.counting import stranded
 from games.solver.advice import Advice, Question
-from games.solver.marbles.estimate import stranded
+from games.solver.marbles.idea import idea_of
 from games.solver.marbles.search import Budget, Outcome, clears, solve
 
 SEARCH_POSITIONS = 160_000
@@ -29,12 +30,12 @@ def advise(question: Question) -> Advice:
     known |= _along(question.start, question.solution)
     if position in known:
         return _show(position, known[position])
-    outcome = _thrifty_clear(position, Budget(SEARCH_POSITIONS))
+    outcome = thrifty_clear(position, Budget(SEARCH_POSITIONS))
     if outcome.verdict == "solved":
         return _show(position, outcome.moves)
 
     if outcome.verdict == "impossible":
-        advice = Advice("impossible", _why_lost(position))
+        advice = Advice("impossible", [Message("lost"), *why_lost(position)])
     else:
         advice = Advice("not_found", [Message("not_found")])
     if not (found := _look_back([marbles.load(text) for text in question.past], known)):
@@ -53,7 +54,7 @@ def _along(start: str, moves: Sequence[str]) -> _Lines:
     return lines
 
 
-def _thrifty_clear(position: Position, budget: Budget) -> Outcome:
+def thrifty_clear(position: Position, budget: Budget) -> Outcome:
     """Allow no rainbow from the hand, then one, then both."""
     for allowed in range(position.rainbows):
         with budget.part(min(POSITIONS_PER_TRY, budget.positions / 2)) as short:
@@ -72,7 +73,7 @@ def _look_back(past: list[Position], known: _Lines) -> tuple[int, Position, Sequ
             return undos, position, known[position]
         if (marbles_left := (position.rainbows, *sorted(position.board))) not in too_hard:
             with budget.part(POSITIONS_PER_TRY) as short:
-                outcome = _thrifty_clear(position, short)
+                outcome = thrifty_clear(position, short)
             if outcome.verdict == "solved":
                 return undos, position, outcome.moves
             if outcome.verdict == "out_of_budget":
@@ -81,21 +82,21 @@ def _look_back(past: list[Position], known: _Lines) -> tuple[int, Position, Sequ
 
 
 def _show(position: Position, line: Sequence[str]) -> Advice:
-    cell, _, way = line[0].partition("-")
     says = [
-        Message(f"hint_{way}", {"cell": cell}),
+        Message(f"hint_{line[0].partition('-')[2]}"),
         Message("clears") if len(line) == 1 else Message("clears_in", {"count": len(line)}),
     ]
     memo = {"from": marbles.dump(position), "moves": list(line)}
-    return Advice("move", says, line[0], memo=memo)
+    idea, marks = idea_of(position, line)
+    return Advice("move", says, line[0], memo=memo, idea=idea, marks=marks)
 
 
-def _why_lost(position: Position) -> list[Message]:
+def why_lost(position: Position) -> list[Message]:
+    """For a position that is proven to be lost."""
     if not (few := stranded(position.board, position.rainbows)):
-        return [Message("lost_every_way")]
+        return [Message("few_every_way")]
     rainbows = position.rainbows + position.board.count(RAINBOW)
     return [
-        Message("lost"),
         *(Message(f"few_{letter}", {"count": count}) for letter, count in few.items()),
         Message("few_rainbows", {"count": rainbows}) if rainbows else Message("no_rainbows"),
     ]

@@ -1,10 +1,11 @@
-"""How promising a Marbles position looks, and when counting alone shows that it is lost."""
+"""How promising a Marbles position looks."""
 
 from functools import lru_cache
 from itertools import permutations
 from math import inf
 
-from games.rules.marbles.board import CELLS, CENTRE, COLOURS, RAINBOW, STRIDE, Board, cells_in
+from games.rules.marbles.board import CELLS, CENTRE, COLOURS, STRIDE, Board, cells_in
+from games.rules.marbles.counting import can_be_saved
 
 # A set of cells is an integer with the lowest bit of each cell's byte set.
 _ALL = sum(1 << 8 * cell for cell in CELLS)
@@ -24,26 +25,8 @@ _ARMS: list[tuple[int, ...]] = [
 _ENDS: list[tuple[int, ...]] = [(CENTRE - 2,), (CENTRE + 1,)]
 
 
-def stranded(board: Board, in_hand: int) -> dict[str, int]:
-    """The colours that are down to one or two, if the rainbows left cannot pop them all."""
-    counts = {letter: board.count(marble) for letter, marble in COLOURS.items()}
-    few = {letter: count for letter, count in counts.items() if 0 < count < 3}
-    return {} if _can_be_saved(list(few.values()), in_hand + board.count(RAINBOW)) else few
-
-
-def _can_be_saved(counts: list[int], rainbows: int) -> bool:
-    """A rainbow pops once, and serves at most the four pairs around it (M3).
-
-    A lone marble needs two rainbows in its line of three, and two rainbows share at most two
-    such lines.
-    """
-    if rainbows < 2:
-        return 1 not in counts and len(counts) <= 4 * rainbows
-    return rainbows > 2 or counts.count(1) <= 2
-
-
 def cost(board: Board, in_hand: int) -> float:
-    """Zero for a cleared board, infinite when colours are `stranded`, and a guess between."""
+    """Zero for a cleared board, infinite when colours are stranded, and a guess between."""
     bits = int.from_bytes(board, "little")
     wild = bits & bits >> 1 & _ALL
     if wild:
@@ -99,7 +82,7 @@ def _spread(places: list[int]) -> int:
 def _rescue_cost(few: tuple[int, ...], wild: int, in_hand: int) -> float:
     """The cost of the colours that only rainbows can pop."""
     counts = [cells.bit_count() for cells in few]
-    if not _can_be_saved(counts, in_hand + wild.bit_count()):
+    if not can_be_saved(counts, in_hand + wild.bit_count()):
         return inf
     pairs = [cells for cells in few if cells.bit_count() == 2]
     singles = [cells for cells in few if cells.bit_count() == 1]

@@ -7,36 +7,27 @@ words are lazy, and so come in the language of whoever asks.
 import logging
 import secrets
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING
 
 from django.core.cache import cache
 from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
 from games.solver.marbles.difficulty import Measures
-from games.solver.pool import Busy, Pool
 from games.starts.marbles.proof import Proof
+from games.workers import INTERRUPTED, NoAnswer, Workers
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise as Text
 
-A = ParamSpec("A")
-R = TypeVar("R")
-
 SILENCE_SECONDS = 120
 """A job that has reported nothing for so long died with its server, and is forgotten."""
 KEEP_SECONDS = 3600
-BUSY = _("The solver is busy with other layouts. Try again in a moment.")
-INTERRUPTED = _("The search was interrupted. Start it again.")
 
-_pool = Pool(workers=1, backlog=4, patience=SILENCE_SECONDS)
-
-
-class NoAnswer(Exception):
-    """The message says why."""
+_workers = Workers(workers=1, backlog=4, patience=SILENCE_SECONDS)
+in_worker = _workers.run
 
 
 @dataclass(frozen=True)
@@ -54,16 +45,6 @@ class Progress:
     @property
     def done(self) -> bool:
         return self.failed or self.percent == 100
-
-
-def in_worker(step: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
-    """Waits for the answer, so never call it in a transaction. Raises NoAnswer."""
-    try:
-        return _pool.submit(step, *args, **kwargs).result()
-    except Busy:
-        raise NoAnswer(BUSY) from None
-    except BrokenProcessPool:
-        raise NoAnswer(INTERRUPTED) from None
 
 
 def start(reports: Iterator[Progress]) -> str:

@@ -22,6 +22,7 @@ from games.starts.marbles.playtests import playtest_proof
 from games.starts.marbles.proof import Proof, prove
 from games.starts.marbles.publishing import record_measures
 from games.starts.marbles.reader import BadLayout
+from games.workers import NoAnswer
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise as Text
@@ -100,7 +101,7 @@ def _solved(layout: str) -> "Proof | Text":
     except BadLayout as error:
         advice = _("A test play that clears it without rainbows counts as proof.")
         return format_lazy("{} {}", error.args[0], advice)
-    except jobs.NoAnswer as error:
+    except NoAnswer as error:
         cause: Text = error.args[0]
         return cause
 

@@ -17,7 +17,9 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=3), inner),
     max_leaves=4,
 )
-WORDS = st.sampled_from(["undo", "end", "resume", "start", "", "h8-up", "top-0", "d4-rainbow"])
+WORDS = st.sampled_from(
+    ["undo", "redo", "end", "resume", "start", "", "h8-up", "top-0", "d4-rainbow"]
+)
 IDS = st.text(st.characters(min_codepoint=32, max_codepoint=126), max_size=64)
 REFUSALS = ("malformed", "illegal", "stale")
 
@@ -71,7 +73,7 @@ def test_a_frame_is_played_as_sent_or_changes_nothing(visitor, game):
                     sent = json.loads(text)
                     assert isinstance(text, str)
                     assert (type(sent["version"]), sent["version"]) == (int, version)
-                    assert sent["move"] in (*state["legal"], "undo", "end", "resume")
+                    assert sent["move"] in (*state["legal"], "undo", "redo", "end", "resume")
                     assert (answer["version"], answer["id"]) == (version + 1, sent.get("id", ""))
                     turns.append((sent["move"], answer["id"], answer["state"]["over"]))
                 else:

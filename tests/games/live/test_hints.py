@@ -73,6 +73,17 @@ def test_asking_again_on_one_position_counts_once(visitor, game):
         assert (first["hints"], socket.hint()["hints"]) == (1, 2)
 
 
+@pytest.mark.parametrize("game", ["marbles", "blocks"])
+def test_a_nudge_has_no_move_and_counts_once_with_the_move(visitor, game):
+    with visitor.connect(visitor.start(game)) as socket:
+        nudge, full = socket.hint(nudge=True), socket.hint()
+
+        assert (nudge["verdict"], nudge["move"], nudge["hints"]) == ("idea", None, 1)
+        assert nudge["message"] not in ("", full["message"])
+        assert (full["move"] in socket.state["legal"], full["hints"]) == (True, 1)
+        assert socket.hint(nudge="yes")["code"] == "malformed"
+
+
 @pytest.mark.once
 def test_a_coach_that_fails_gives_a_refusal(new_site):
     server = new_site().serve()

@@ -136,7 +136,7 @@ def test_a_competitions_dialogs_lead_back_and_start_nothing(client, owner, words
     settings.COMPETITIONS = True
     round = cleared(owner, terms=CONTEST)
 
-    for dialog in ("result", "settings"):
+    for dialog in ("result", "menu"):
         page = client.get(f"/rounds/{round.pk}/{dialog}/").text
         assert 'href="/competitions/1/"' in page
         assert 'action="/rounds/"' not in page
@@ -206,3 +206,29 @@ def test_a_tile_starts_its_level_though_the_numbers_have_changed(client, db):
     client.post(action, {"game": "marbles", "level": 1})
 
     assert Round.objects.get().revision == first.current
+
+
+def test_a_best_score_is_marked_while_only_a_round_with_hints_has_reached_it(client, owner):
+    client.force_login(owner)
+
+    def marks():
+        return client.get("/").text.count("with hints")
+
+    for hints, expected in ((1, 2), (0, 0)):
+        level, blocks = marbles_round(owner), blocks_round(owner)
+        Round.objects.filter(pk__in=[level.pk, blocks.pk]).update(hints=hints)
+        Round.objects.filter(pk=blocks.pk).update(top_score=50)
+        play(level, *level.solution)
+        assert marks() == expected
+
+
+def test_only_a_guests_first_win_invites_them_to_sign_up(client, db):
+    client.post("/rounds/", {"game": "marbles"})
+    first = Round.objects.get()
+    lost, second = marbles_round(first.player), marbles_round(first.player)
+    play(lost, "end")
+    for round in (first, second):
+        play(round, *round.solution)
+
+    pages = [client.get(f"/rounds/{round.pk}/result/").text for round in (lost, first, second)]
+    assert ["Sign up to keep it" in page for page in pages] == [False, True, False]

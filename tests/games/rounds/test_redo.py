@@ -74,7 +74,7 @@ def test_undos_from_before_there_was_a_redo_are_filled_in(owner):
     round.log.update(redo_to=0, redo_depth=0)
 
     with connection.cursor() as cursor:
-        for statement in import_module("games.migrations.0007_redo_and_practice").FILL_IN:
+        for statement in import_module("games.migrations.0008_redo_and_practice").FILL_IN:
             cursor.execute(statement)
 
     assert log.between(round.pk, 0, 99) == as_played

@@ -6,7 +6,7 @@ import pytest
 
 from games.rules.marbles import Position, marbles
 from games.rules.marbles.board import from_text
-from games.solver.marbles.estimate import stranded
+from games.rules.marbles.counting import stranded
 from games.solver.marbles.search import Budget, clears, shorten, solve
 from tests.support.positions import LAYOUT, random_layout
 

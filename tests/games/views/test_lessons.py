@@ -1,9 +1,11 @@
 import pytest
 
 from accounts.models import Player
+from accounts.preferences import save
 from games.catalogue import GAMES
-from games.lessons import steps_of
 from games.models import Round
+from tests.support.lessons import steps_of
+from tests.support.rounds import marbles_round
 
 
 def kinds(step):
@@ -72,3 +74,29 @@ def test_a_rainbow_does_not_solve_a_step_that_asks_for_a_shift():
         turns = [step.attempt(move) for move in step.state["legal"] if "rainbow" in move]
         assert any(turn["state"]["score"] for turn in turns)
         assert not any(turn["solved"] for turn in turns)
+
+
+def test_the_lesson_on_fours_pops_what_it_says(client, db):
+    popped = []
+    for number, step in enumerate(steps_of("marbles", "fours")):
+        turn = client.get(f"/learn/marbles/fours/{number}/", {"move": step.move}).json()
+        assert turn["solved"]
+        assert not turn["state"]["stranded"]
+        popped.append([len(e["cells"]) for e in turn["events"] if e["kind"] == "popped"][:1])
+
+    assert popped == [[], [4], [5], [4]]
+
+
+def test_the_lesson_on_fours_is_offered_before_the_first_level_with_a_debt(client, owner):
+    client.force_login(owner)
+
+    def offer(board):
+        lesson = client.get(marbles_round(owner, board=board).get_absolute_url()).context["lesson"]
+        return lesson and lesson.url
+
+    three, four = ("/".join([row, *["......."] * 6]) for row in ("RR.R...", "RR.RR.."))
+    assert offer(four) == "/learn/marbles/"
+    save(owner, {"intro_marbles_seen": True})
+    assert (offer(three), offer(four)) == (None, "/learn/marbles/fours/")
+    save(owner, {"intro_marbles_fours_seen": True})
+    assert not offer(four)

@@ -48,7 +48,7 @@ def test_a_bad_choice_is_explained_and_starts_nothing(client, db, form, reason):
     assert not Round.objects.exists()
 
 
-@pytest.mark.parametrize("page", ["", "settings/", "result/"])
+@pytest.mark.parametrize("page", ["", "settings/", "menu/", "result/"])
 def test_only_its_owner_sees_a_round_and_no_cache_keeps_it(client, owner, staff, page):
     path = marbles_round(owner).get_absolute_url() + page
     assert client.get(path).status_code == 404

@@ -1,103 +1,23 @@
-/** A round played back: play, pause, step and a scrubber. */
+/** A round played back. */
 
-import { enable, find, isShortcut } from "../../shell/page.js";
-import { preference } from "../../shell/preferences.js";
+import { find } from "../../shell/page.js";
 import { Recording } from "./recording.js";
 import { Socket } from "../../shell/socket.js";
 import { openStage } from "../../shell/stage/stage.js";
-import { gettext, numeral, pgettext } from "../../shell/words.js";
+import { openTransport } from "./transport.js";
+import { numeral } from "../../shell/words.js";
 
-/** @type {HTMLInputElement} */
-const scrubber = find("#scrubber");
-const playButton = find("#play");
-const last = Number(scrubber.max);
 const { url, chunk, socket } = find("#transport").dataset;
 const recording = new Recording(url ?? "", Number(chunk));
 const stage = await openStage();
 
-/** The version asked for, and the latest handed to the stage. */
-let wanted = 0;
-let given = 0;
-let fetching = false;
-let playing = false;
-let timer = 0;
-
-/** @param {number} version */
-function point(version) {
-  wanted = Math.min(Math.max(version, 0), last);
-  scrubber.valueAsNumber = wanted;
-  scrubber.ariaValueText = gettext("Turn %(number)s of %(total)s", { number: wanted, total: last });
-  for (const id of ["#first", "#back"]) enable(find(id), wanted > 0);
-  for (const id of ["#last", "#forward"]) enable(find(id), wanted < last);
-}
-
-/**
- * One request at a time, so that dragging over a long round does not fetch all that it passes.
- * @param {number} version
- */
-async function seek(version) {
-  point(version);
-  if (fetching || wanted === given) return;
-  fetching = true;
-  const turn = await recording.turn(wanted);
-  fetching = false;
-  if (turn.version !== wanted) return seek(wanted);
-
-  const follows = wanted === given + 1;
-  given = wanted;
-  find("#turn").textContent = numeral(given);
-  find("#move").textContent = given ? stage.name(turn.move) : "";
-  if (playing && given < last) recording.turn(given + 1);
-  if (follows) await stage.show(turn);
-  else stage.draw(turn.state, turn.version);
-  if (!playing || wanted !== turn.version) return;
-  if (given === last) return setPlaying(false);
-  clearTimeout(timer);
-  timer = setTimeout(() => seek(given + 1), preference("speed") === "fast" ? 200 : 500);
-}
-
-/** @param {boolean} on */
-function setPlaying(on) {
-  playing = on;
-  clearTimeout(timer);
-  playButton.toggleAttribute("data-playing", on);
-  playButton.ariaLabel = playButton.title = on
-    ? pgettext("replay", "Pause")
-    : pgettext("replay", "Play");
-}
-
-function toggle() {
-  if (!last) return;
-  setPlaying(!playing);
-  if (playing) seek(wanted < last ? wanted + 1 : 0);
-}
-
-/** @param {number} version */
-function jump(version) {
-  setPlaying(false);
-  seek(version);
-}
-
-/** Each button's id, its key, and what it does. */
-const CONTROLS = [
-  { id: "first", key: "Home", act: () => jump(0) },
-  { id: "back", key: "ArrowLeft", act: () => jump(wanted - 1) },
-  { id: "play", key: " ", act: toggle },
-  { id: "forward", key: "ArrowRight", act: () => jump(wanted + 1) },
-  { id: "last", key: "End", act: () => jump(last) },
-];
-
-for (const { id, act } of CONTROLS) find(`#${id}`).addEventListener("click", act);
-scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
-document.addEventListener("visibilitychange", () => setPlaying(false));
-document.addEventListener("keydown", (event) => {
-  const control = CONTROLS.find(({ key }) => key === event.key);
-  const presses = event.key === " " && document.activeElement?.matches("button, [type=checkbox]");
-  if (!control || presses || event.defaultPrevented || !isShortcut(event)) return;
-  event.preventDefault();
-  control.act();
-});
-point(0);
-enable(playButton, last > 0);
+openTransport(
+  stage,
+  (version) => recording.turn(version),
+  ({ version, move }) => {
+    find("#turn").textContent = numeral(version);
+    find("#move").textContent = version ? stage.name(move) : "";
+  },
+);
 // Through this, the server closes the page when its link is revoked.
 if (socket) new Socket(socket, { quiet: true });

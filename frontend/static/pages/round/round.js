@@ -1,22 +1,18 @@
-/** The page on which a round is played: undo, hints, ending it, and leaving for another round. */
+/** The page on which a round is played, ended, or left for another round. */
 
-/** @import { State } from "../../shell/stage/types.js" */
+import { Aids } from "./aids.js";
 import { Connection } from "../../shell/stage/connection.js";
 import { Countdown } from "./countdown.js";
 import { confirmed } from "../../shell/dialogs.js";
 import { warnBeforeLeaving } from "../../shell/link.js";
-import { enable, find, findAll, isShortcut } from "../../shell/page.js";
+import { find, findAll } from "../../shell/page.js";
 import { savePreference } from "../../shell/preferences.js";
 import { Result } from "./result.js";
 import { Socket } from "../../shell/socket.js";
 import { openStage } from "../../shell/stage/stage.js";
-import { gettext, ngettext } from "../../shell/words.js";
+import { gettext } from "../../shell/words.js";
 
-const page = find("#round").dataset;
-/** @type {HTMLDialogElement} */
-const advice = find("#advice");
-
-const socket = new Socket(page.socket ?? "");
+const socket = new Socket(find("#round").dataset.socket ?? "");
 const stage = await openStage({ onMove, onShown });
 const result = new Result(stage);
 const countdown = find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
@@ -24,7 +20,7 @@ const connection = new Connection(stage, socket, {
   owner: true,
   onNews: ({ left_ms }) => left_ms === undefined || countdown.set(left_ms),
 });
-let thinking = false;
+const aids = new Aids(stage, connection, result.dialog);
 
 /**
  * @param {string} move
@@ -34,72 +30,10 @@ function onMove(move) {
   return connection.play(move);
 }
 
-/** @param {State} state */
-function onShown(state) {
-  enable(find("#undo"), state.undo_depth > 0);
-  enable(find("#hint"), !state.over);
+function onShown() {
   find("#offer")?.remove();
-  advice.close();
+  aids.follow();
   result.follow();
-}
-
-/**
- * Asks first, once, if the page warns that this aid has a cost.
- * @param {"undo" | "hint"} aid
- * @param {() => void} use
- */
-async function afterWarning(aid, use) {
-  const warning = find(`[data-warn-before="${aid}"]`);
-  if (warning) {
-    const action = aid === "undo" ? gettext("Undo") : gettext("Show the hint");
-    if (!(await confirmed(warning.textContent?.trim() ?? "", action))) return;
-    warning.removeAttribute("data-warn-before");
-  }
-  stage.whenReady(use);
-}
-
-function undo() {
-  if (!find("#undo")) return;
-  result.dialog.close();
-  stage.whenReady(() => {
-    if (!stage.state.undo_depth) stage.refuse(gettext("There is no move to take back."));
-    else if (find('[data-warn-before="undo"]')) afterWarning("undo", undo);
-    else stage.move("undo");
-  });
-}
-
-/** @param {number} moves */
-async function undoMany(moves) {
-  while (moves-- && (await stage.move("undo")));
-}
-
-async function hint() {
-  if (thinking || stage.state.over) return;
-  thinking = true;
-  find("#hint").classList.add("thinking");
-  const { version, verdict, message, move, undos } = await connection.hint();
-  thinking = false;
-  find("#hint").classList.remove("thinking");
-  if (!verdict) return stage.note(message);
-  stage.whenReady(() => {
-    if (version !== stage.version) return;
-    if (!move) return offerWayBack(message, undos);
-    stage.hint(move);
-    stage.note(message);
-  });
-}
-
-/**
- * @param {string} message
- * @param {number | null} undos
- */
-function offerWayBack(message, undos) {
-  const back = find("#undo-back");
-  find("#advice-message").textContent = message;
-  find("#advice-way").hidden = /** @type {HTMLElement} */ (back.parentElement).hidden = !undos;
-  back.textContent = ngettext("Undo %(count)s move", "Undo %(count)s moves", undos ?? 0);
-  back.onclick = () => afterWarning("undo", () => undoMany(undos ?? 0));
-  advice.showModal();
 }
 
 /**
@@ -137,26 +71,15 @@ async function askBeforeLeaving(event) {
   form.requestSubmit(event.submitter);
 }
 
-find("#undo")?.addEventListener("click", undo);
-find("#hint")?.addEventListener("click", () => stage.state.over || afterWarning("hint", hint));
 warnBeforeLeaving(() => connection.waits);
 document.addEventListener("submit", askBeforeLeaving);
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
   if (target.closest("#end-round")) endRound();
   if (target.closest("#play-on")) insist("resume");
-  if (target.closest("#undo-last")) undo();
+  if (target.closest("#undo-last")) aids.undo();
   if (target.closest("#skip-offer")) find("#offer").remove();
-});
-document.addEventListener("keydown", (event) => {
-  // Where the layout has Latin letters, Z is wherever it says; elsewhere it is where QWERTY has it.
-  const latin = /^[\p{Script=Latin}\p{P}]$/u.test(event.key);
-  const z = latin ? event.key.toLowerCase() === "z" : event.code === "KeyZ";
-  const redo = event.shiftKey && (event.ctrlKey || event.metaKey);
-  if (!z || redo || event.repeat || !isShortcut(event, result.dialog)) return;
-  event.preventDefault();
-  undo();
 });
 
 for (const sheet of findAll("[data-later]")) sheet.removeAttribute("media");
-if (find("#offer")) savePreference(`intro_${page.game}_seen`, true);
+if (find("#offer")) savePreference(find("#offer").dataset.preference ?? "", true);

@@ -22,8 +22,8 @@ export class Connection {
   #state;
   /** @type {{version: number, move: string, id: string, done(stands: boolean): void} | null} */
   #move = null;
-  /** @type {((frame: any) => void) | null} */
-  #onHint = null;
+  /** @type {{nudge: boolean, done(frame: any): void} | null} */
+  #hint = null;
   #wasLost = false;
 
   /**
@@ -67,10 +67,13 @@ export class Connection {
     });
   }
 
-  /** @returns {Promise<any>} The `hint` frame, or just a `message` that says why there is none. */
-  hint() {
-    return new Promise((resolve) => {
-      this.#onHint = resolve;
+  /**
+   * @param {boolean} nudge For the idea alone.
+   * @returns {Promise<any>} The `hint` frame, or just a `message` that says why there is none.
+   */
+  hint(nudge) {
+    return new Promise((done) => {
+      this.#hint = { nudge, done };
       this.#sendHint();
     });
   }
@@ -82,13 +85,14 @@ export class Connection {
   }
 
   #sendHint() {
-    if (this.#onHint) this.#socket.send({ type: "hint", version: this.#version });
+    if (!this.#hint) return;
+    this.#socket.send({ type: "hint", version: this.#version, nudge: this.#hint.nudge });
   }
 
   /** @param {object} frame */
   #answerHint(frame) {
-    this.#onHint?.(frame);
-    this.#onHint = null;
+    this.#hint?.done(frame);
+    this.#hint = null;
   }
 
   /**

@@ -19,6 +19,7 @@ export class Readout {
   #values = {};
   #counters = findAll("[data-counter]");
   #ticker = 0;
+  #warning = "";
 
   /** @param {Record<string, any>} values */
   set(values) {
@@ -63,8 +64,18 @@ export class Readout {
 
   /** @param {string} text */
   note(text) {
-    find("#note").textContent = text;
+    find("#note").textContent = text || this.#warning;
     this.say(text);
+  }
+
+  /**
+   * A note that stands whenever there is no other.
+   * @param {string} text
+   */
+  warn(text) {
+    const before = this.#warning;
+    this.#warning = text;
+    if (text !== before && (text || find("#note").textContent === before)) this.note(text);
   }
 
   /**

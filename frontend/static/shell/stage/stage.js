@@ -2,6 +2,7 @@
 
 /** @import { Create, State, Turn } from "./types.js" */
 import { cue } from "./feedback.js";
+import { hurryOnInput } from "./hurry.js";
 import { TurnPace } from "./pace.js";
 import { find } from "../page.js";
 import { gettext, ngettext, paragraph, pgettext } from "../words.js";
@@ -25,6 +26,7 @@ const OWN_WORDS = {
 /** @type {Record<string, string>} The moves that every game has. */
 const OWN_MOVES = {
   undo: pgettext("move", "undo"),
+  redo: pgettext("move", "redo"),
   end: pgettext("move", "end"),
   resume: pgettext("move", "resume"),
 };
@@ -44,6 +46,8 @@ export class Stage {
   #renderer;
   /** @type {Map<TurnPace, boolean>} Turns yet to be shown, and whether each queues input. */
   #coming = new Map();
+  /** @type {WeakSet<TurnPace>} Those in which more happens than the move itself. */
+  #cascades = new WeakSet();
   #line = Promise.resolve();
   /** @type {(() => void)[]} */
   #input = [];
@@ -73,13 +77,15 @@ export class Stage {
     });
     this.#renderer.draw(this.state);
     this.readout.set(this.state);
+    this.#warn();
+    hurryOnInput(this, Boolean(options.onMove));
     find("#stage").dataset.ready = "true";
     document.addEventListener("visibilitychange", () => this.skip());
   }
 
   /** @param {() => void} action */
   whenReady(action) {
-    if (this.#inputWaits) return;
+    if (this.inputWaits) return;
     this.#input.push(action);
     this.#takeInput();
   }
@@ -107,13 +113,14 @@ export class Stage {
     if (!queues) this.dropInput();
     if (this.#coming.size > BACKLOG) this.skip();
     this.note("");
-    return this.#enqueue(queues, async (pace) => {
+    const step = async (/** @type {TurnPace} */ pace) => {
       this.hint(null);
       this.readout.set({ moves: turn.state.moves, undos: turn.state.undos });
       await this.#renderer.play(turn.events, pace, turn.state);
       if (this.#coming.size <= BACKLOG) this.readout.say(this.#words(turn));
       this.#paint(turn.state, turn.version);
-    });
+    };
+    return this.#enqueue(queues, step, turn.events.length > 1);
   }
 
   /**
@@ -151,9 +158,17 @@ export class Stage {
     for (const pace of this.#coming.keys()) pace.skip();
   }
 
-  /** @param {string | null} move */
-  hint(move) {
+  skipCascade() {
+    if ([...this.#coming.keys()].some((pace) => this.#cascades.has(pace))) this.skip();
+  }
+
+  /**
+   * @param {string | null} move
+   * @param {string[]} [marks] The cells that the hint's idea speaks of.
+   */
+  hint(move, marks = []) {
     this.#renderer.showHint(move);
+    this.#renderer.showMarks?.(marks);
   }
 
   /** @param {string} move */
@@ -176,9 +191,10 @@ export class Stage {
    * @param {boolean} queuesInput
    * @param {(pace: TurnPace) => unknown} step
    */
-  #enqueue(queuesInput, step) {
+  #enqueue(queuesInput, step, isCascade = false) {
     const pace = new TurnPace((gains) => this.readout.raise(gains));
     if (document.hidden) pace.skip();
+    if (isCascade) this.#cascades.add(pace);
     this.#held = false;
     this.#coming.set(pace, queuesInput);
     this.#markBusy();
@@ -193,13 +209,13 @@ export class Stage {
     return this.#line;
   }
 
-  get #inputWaits() {
+  get inputWaits() {
     return [...this.#coming.values()].includes(false);
   }
 
   #markBusy() {
     this.#board.setAttribute("aria-busy", String(this.#coming.size > 0));
-    find("#stage").dataset.waiting = String(this.#inputWaits);
+    find("#stage").dataset.waiting = String(this.inputWaits);
   }
 
   #takeInput() {
@@ -217,8 +233,15 @@ export class Stage {
     this.version = version;
     this.#renderer.draw(state);
     this.readout.set(this.readout.clockRuns ? counters : { ...counters, active_ms });
+    this.#warn();
     this.#board.dataset.version = String(version);
     this.#options.onShown?.(state, version);
+  }
+
+  #warn() {
+    const warning = (!this.state.over && this.#renderer.warning?.(this.state)) || "";
+    find("#stage").toggleAttribute("data-lost", Boolean(warning));
+    this.readout.warn(warning);
   }
 
   /** @param {Turn} turn */

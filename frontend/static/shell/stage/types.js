@@ -7,7 +7,7 @@
  * What a player may see: these keys, and the game's own (docs/protocol.md).
  * @typedef {{
  *   score: number, moves: number, undos: number, hints: number, undo_depth: number,
- *   active_ms: number, over: boolean, legal: string[]
+ *   redo_depth: number, active_ms: number, over: boolean, legal: string[]
  * } & Record<string, any>} State
  */
 
@@ -56,9 +56,10 @@
  *   kept for afterwards. If not, input waits: it is ignored until the turn has been shown.
  * @property {(events: GameEvent[], state: State) => string} describe The turn in words. The shell
  *   words "undone", "ended" and "resumed" itself, and adds the score and the end of the round.
+ * @property {(state: State) => string} [warning] Why anyone can see that the state is lost, if so.
  * @property {(move: string) => string} name A move in short, such as "b2-right".
  * @property {(move: string | null) => void} showHint Points out a move, or no longer.
- * @property {(cells: string[]) => void} [showMarks] Rings the cells that a hint speaks of, and no others.
+ * @property {(cells: string[]) => void} [showMarks] Marks the cells of a hint's idea, or none.
  */
 
 /**

@@ -17,7 +17,7 @@ FILL_IN = [
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("games", "0006_debt_and_hasty_wins"),
+        ("games", "0007_packs"),
     ]
 
     operations = [

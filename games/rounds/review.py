@@ -1,0 +1,36 @@
+"""A finished round, gone over by its game's reviewer."""
+
+from collections.abc import Sequence
+
+from django.core.cache import cache
+
+from games.models import Round
+from games.rounds.entry import Entry
+from games.rounds.referee import Referee, Request
+from games.rules.engine import Json
+from games.solver.review import Findings, Reviewer
+from games.workers import for_players
+
+KEEP_SECONDS = 24 * 3600
+
+
+def carry_on(round: Round, reviewer: Reviewer, line: Sequence[Entry]) -> Findings:
+    """One step further than the last call came, unless that was done. Raises NoAnswer."""
+    key = f"review:{round.pk}:{line[-1].version}:{line[-1].at_ms}"
+    found: Findings = cache.get(key) or Findings(best=round.solution)
+    if not found.done:
+        found = for_players.run(reviewer, [entry.position for entry in line], found)
+        cache.set(key, found, KEEP_SECONDS)
+    return found
+
+
+def played_out(round: Round, entry: Entry, moves: Sequence[str]) -> list[Json]:
+    """That entry and these moves after it, as a replay's turns."""
+    referee = Referee.of(round).in_hindsight()
+    told: list[tuple[Entry, list[Json]]] = [(entry._replace(version=0, over=False), [])]
+    for move in moves:
+        told.append(referee.follow(told[-1][0], Request(move, "", 0, 0)))
+    return [
+        {"version": n, "move": each.text, "events": events, "state": referee.state(each, 0, 0, 0)}
+        for n, (each, events) in enumerate(told)
+    ]

@@ -1,0 +1,113 @@
+"""Where a finished round went wrong, and practice from there."""
+
+from collections.abc import Sequence
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from games.models import Purpose, Round
+from games.progress.bests import best_beside
+from games.rounds import current, limits, log, review
+from games.rounds.entry import Entry
+from games.rounds.referee import Referee
+from games.rounds.results import result_of
+from games.rules.engine import Message
+from games.solver.review import Findings
+from games.starts.base import Start, whole_number
+from games.starts.opening import Terms, start_round
+from games.views.rounds import own_round
+from games.views.throttle import throttled
+from games.workers import NoAnswer
+
+Lines = dict[str, tuple[Entry, Sequence[str]]]
+"""What can be played back, by name: from where, and which moves."""
+
+
+@require_safe
+@never_cache
+def review_page(request: HttpRequest, round_id: int) -> HttpResponse:
+    round, head, state = current.exactly_now(own_round(request, round_id))
+    if not (reviewer := round.reviewer):
+        raise Http404
+    if round.sealed:
+        return _not_yet(request)
+    if not state["over"]:
+        return redirect(round)
+    line = log.line_to(head)
+    try:
+        found = review.carry_on(round, reviewer, line)
+    except NoAnswer as error:
+        return render(request, "503.html", {"reason": str(error)}, status=503)
+
+    context = {"round": round, "game": round.game, "found": found}
+    if "HX-Request" in request.headers:
+        progress = render(request, "review/progress.html", context)
+        return HttpResponseClientRefresh() if found.done else progress
+    if not found.done:
+        return render(request, "review/waiting.html", context)
+    return render(request, "review/page.html", context | _shown(request, round, line, found))
+
+
+def _shown(
+    request: HttpRequest, round: Round, line: list[Entry], found: Findings
+) -> dict[str, object]:
+    won = result_of(round, line[-1]).medals > 0
+    lines = _lines(line, found)
+    usual = next((name for name in lines if name != "best" or won), "")
+    chosen = asked if (asked := request.GET.get("line", "")) in lines else usual
+    turns = review.played_out(round, *lines.get(chosen, (line[-1], ())))
+    record = best_beside(round) if round.was_picked else None
+    return {
+        "won": won,
+        "moves": line[-1].moves,
+        "why": round.game.say(*found.why),
+        "lines": lines,
+        "chosen": chosen,
+        "has_cleared": won or (record and record.medals),
+        "turns": turns,
+        "state": turns[0]["state"],
+        "version": 0,
+        "last": len(turns) - 1,
+    }
+
+
+def _lines(line: list[Entry], found: Findings) -> Lines:
+    lines: Lines = {}
+    if found.turning:
+        lines["played"] = line[found.turning - 1], [line[found.turning].reached_by]
+    if found.winnable is not None and found.line:
+        lines["better"] = line[found.winnable], found.line
+    if found.best:
+        lines["best"] = line[0], found.best
+    return lines
+
+
+@require_POST
+@throttled
+def practise(request: HttpRequest, round_id: int) -> HttpResponse:
+    round = current.exactly_now(own_round(request, round_id)).round
+    if not round.reviewer:
+        raise Http404
+    if round.sealed:
+        return _not_yet(request)
+    version = min(whole_number(request.POST.get("version", "")), limits.MOVES_PER_ROUND + 1)
+    [entry] = log.read([(round.pk, version)])
+    if not entry or Referee.of(round).ending(entry) == "rules":
+        reason = _("The round has no such position to play from.")
+        return render(request, "400.html", {"reason": reason}, status=400)
+
+    title = Message(round.title_code, round.title_values)
+    start = Start(round.game, "", title, position=entry.position)
+    back = reverse("review", args=[round.pk])
+    terms = Terms(Purpose.PRACTICE, origin_url=back, rules_version=round.rules_version)
+    return redirect(start_round(round.player, start, terms, round.seed))
+
+
+def _not_yet(request: HttpRequest) -> HttpResponse:
+    reason = _("This round can be reviewed once its competition has closed.")
+    return render(request, "403.html", {"reason": reason}, status=403)

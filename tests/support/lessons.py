@@ -1,0 +1,6 @@
+from games.catalogue import GAMES
+from games.lessons import lessons_of
+
+
+def steps_of(game, topic=""):
+    return lessons_of(GAMES[game])[topic].steps
