@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-WORKERS ?= -n 3 --dist worksteal
+WORKERS ?= -n 4 --dist worksteal
 
 .PHONY: run test test-lowest lint words bench lock
 

@@ -27,6 +27,10 @@ hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 django_settings.DATABASES["default"].get("OPTIONS", {}).pop("pool", None)
 
+# These start first, so that no worker is left alone with one at the end.
+LONGEST = ("test_forms.py",)
+SLOW = ("sweeps", "other_browsers", "faults", "words", "deployment")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -35,6 +39,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker("browser")
         if item.path.parent.name in ("rules", "solver", "other_browsers"):  # No database matters.
             item.add_marker("once")
+    items.sort(key=lambda item: (item.path.name not in LONGEST, item.path.parent.name not in SLOW))
 
 
 @pytest.fixture(scope="session")

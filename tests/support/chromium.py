@@ -1,3 +1,5 @@
+import shutil
+
 from tests.support.services import find_program
 
 # The first ones draw the browser's own toolbar, for each new context. That is most of a short
@@ -11,4 +13,6 @@ FEATURES = (
 
 def launch(playwright):
     flags = ["--disable-quic", f"--disable-features={FEATURES}"]
-    return playwright.chromium.launch(executable_path=find_program("chromium"), args=flags)
+    # The same engine without the browser around it takes a third less work.
+    program = shutil.which("chromium-headless-shell") or find_program("chromium")
+    return playwright.chromium.launch(executable_path=program, args=flags)
