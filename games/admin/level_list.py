@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import floatformat
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -72,7 +73,7 @@ class LevelList(PageAdmin):
 
     @admin.display(description=_("Effort"), ordering="current__effort")
     def effort(self, level: Level) -> str | None:
-        return f"{level.current.effort:.1f}" if level.current and level.current.effort else None
+        return floatformat(level.current.effort, 1) if level.current else None
 
     @admin.display(description=_("Hasty wins"), ordering="current__hasty_wins")
     def hasty_wins(self, level: Level) -> str | None:
