@@ -3,15 +3,38 @@
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib import admin
+from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+PEOPLE = ("accounts", "auth", "account")
+"""The apps that share one heading."""
 
-def hidden_apps() -> list[str]:
-    """The labels of the apps whose AppConfig says `switched_off`. They leave no trace here."""
-    return [app.label for app in apps.get_app_configs() if getattr(app, "switched_off", False)]
+
+def hidden_models() -> set[str]:
+    """The labels of those that the site does not have, or has no pages for. They leave no trace.
+
+    A whole app is hidden while its AppConfig says `switched_off`.
+    """
+    hidden = {"account.emailconfirmation", "accounts.device"}
+    if not settings.MAIL:
+        hidden.add("account.emailaddress")
+    if settings.SIGN_UP:
+        hidden.add("accounts.invitation")
+    for app in apps.get_app_configs():
+        if getattr(app, "switched_off", False) or app.label in ("mfa", "socialaccount"):
+            hidden.update(model._meta.label_lower for model in app.get_models())
+    return hidden
+
+
+def about_hidden_models() -> Q:
+    """For rows that have a content type."""
+    labels = (label.split(".") for label in hidden_models())
+    each = (Q(content_type__app_label=app, content_type__model=model) for app, model in labels)
+    return Q(*each, _connector=Q.OR)
 
 
 class AdminSite(admin.AdminSite):
@@ -24,4 +47,19 @@ class AdminSite(admin.AdminSite):
 
     def get_log_entries(self, request: HttpRequest) -> Any:
         entries = super().get_log_entries(request)
-        return entries.exclude(content_type__app_label__in=hidden_apps())
+        return entries.exclude(about_hidden_models())
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        if app_label and app_label not in PEOPLE:
+            return super().get_app_list(request, app_label)
+        every, hidden = super().get_app_list(request), hidden_models()
+        people = [app for label in PEOPLE for app in every if app["app_label"] == label]
+        models = [
+            model
+            for app in people
+            for model in sorted(app["models"], key=lambda model: model["object_name"] != "Player")
+            if model["model"]._meta.label_lower not in hidden
+        ]
+        others = [] if app_label else [app for app in every if app not in people]
+        merged = [people[0] | {"models": models}] if models else []
+        return sorted([*others, *merged], key=lambda app: app["name"].lower())

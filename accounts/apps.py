@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin
 from django.contrib.auth.signals import user_logged_in
 from django.db.models import CharField
@@ -8,15 +8,17 @@ from django.utils.translation import gettext_lazy as _
 class AccountsConfig(AppConfig):
     default = True
     name = "accounts"
-    verbose_name = _("Players and guests")  # In the admin, allauth is "Accounts" already.
+    verbose_name = _("People")
 
     def ready(self) -> None:
+        from accounts.admin_site import PEOPLE
         from accounts.lookups import IContains
         from accounts.visitors import welcome
 
         CharField.register_lookup(IContains)
-        # The one point that allauth's sign-in and the admin's have in common.
         user_logged_in.connect(welcome)
+        for label in PEOPLE:  # For the admin's breadcrumbs and its lists of permissions.
+            apps.get_app_config(label).verbose_name = self.verbose_name
 
 
 class AdminConfig(admin.AdminConfig):

@@ -1,3 +1,4 @@
+from functools import partial
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -5,6 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts import preferences
+from accounts.signing_in.ways import passkeys_work
 from accounts.visitors import current_player
 
 
@@ -22,7 +24,10 @@ def visitor(request: HttpRequest) -> dict[str, object]:
             "guests": settings.GUESTS,
             "sign_up": settings.SIGN_UP,
             "mail": settings.MAIL,
+            "oidc": bool(settings.OIDC),
+            "passkeys": partial(passkeys_work, request),
         },
+        "oidc_name": settings.OIDC.get("name"),
     }
 
 

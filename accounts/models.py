@@ -1,9 +1,13 @@
+import secrets
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -92,3 +96,52 @@ class Device(AbstractBaseSession):
 
     def __str__(self) -> str:
         return str(self.player_id)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def in_a_week() -> datetime:
+    return timezone.now().replace(second=0, microsecond=0) + timedelta(days=7)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(expires_at__gt=timezone.now(), used__lt=models.F("uses"))
+
+
+class Invitation(models.Model):
+    """A link with which people sign up while sign-up is off. It keeps no record of who did."""
+
+    class Spent(Exception):
+        pass
+
+    title = models.CharField(
+        gettext_lazy("title"),
+        max_length=100,
+        help_text=gettext_lazy("Whom it is for, such as a class. Only staff see this."),
+    )
+    token = models.CharField(max_length=24, unique=True, default=new_token, editable=False)
+    expires_at = models.DateTimeField(gettext_lazy("expires"), default=in_a_week)
+    uses = models.PositiveIntegerField(
+        gettext_lazy("number of uses"),
+        default=1,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text=gettext_lazy("How many accounts can be made with it."),
+    )
+    used = models.PositiveIntegerField(gettext_lazy("accounts made"), default=0, editable=False)
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = gettext_lazy("invitation")
+        verbose_name_plural = gettext_lazy("invitations")
+
+    def __str__(self) -> str:
+        return self.title
+
+    def use(self) -> None:
+        """One statement, so that of two who race for the last use, one gets it."""
+        if not Invitation.objects.open().filter(pk=self.pk).update(used=models.F("used") + 1):
+            raise self.Spent

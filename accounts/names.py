@@ -3,6 +3,8 @@
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterator
+from itertools import count
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -51,3 +53,25 @@ def validate_name(name: str) -> None:
             )
     if not any(character.isalnum() for character in name):
         raise ValidationError(_("A name needs at least one letter or digit."))
+
+
+def nearest(text: str) -> str:
+    """What is left of another system's name under these rules. It may be nothing."""
+    name = tidy("".join(letter for letter in tidy(text) if _is_valid(f"a{letter}a")))
+    name = name[:LONGEST].strip()
+    return name if _is_valid(name) else ""
+
+
+def numbered(name: str) -> Iterator[str]:
+    """Ada, Ada 2, Ada 3 and so on."""
+    yield name
+    for number in count(2):
+        yield f"{name[: LONGEST - len(str(number)) - 1].strip()} {number}"
+
+
+def _is_valid(name: str) -> bool:
+    try:
+        validate_name(name)
+    except ValidationError:
+        return False
+    return True

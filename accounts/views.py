@@ -1,6 +1,7 @@
 """The account page and what can be done from it. Guests have one too."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import wraps
 
 from allauth.account import views as allauth
@@ -12,18 +13,22 @@ from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import preferences
+from accounts import names, preferences
 from accounts.data.deletion import delete_player
 from accounts.data.export import Download
 from accounts.models import Player
 from accounts.sessions import devices
 from accounts.signing_in import limits
+from accounts.signing_in.forms import NameForm
+from accounts.signing_in.proof import ask_for_proof, is_proven, needs_proof
+from accounts.signing_in.ways import Ways
 from accounts.visitors import current_player
 
 
@@ -45,6 +50,7 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
         "this_device": visits.pop(request.session.session_key or "", None),
         "other_devices": list(visits.values()),
         "address": EmailAddress.objects.get_verified(player),
+        "ways": Ways(player),
     }
     return render(request, "accounts/account.html", context)
 
@@ -65,21 +71,51 @@ def download(request: HttpRequest, player: Player) -> HttpResponseBase:
 
 
 @for_players
-def delete(request: HttpRequest, player: Player) -> HttpResponse:
+def delete(request: HttpRequest, player: Player) -> HttpResponseBase:
+    has_password = player.has_usable_password()
+    if not (player.is_guest or has_password or is_proven(request)):
+        return ask_for_proof(request)
     posted = request.POST if request.method == "POST" else None
-    form = forms.Form(posted) if player.is_guest else ReauthenticateForm(posted, user=player)
+    form = ReauthenticateForm(posted, user=player) if has_password else forms.Form(posted)
     if not form.is_valid():
         return render(request, "accounts/delete.html", {"form": form})
     delete_player(player)
     auth.logout(request)
     messages.success(request, _("Everything of yours has been deleted."))
-    return redirect("/")
+    return redirect("home")
+
+
+@needs_proof
+def rename(request: HttpRequest, player: Player) -> HttpResponseBase:
+    """It needs a proof because the name is what the player signs in with."""
+    if refusal := ratelimit.consume_or_429(request, action="rename", user=player):
+        return refusal  # type: ignore[no-any-return]
+    posted = request.POST if request.method == "POST" else None
+    form = NameForm(posted, instance=copy(player))  # A refused name stays off the page's player.
+    if form.is_valid():
+        name = form.instance.username
+        try:
+            with transaction.atomic():
+                account = Player.objects.filter(pk=player.pk, is_guest=False)
+                account.update(username=name, name_key=names.key_of(name))
+        except IntegrityError:
+            form.add_error("username", names.TAKEN)
+        else:
+            messages.success(request, _("Your name is now %(name)s.") % {"name": name})
+            return redirect("account")
+    return render(request, "accounts/rename.html", {"form": form})
+
+
+@needs_proof
+def set_password(request: HttpRequest, player: Player) -> HttpResponse:
+    response: HttpResponse = allauth.password_set(request)
+    return response
 
 
 @login_required
 @reauthentication_required  # type: ignore[untyped-decorator]
 def email(request: HttpRequest) -> HttpResponse:
-    """The password is asked for on the way in, so that a typed address is not lost to it.
+    """A proof is asked for on the way in, so that a typed address is not lost to it.
 
     Past its limit, allauth would send no mail and say nothing.
     """

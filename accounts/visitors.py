@@ -1,6 +1,5 @@
 """Who is behind a request: an account, a guest, or nobody yet."""
 
-import time
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +11,7 @@ from accounts.data.other_apps import hand_over
 from accounts.models import Player
 from accounts.sessions import devices, validity
 from accounts.sessions.store import GUEST_KEY
+from accounts.signing_in.proof import note_proof
 
 
 class SignInRequired(Exception):
@@ -66,7 +66,7 @@ def welcome(request: HttpRequest, user: Player, **signal: Any) -> None:
     # can reach the guest between the handover and the deletion.
     guests = Player.objects.select_for_update().filter(is_guest=True, is_active=True)
     guest = guests.filter(pk=request.session.pop(GUEST_KEY, None)).first()
-    request.session[devices.SIGNED_IN_KEY] = time.time()
+    note_proof(request)
     devices.note_visit(request)
     if brought := preferences.in_cookie(request) | (guest.preferences if guest else {}):
         preferences.save(user, brought, overrule=False)

@@ -17,6 +17,8 @@ Hosting
   migrate          Only migrate, after a backup
   createsuperuser  Make an admin
   changepassword   Set a player's password
+  rescue           Let in a player who has lost their passkey or authenticator app
+  relink           Keep players' links when the provider of single sign-on has moved
   backup           Write the database and the secret key to one file
   restore          Read such a file back, into SQLite or PostgreSQL
   housekeeping     Remove expired sessions and lost guests now, as the server does daily

@@ -34,6 +34,10 @@ VARIABLES = (
     "THREEFALL_METRICS_TOKEN",
     "THREEFALL_BACKUPS",
     "THREEFALL_MAIL_FROM",
+    "THREEFALL_OIDC_URL",
+    "THREEFALL_OIDC_CLIENT_ID",
+    "THREEFALL_OIDC_SECRET",
+    "THREEFALL_OIDC_NAME",
     "THREEFALL_DATABASE_PASSWORD_FILE",
     "DATABASE_URL",
     "REDIS_URL",
@@ -42,6 +46,10 @@ VARIABLES = (
 NEEDS = {
     "THREEFALL_MAIL_FROM": ("EMAIL_URL", "to send mail with"),
     "THREEFALL_DATABASE_PASSWORD_FILE": ("DATABASE_URL", "to say which database it is for"),
+    "THREEFALL_OIDC_URL": ("THREEFALL_OIDC_CLIENT_ID", "to name this site to the provider"),
+    "THREEFALL_OIDC_CLIENT_ID": ("THREEFALL_OIDC_SECRET", "to prove that it is this site's"),
+    "THREEFALL_OIDC_SECRET": ("THREEFALL_OIDC_URL", "to say which provider it is for"),
+    "THREEFALL_OIDC_NAME": ("THREEFALL_OIDC_URL", "to say which provider it is for"),
 }
 COMPOSE_VARIABLES = ("THREEFALL_BEHIND_PROXY", "THREEFALL_HTTP_PORT", "THREEFALL_HTTPS_PORT")
 PREFIX = "THREEFALL_"
@@ -177,6 +185,23 @@ class Environment:
         if sender and not (sender.isprintable() and re.fullmatch(".+@.+", parseaddr(sender)[1])):
             raise BadSetting(f"THREEFALL_MAIL_FROM must be a mail address, not {sender!r}.")
         return sender
+
+    def oidc(self) -> dict[str, str]:
+        """The provider of single sign-on. Its `url` is also what players' links to it are under."""
+        example = "https://id.example.org/realms/school"
+        if not (url := self._url("THREEFALL_OIDC_URL", example, "http", "https")):
+            return {}
+        path = url.path.rstrip("/").removesuffix("/.well-known/openid-configuration")
+        issuer, host = f"{url.scheme}://{url.netloc.lower()}{path}", _host(url.hostname or "")
+        if not host or url.query or "@" in url.netloc or len(issuer) > 200:
+            raise BadSetting(f"THREEFALL_OIDC_URL must be the provider's issuer, as {example}.")
+        if url.scheme == "http" and not re.fullmatch(r"localhost|127(\.\d+){3}|\[::1\]", host):
+            raise BadSetting("THREEFALL_OIDC_URL needs https, which alone vouches for a provider.")
+        given = {key: f"THREEFALL_OIDC_{key.upper()}" for key in ("client_id", "secret", "name")}
+        for name in given.values():
+            if not self._values[name].isprintable():
+                raise BadSetting(f"{name} has a character that is not text.")
+        return {"url": issuer} | {key: self._values[name] for key, name in given.items()}
 
     def _url(self, name: str, example: str, *schemes: str) -> SplitResult | None:
         if not (value := self._values[name]):

@@ -25,6 +25,7 @@ METRICS_TOKEN = env.metrics_token()
 BACKUPS = env.count("THREEFALL_BACKUPS", 7)
 REDIS_URL = env.redis_url()
 MAIL = bool(env.mail())
+OIDC = env.oidc()
 
 DEBUG = False
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
@@ -70,6 +71,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",  # Always, so that every site has the same tables.
     "django_htmx",
 ]
 
@@ -179,6 +182,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
+LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SESSION_ENGINE = "accounts.sessions.store"
 SESSION_COOKIE_NAME = f"{SITE_MARK}-session"
@@ -205,7 +209,18 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "confirm_email": "3/10m/key",
     "reset_password": "60/10m/ip,3/10m/key",
     "download": "5/10m/user",
+    "rename": "20/h/user",
 }
+
+MFA_ADAPTER = "accounts.authenticators.adapter.Adapter"
+MFA_SUPPORTED_TYPES = ["recovery_codes", "totp", "webauthn"]
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is not a name here, so it keeps nobody out.
+MFA_TOTP_ISSUER = "Threefall"
+MFA_TOTP_TOLERANCE = 1
+MFA_RATE_LIMITS = False  # Passkeys count as sign-ins.
+SOCIALACCOUNT_ADAPTER = "accounts.oidc.adapter.Adapter"
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 
 globals().update(env.mail())
 EMAIL_TIMEOUT = 10

@@ -21,7 +21,7 @@ from tests.support.rounds import new_player
 from tests.support.services import Missing, Postgres, Redis, find_program
 from tests.support.sites import Site
 
-pytest_plugins = ["tests.browser.fixtures", "tests.support.mail"]
+pytest_plugins = ["tests.browser.fixtures", "tests.support.mail", "tests.support.oidc"]
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)

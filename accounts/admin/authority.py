@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.admin.old_pages import ChangesForm, SavesChanges
 from accounts.admin.permission_labels import PermissionsField, label_of
-from accounts.admin_site import hidden_apps
+from accounts.admin_site import about_hidden_models
 from accounts.models import Player
 
 
@@ -63,9 +63,8 @@ class GrantingAdmin(SavesChanges):
 
     def formfield_for_manytomany(self, db_field: Any, request: Any = None, **kwargs: Any) -> Any:
         if db_field.related_model is Permission:
-            kwargs["queryset"] = Permission.objects.exclude(
-                content_type__app_label__in=hidden_apps()
-            ).select_related("content_type")
+            offered = Permission.objects.exclude(about_hidden_models())
+            kwargs["queryset"] = offered.select_related("content_type")
             kwargs["form_class"] = PermissionsField
         return super().formfield_for_manytomany(db_field, request, **kwargs)
 

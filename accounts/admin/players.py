@@ -1,20 +1,23 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import flatten_fieldsets
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from accounts import names
 from accounts.admin.authority import GrantingAdmin, GrantingForm, covers
 from accounts.data import deletion
 from accounts.models import Player
 from accounts.sessions import devices
+from accounts.signing_in.ways import Ways
 
 _OF_GUESTS = ("is_active", "date_joined", "shown")
 _LEAVING = "leaving_player"
@@ -24,16 +27,30 @@ class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
     pass
 
 
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    usable_password_help_text: Any = gettext_lazy(
+        "It can be disabled only for a player who has another way to sign in."
+    )
+
+    def clean(self) -> dict[str, Any] | None:
+        data = super().clean() or {}
+        if not data["set_usable_password"] and not Ways(self.user).remain_without(password=True):
+            self.add_error("usable_password", _("This is the player's only way to sign in."))
+        return data
+
+
 class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
     form = PlayerForm
+    change_password_form = PasswordForm
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
     list_display = ["name", "is_active", "is_staff", "date_joined", "last_login"]
     list_filter = ["is_guest", "is_active", "is_staff"]
     search_fields = ["name_key", "email"]
     ordering = ["is_guest", "name_key"]
     actions = ["sign_out"]
-    readonly_fields = ["email", "date_joined", "last_login"]
+    readonly_fields = ["ways", "email", "date_joined", "last_login"]
     fieldsets = [
-        (None, {"fields": ["username", "password", "email", "date_joined", "last_login"]}),
+        (None, {"fields": ["username", "password", "ways", "email", "date_joined", "last_login"]}),
         (
             gettext_lazy("Permissions"),
             {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},
@@ -43,6 +60,18 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
     @admin.display(description=gettext_lazy("name"), ordering="name_key")
     def name(self, player: Player) -> str:
         return str(player)
+
+    @admin.display(description=gettext_lazy("signs in with"))
+    def ways(self, player: Player) -> str:
+        ways = Ways(player)
+        count = len(ways.passkeys)
+        had = {
+            _("Password"): ways.password,
+            _("Single sign-on"): ways.links,
+            ngettext("%(count)d passkey", "%(count)d passkeys", count) % {"count": count}: count,
+            _("Authenticator app"): ways.app,
+        }
+        return format_html_join("", "<div>{}</div>", ([way] for way, has in had.items() if has))
 
     @admin.action(
         description=gettext_lazy("Sign selected players out everywhere"), permissions=["change"]
@@ -61,7 +90,9 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
         if obj and obj.is_guest:
             offered = flatten_fieldsets(fieldsets)
             return [(None, {"fields": [name for name in _OF_GUESTS if name in offered]})]
-        return fieldsets
+        (title, first), *others = fieldsets
+        fields = [name for name in first["fields"] if settings.MAIL or name != "email"]
+        return [(title, first | {"fields": fields}), *others]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Player], search_term: str

@@ -4,6 +4,8 @@ import time
 from collections.abc import Collection, Iterator
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection, transaction
@@ -32,7 +34,8 @@ def make_lost_guest(player: Player) -> None:
         LogEntry.objects.filter(
             content_type=ContentType.objects.get_for_model(player), object_id=str(player.pk)
         ).update(object_repr="")
-        EmailAddress.objects.filter(user=player).delete()
+        for model in (EmailAddress, Authenticator, SocialAccount):
+            model.objects.filter(user=player).delete()
         if gone := Player.objects.filter(pk=player.pk).first():
             gone.username, gone.email = for_a_guest(), ""
             gone.is_guest, gone.is_active = True, False

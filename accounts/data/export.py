@@ -5,6 +5,10 @@ from itertools import islice
 
 import orjson
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
+from django.db.models import F
+from django.db.models.fields.json import KT
 
 from accounts import preferences
 from accounts.data.other_apps import Tables, tables_of
@@ -32,6 +36,17 @@ def _document(player: Player) -> Iterator[bytes]:
     }
     own: Tables = {
         "email_addresses": EmailAddress.objects.filter(user=player).values("email", "verified"),
+        "single_sign_on": SocialAccount.objects.filter(user=player).values(
+            "provider",
+            subject=F("uid"),
+            name=KT("extra_data__name"),
+            linked_at=F("date_joined"),
+            last_used_at=F("last_login"),
+        ),
+        # Never the rest of `data`, which holds the keys that codes are made from.
+        "authenticators": Authenticator.objects.filter(user=player)
+        .order_by("pk")
+        .values("type", "created_at", "last_used_at", name=KT("data__name")),
         "devices": [visit._asdict() for visit in devices.visits_of(player).values()],
     }
     yield b'{"player":' + orjson.dumps(profile)

@@ -1,17 +1,21 @@
 """The session engine: Django's database sessions, kept in `Device` rows."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import SessionBase, UpdateError
+from django.utils import timezone
 
 from accounts.models import Device
 from accounts.notices import recheck_sockets
 
 GUEST_KEY = "guest"
+NOBODYS_AGE = timedelta(days=1)
+"""For a session that holds only a sign-in which was begun."""
 SHARED_COOKIE = "sessionid"
 """Django's usual name, which any other site on the host may use too. Format 1 gave it out."""
 
@@ -37,6 +41,8 @@ class SessionStore(db.SessionStore):
         assert isinstance(device, Device)
         device.player_id = player_named_in(data)
         device.auth_hash = data.get(HASH_SESSION_KEY, "")
+        if not device.player_id:
+            device.expire_date = timezone.now() + NOBODYS_AGE
         return device
 
     def save(self, must_create: bool = False) -> None:

@@ -1,11 +1,9 @@
 """Where Threefall departs from allauth's defaults."""
 
 import logging
-import time
 from typing import Any
 from urllib.parse import urlsplit
 
-from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
@@ -21,9 +19,9 @@ from django.utils.translation import gettext_lazy
 
 from accounts import names
 from accounts.models import Player
-from accounts.sessions.devices import SIGNED_IN_KEY
 from accounts.signing_in import limits
 from accounts.signing_in.known_browsers import is_familiar
+from accounts.signing_in.proof import is_proven
 
 _LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
 """The limit that each kind of mail counts against."""
@@ -38,6 +36,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         ),
         "enter_current_password": gettext_lazy("That is not your current password."),
         "incorrect_password": gettext_lazy("That is not your password."),
+        **dict.fromkeys(
+            ["rate_limited", "too_many_login_attempts"],
+            gettext_lazy("Too many failed attempts. Try again in a few minutes."),
+        ),
         "username_password_mismatch": gettext_lazy(
             "That name and password do not match an account."
         ),
@@ -55,6 +57,15 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         if Player.objects.named(username).exists():
             raise ValidationError(names.TAKEN)
         return names.tidy(username)
+
+    def save_user(self, request: HttpRequest, user: Player, form: Any, commit: bool = True) -> Any:
+        """An invitation is used if and only if the account is made. Hashing holds no lock."""
+        super().save_user(request, user, form, commit=False)
+        with transaction.atomic():
+            if form.invitation:
+                form.invitation.use()
+            user.save()
+        return user
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
         """Every spelling of a name draws on one allowance of failures.
@@ -85,12 +96,11 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
         """Not of someone who has only just signed in."""
-        since = time.time() - self.request.session.get(SIGNED_IN_KEY, 0)
-        return bool(since > app_settings.REAUTHENTICATION_TIMEOUT)
+        return not is_proven(self.request)
 
     def get_reauthentication_methods(self, user: Player) -> list[dict[str, str]]:
-        url = reverse("account_reauthenticate")
-        return [{"id": "reauthenticate", "description": _("Use your password"), "url": url}]
+        """One page offers them all."""
+        return [{"id": "reauthenticate", "url": reverse("account_reauthenticate")}]
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

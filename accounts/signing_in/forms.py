@@ -3,7 +3,22 @@ from typing import Any
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
+from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
+
+from accounts.models import Invitation, Player
+
+
+class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, invitation: Invitation | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.invitation = invitation
+
+
+class NameForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Player
+        fields = ["username"]
 
 
 class ResetPasswordForm(allauth.ResetPasswordForm):  # type: ignore[misc]

@@ -22,7 +22,12 @@ from accounts.visitors import current_player
 _APP = "allauth.account"
 _ACTIONS = {
     "account_signup": "signup",
-    "account_login": "login",
+    "account_invitation": "signup",
+    **dict.fromkeys(
+        ["account_login", "passkey_challenge", "oidc_sign_in", "oidc_link", "oidc_prove"], "login"
+    ),
+    "account_rename": "rename",
+    "account_set_password": "change_password",
     "account_change_password": "change_password",
     "account_email": "manage_email",
     "account_reauthenticate": "reauthenticate",

@@ -9,6 +9,7 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.decorators import async_only_middleware
 from django.utils.translation import gettext as _
 
@@ -21,6 +22,7 @@ POLICY = (
 )
 READS_AT_ONCE = 8
 WRITES_AT_ONCE = 6
+WAITING_FOR_THE_PROVIDER = 6
 PATIENCE_SECONDS = 20
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -59,12 +61,16 @@ def access_log(get_response: AsyncView) -> AsyncView:
 def take_turns(get_response: AsyncView) -> AsyncView:
     """Django runs every request at once, so a burst would drain the pool and starve the moves.
 
-    Posts have their own queue: a class that is signing in holds up nobody's pages.
+    Posts have their own queue: a class that is signing in holds up nobody's pages. So do
+    the pages that wait for the provider of single sign-on, which may be slow.
     """
     reads, writes = asyncio.Semaphore(READS_AT_ONCE), asyncio.Semaphore(WRITES_AT_ONCE)
+    waits = asyncio.Semaphore(WAITING_FOR_THE_PROVIDER)
 
     async def middleware(request: HttpRequest) -> HttpResponse:
         places = writes if request.method == "POST" else reads
+        if settings.OIDC and request.path.startswith(reverse("oidc_sign_in")):
+            places = waits
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 await places.acquire()

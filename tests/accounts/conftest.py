@@ -1,6 +1,9 @@
+import json
+
 import pytest
 from django.test import Client
 
+from accounts.sessions.devices import SIGNED_IN_KEY
 from tests.support.clients import PASSWORD
 
 
@@ -16,6 +19,15 @@ class Browser(Client):
     def start(self):
         """The address of a new round."""
         return self.post("/rounds/", {"game": "marbles"}).url
+
+    def linger(self):
+        """As if the sign-in had been an hour ago."""
+        session = self.session
+        session[SIGNED_IN_KEY] -= 3600
+        session.save()
+
+    def download(self):
+        return json.loads(b"".join(self.post("/accounts/download/").streaming_content))
 
     @property
     def sees(self):

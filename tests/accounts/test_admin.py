@@ -10,6 +10,7 @@ from django.contrib.auth.models import Group, Permission
 from accounts.data.deletion import delete_player
 from accounts.models import Player
 from tests.leaderboards.support import blocks_result, competition
+from tests.support.authenticators import give_a_passkey, give_an_app
 from tests.support.rounds import new_player
 
 PLAYERS, GROUPS = "/admin/accounts/player/", "/admin/auth/group/"
@@ -133,7 +134,7 @@ def test_permissions_are_worded_when_they_are_shown(client, staff):
 
     page = client.get(f"{GROUPS}add/").text
 
-    assert "Players and guests | player | Can change player" in page
+    assert "People | player | Can change player" in page
 
 
 def test_apps_that_are_switched_off_leave_no_trace_and_lose_nothing(client, staff, owner, settings):
@@ -152,3 +153,44 @@ def test_apps_that_are_switched_off_leave_no_trace_and_lose_nothing(client, staf
 
     save(client, owner, open_form(client, owner))
     assert list(owner.user_permissions.all()) == [hidden]
+
+
+def test_people_are_under_one_heading_with_only_what_the_site_has(client, staff, owner, settings):
+    client.force_login(staff)
+    pages = ["/admin/", f"{PLAYERS}{owner.pk}/change/", f"{PLAYERS}add/", f"{GROUPS}add/"]
+    absent = "mail|invitation|social|authenticator|sign-on|LDAP|Authorization"
+    for page in (*pages, f"{PLAYERS}{owner.pk}/password/"):
+        assert not re.findall(absent, client.get(page).text, re.I), page
+
+    settings.MAIL, settings.SIGN_UP = True, False
+
+    apps = {app["name"]: app["models"] for app in client.get("/admin/").context["app_list"]}
+    listed = [model["name"] for model in apps.pop("People")]
+    assert listed == ["Players", "Invitations", "Groups", "Email addresses"]
+    assert not any("Accounts" in name or "Auth" in name for name in apps)
+
+
+def test_not_even_a_superuser_reaches_a_players_keys(client, staff, owner):
+    client.force_login(staff)
+    key = give_an_app(owner)
+
+    page = client.get(f"{PLAYERS}{owner.pk}/change/").text
+
+    assert ("Authenticator app" in page, key in page) == (True, False)
+    for model in ("mfa/authenticator", "socialaccount/socialaccount", "socialaccount/socialapp"):
+        assert client.get(f"/admin/{model}/").status_code == 404
+    assert client.get(PLAYERS, {"authenticator__data__secret": key}).status_code == 400
+
+
+def test_staff_cannot_disable_a_password_that_is_the_last_way_in(client, staff, owner):
+    client.force_login(staff)
+    page, form = (
+        f"{PLAYERS}{owner.pk}/password/",
+        {"usable_password": "false", "unset-password": ""},
+    )
+    assert "only way to sign in" in client.post(page, form).text
+
+    give_a_passkey(owner)
+
+    assert client.post(page, form).status_code == 302
+    assert not Player.objects.get(pk=owner.pk).has_usable_password()

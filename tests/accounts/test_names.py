@@ -6,6 +6,8 @@ from django.db import IntegrityError
 
 from accounts.models import Player
 from accounts.names import TAKEN
+from leaderboards.rankings import updating
+from tests.leaderboards.support import blocks_result
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 
@@ -111,3 +113,35 @@ def test_a_guest_neither_shows_nor_blocks_a_name(browser, other_browser):
     assert all(guest.username not in browser.get(path).text for path in ("/", "/accounts/", page))
     assert "cannot hold" in other_browser.sign_up(guest.username).text
     assert other_browser.sign_up("Guest").status_code == 302
+
+
+def test_a_player_changes_their_name_under_the_same_rules(browser, other_browser, owner, stranger):
+    browser.sign_in()
+    refusals = {
+        "STRANGER": str(TAKEN),
+        "a\u200bb": "invisible",
+        "x" * 61: "at most 60",
+        "": "required",
+    }
+    for name, cause in refusals.items():
+        assert cause in browser.post("/accounts/name/", {"username": name}).text
+
+    for name in ("OWNER", "  Straße  1 "):
+        assert browser.post("/accounts/name/", {"username": name}).url == "/accounts/"
+
+    assert browser.player.username == "Straße 1"
+    assert other_browser.sign_in("STRASSE 1").status_code == 302
+    assert not Player.objects.named("owner")
+
+
+def test_a_new_name_reaches_the_rankings(browser, other_browser, owner, settings):
+    settings.RANKINGS = True
+    updating.join(owner)
+    blocks_result(owner, 1, colours=10)
+    browser.sign_in()
+    board = "/rankings/blocks/10/"
+    assert "owner" in other_browser.get(board).text
+
+    browser.post("/accounts/name/", {"username": "Ada Lovelace"})
+
+    assert "Ada Lovelace" in other_browser.get(board).text

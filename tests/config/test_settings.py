@@ -20,7 +20,7 @@ def read_all(**variables):
     env = Environment(variables)
     env.switch("THREEFALL_RANKINGS", False)
     env.count("THREEFALL_BACKUPS", 7)
-    readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir"
+    readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir oidc"
     return {reader: getattr(env, reader)() for reader in readers.split()}
 
 
@@ -86,6 +86,12 @@ def test_the_public_address_becomes_the_origin_that_browsers_send(typed, origin)
         "EMAIL_URL=mail.example.org",
         "EMAIL_URL=smtp://",
         "EMAIL_URL=smtp://me:hunter2@host THREEFALL_TRUSTED_PROXIES=10.0.0.2",
+        "THREEFALL_OIDC_URL=https://id.example.org",
+        "THREEFALL_OIDC_SECRET=hunter2",
+        *(
+            f"THREEFALL_OIDC_URL={url} THREEFALL_OIDC_CLIENT_ID=a THREEFALL_OIDC_SECRET=hunter2"
+            for url in ("id.example.org", "http://id.example.org", "https://me:hunter2@host")
+        ),
         "THREEFALL_MAIL_FROM=me@example.org",
         "THREEFALL_MAIL_FROM=me EMAIL_URL=smtp://host",
         "THREEFALL_DATABASE_PASSWORD_FILE=/dev/null",
@@ -163,6 +169,13 @@ def test_any_url_is_read_or_refused_in_one_line_that_names_it(setting, rest):
         read_all(**{name: start + rest})
     except BadSetting as error:
         assert re.fullmatch(f"{name} .*", str(error))  # noqa: PT017
+
+
+@pytest.mark.parametrize("end", ["", "/", "/.well-known/openid-configuration"])
+def test_a_provider_has_one_address_however_it_is_written(end):
+    client = {"THREEFALL_OIDC_CLIENT_ID": "a", "THREEFALL_OIDC_SECRET": "b"}
+    oidc = read_all(THREEFALL_OIDC_URL=f"https://ID.example.org/School{end}", **client)["oidc"]
+    assert oidc["url"] == "https://id.example.org/School"
 
 
 def test_an_empty_variable_means_its_default():

@@ -1,4 +1,5 @@
 import importlib
+import math
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -6,6 +7,10 @@ from django.urls import clear_url_caches
 
 import accounts.urls
 import config.urls
+from accounts.models import Device
+from accounts.sessions.devices import SIGNED_IN_KEY
+from accounts.sessions.store import SessionStore
+from accounts.signing_in.ways import Ways
 from games.starts.marbles import jobs
 from tests.leaderboards.support import BOTH_ON
 from tests.support.clients import Visitor
@@ -19,8 +24,17 @@ def _load_urls():
     clear_url_caches()
 
 
+def _keep_proven():
+    """A sweep may take longer than a sign-in counts as recent."""
+    for key in Device.objects.values_list("pk", flat=True):
+        session = SessionStore(key)
+        session[SIGNED_IN_KEY] = math.inf
+        session.save()
+
+
 @pytest.fixture
-def every_feature(settings, monkeypatch):
+def every_feature(settings, monkeypatch, provider):
+    settings.OIDC = provider.settings
     settings.RANKINGS = settings.COMPETITIONS = settings.MAIL = True
     settings.RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS = False
     monkeypatch.setattr(jobs, "_follow", lambda *job: None)  # Its thread would outlive the test.
@@ -31,8 +45,8 @@ def every_feature(settings, monkeypatch):
 
 
 @pytest.fixture
-def full_site(new_site, mailbox, every_feature, settings):
-    site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON)
+def full_site(new_site, mailbox, provider, every_feature, settings):
+    site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON, **provider.variables)
     server = site.serve()
     settings.SECRET_KEY = (site.folder / "secret-key").read_text().strip()  # For mailed links.
     yield site
@@ -61,7 +75,10 @@ def cookies_of(full_site, world):
             reader.user_permissions.add(Permission.objects.get(codename="view_level"))
             visitor.sign_in(reader.username)
         elif who != "visitor":
-            visitor.sign_in(getattr(world, who).username)
+            visitor.sign_in((player := getattr(world, who)).username)
+            for code in Ways(player).recovery_codes[:1]:
+                visitor.post("/accounts/2fa/authenticate/", {"code": code})
+        _keep_proven()
         visitor.get("/")  # Its messages are read.
         return visitor.browser_cookies
 

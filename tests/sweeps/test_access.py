@@ -25,6 +25,7 @@ PUBLIC = re.compile(
 """Any other address belongs to the admin, or to a round's owner."""
 SHOWN_WITH = {
     "an address": ("player", "emailaddress"),
+    "an invitation's link": ("invitation",),
     "a draft": ("level",),
     "a competition's layout": ("competition",),
 }
@@ -33,6 +34,7 @@ CHANGED_WITH = {
     "accounts_player": ("change_player", "delete_player"),
     "accounts_device": ("change_player", "delete_player"),
     "account_emailaddress": ("*_emailaddress", "delete_player"),
+    "accounts_invitation": ("*_invitation",),
     "auth_group": ("*_group",),
     "games_level": ("*_level",),
     "games_pack": ("*_pack",),
@@ -138,8 +140,9 @@ def check(client, world, routes, forms, others, permission=""):
 
 @pytest.mark.parametrize("who", ["visitor", "guest", "player", "staff"])
 def test_others_see_and_change_nothing_that_is_not_theirs(world, who):
-    # Whoever holds a mailed link or a race's may use it.
-    forms = [form for form in forms_of(world) if "/confirm-email/" not in form.path]
+    # Whoever holds a mailed link, an invitation or a race's link may use it.
+    by_link = re.compile("/accounts/(confirm-email|invitation)/")
+    forms = [form for form in forms_of(world) if not by_link.match(form.path)]
     others, client = rows(), Client()
     if who == "guest":
         client.post("/rounds/", {"game": "marbles"})

@@ -48,7 +48,13 @@ TYPED_AT = {
     },
     "/admin/competitions/": {"game": "blocks"},
 }
-BUTTONS = ":is(form[method=post] :is(button:not([type=button]), [type=submit]), [hx-post])"
+# These need a device or the provider. tests/accounts/ has them.
+ELSEWHERE = ":has([name=code], [name=credential]), [action*='/oidc/']"
+VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password"}
+BUTTONS = (
+    f":is(form[method=post]:not({ELSEWHERE}) :is(button:not([type=button]), [type=submit]),"
+    " [hx-post])"
+)
 OFFERS = r'method="post"|name="\w+" value|/\w+/">|data-opens="s\w+|hidden>See the result'
 ASKS_FIRST = """button => button.matches("[data-new-round] *")
     && !!document.querySelector("#see-result[hidden]")
@@ -56,6 +62,7 @@ ASKS_FIRST = """button => button.matches("[data-new-round] *")
 VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
     r"|edition|effort|hasty_wins|preparation|deadline|origin_url|preferences|position|top_score"
+    r"|^data$"
 )
 BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
 RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/watch/)[\w-]+")
@@ -302,7 +309,9 @@ def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
                 faults.append(str(fault))
 
     assert not faults, "\n\n".join(faults)
-    assert named_in_templates("admin" in people) <= {view for _, view, *_ in found}
+    assert named_in_templates("admin" in people) - VIEWS_ELSEWHERE <= {
+        view for _, view, *_ in found
+    }
 
 
 def named_in_templates(of_the_admin):

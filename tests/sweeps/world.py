@@ -7,10 +7,13 @@ from itertools import product
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.contrib.auth.models import Group
 from django.db.models import F
 
-from accounts.models import Player
+from accounts.models import Invitation, Player
+from accounts.signing_in.ways import Ways
 from games.blocks.game import GAME as BLOCKS
 from games.catalogue import GAMES
 from games.models import Level, Move, Pack, Result, Round
@@ -21,6 +24,7 @@ from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.standings import standings
 from leaderboards.rankings import updating
 from tests.leaderboards.support import competition, move_deadline, solution
+from tests.support.authenticators import give_a_passkey
 from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play
 from tests.sweeps.survey import routes
@@ -60,6 +64,9 @@ def build():
     owner, rival = new_player(LONG_NAME), new_player("Rival")
     admin = new_player("Admin", is_staff=True, is_superuser=True)
     address = EmailAddress.objects.create(user=owner, email=f"{'long' * 12}@example.org")
+    passkey = give_a_passkey(owner, LONG_TITLE)
+    link = SocialAccount.objects.create(user=owner, provider=settings.OIDC["url"], uid="owner-7")
+    invitation = Invitation.objects.create(title=LONG_TITLE, uses=30)
     Level.objects.filter(number=2).update(title=LONG_TITLE)
     edited = Level.objects.get(number=3)
     earlier = edited.current
@@ -95,6 +102,8 @@ def build():
     values = {
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
+        "/accounts/invitation/ token": [invitation.token, "spent"],
+        "authenticator_id": [passkey.pk],
         "uidb36": [user_pk_to_url_str(owner)],
         "key": [each.key for each in (cup, past, upcoming, own_race, rivals_race, joined_race)],
         "/admin/ round_id": [cleared.pk, attempt.pk],
@@ -113,6 +122,7 @@ def build():
         "content_type_id": [1],
         "url": ["nowhere"],
         "/admin/accounts/player/ object_id": [owner.pk, admin.pk],
+        "/admin/accounts/invitation/ object_id": [invitation.pk],
         "/admin/account/emailaddress/ object_id": [address.pk],
         "/admin/auth/group/ object_id": [Group.objects.create(name="Editors").pk],
         "/admin/games/level/ object_id": [edited.pk, draft.pk],
@@ -129,6 +139,9 @@ def build():
         "a watch link": cleared.watch_token,
         "a race's link": own_race.key,
         "an address": address.email,
+        "a recovery code": Ways(owner).recovery_codes[-1],
+        "a provider's subject": link.uid,
+        "an invitation's link": invitation.token,
         "a draft": draft.draft,
         "a competition's layout": upcoming.setup,
     }

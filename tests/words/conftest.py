@@ -28,9 +28,9 @@ def locale(program, tmp_path_factory):
 
 
 @pytest.fixture
-def full_site(new_site, mailbox, every_feature, settings, locale):  # noqa: F811
+def full_site(new_site, mailbox, provider, every_feature, settings, locale):  # noqa: F811
     """The sweeps' site, in the pseudo-language."""
-    site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON)
+    site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON, **provider.variables)
     launcher = Path(__file__).with_name("launcher.py")
     site.launcher = (sys.executable, launcher, pseudo.CODE, locale)
     server = site.serve()

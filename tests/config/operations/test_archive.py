@@ -8,10 +8,12 @@ from datetime import datetime, timedelta
 
 import psycopg
 import pytest
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.models import Player
+from accounts.models import Invitation, Player
 from config.models import Receipt
 from config.operations.backups import archive, rows
 from games.models import Level, Move, Pack, Round
@@ -26,6 +28,7 @@ from tests.config.operations.support import (
     unpack,
 )
 from tests.leaderboards.support import clear, listed
+from tests.support.authenticators import give_a_passkey, give_an_app
 from tests.support.rounds import marbles_round, new_player, play
 from tests.support.sites import THREEFALL
 
@@ -45,6 +48,20 @@ def test_rows_come_back_across_batches_and_receipts_stay_out(new_site, monkeypat
 
     assert b"crumb" not in gzip.decompress(data)
     assert list(Move.objects.order_by("pk").values()) == moves
+
+
+def test_every_way_of_signing_in_comes_back(new_site):
+    new_site()
+    give_a_passkey(ada := new_player(), "Phone")
+    give_an_app(ada)
+    SocialAccount.objects.create(user=ada, provider="https://id.example.org", uid="7")
+    Invitation.objects.create(uses=3).use()
+    models = (Authenticator, SocialAccount, Invitation)
+    before = [list(model.objects.order_by("pk").values()) for model in models]
+
+    restore(back_up())
+
+    assert [list(model.objects.order_by("pk").values()) for model in models] == before
 
 
 @pytest.mark.once

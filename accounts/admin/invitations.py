@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IS_POPUP_VAR
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.admin.old_pages import ChangesForm, SavesChanges
+from accounts.models import Invitation
+
+_EDITED = ("title", "expires_at", "uses")
+
+
+class InvitationAdmin(SavesChanges):
+    form = ChangesForm
+    list_display = ["title", "is_open", "used", "uses", "expires_at"]
+    list_display_links = ["title"]
+    ordering = ["-expires_at"]
+    fields = _EDITED
+
+    @admin.display(description=_("can be used"), boolean=True)
+    def is_open(self, invitation: Any) -> bool:
+        return bool(invitation.can_be_used)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
+        is_open = Exists(Invitation.objects.open().filter(pk=OuterRef("pk")))
+        return Invitation.objects.annotate(can_be_used=is_open)
+
+    def get_fields(self, request: HttpRequest, obj: Invitation | None = None) -> Any:
+        return [*_EDITED, *self.get_readonly_fields(request, obj)]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Invitation | None = None) -> Any:
+        return ["used"] if obj else []
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_view_permission(request, obj) or self.has_add_permission(request)
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """A filter on the token would spell it out bit by bit."""
+        return False
+
+    def render_change_form(self, request: HttpRequest, context: Any, **options: Any) -> Any:  # type: ignore[override]
+        """Whoever has the link can make accounts, so it is shown only to those who may invite."""
+        if (invitation := options.get("obj")) and self.has_add_permission(request):
+            path = reverse("account_invitation", args=[invitation.token])
+            context["link"] = request.build_absolute_uri(path)
+        return super().render_change_form(request, context, **options)
+
+    def response_add(self, request: HttpRequest, obj: Invitation, *args: Any) -> HttpResponse:
+        """On to the link."""
+        response = super().response_add(request, obj, *args)
+        if request.POST.keys() & {"_addanother", IS_POPUP_VAR}:
+            return response
+        return redirect("admin:accounts_invitation_change", obj.pk)
+
+    def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
+        """Never `used`, which someone may be raising at this moment."""
+        obj.save(update_fields=_EDITED if change else None)

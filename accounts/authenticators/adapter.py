@@ -1,0 +1,27 @@
+from typing import Any
+
+from allauth.mfa.adapter import DefaultMFAAdapter
+from django.conf import settings
+from django.http.request import split_domain_port
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Player
+
+
+class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
+    error_messages = DefaultMFAAdapter.error_messages | {
+        "incorrect_code": _("That code is wrong, or has been used already."),
+    }
+
+    def get_totp_label(self, user: Player) -> str:
+        return f"{user.username}@{split_domain_port(self.request.get_host())[0]}"
+
+    def generate_authenticator_name(self, user: Player, type: str) -> str:
+        """One that the player has not named is worded where it is shown."""
+        return ""
+
+    def get_public_key_credential_user_entity(self, user: Player) -> dict[str, Any]:
+        """A device keeps one passkey for a host and an id, and two sites may share a host."""
+        entity = super().get_public_key_credential_user_entity(user)
+        marked = entity["id"] + f":{settings.SITE_MARK}".encode()
+        return {**entity, "id": marked, "name": user.username}

@@ -1,0 +1,1 @@
+"""Single sign-on: allauth's OpenID Connect, with the one provider that the variables name."""

@@ -1,0 +1,89 @@
+"""What becomes of someone whom the provider has sent back."""
+
+import logging
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialAccount, SocialLogin
+from allauth.socialaccount.providers.base import AuthProcess
+from django.conf import settings
+from django.contrib import messages
+from django.db import IntegrityError, connection, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+from requests import RequestException
+
+from accounts import names
+from accounts.models import Player
+from accounts.oidc.protocol import Provider
+from accounts.signing_in.proof import note_proof
+
+_STATUS = {"down": 503, "faulty": 503, "refused": 403, "someone_else": 403, "expired": 400}
+
+logger = logging.getLogger(__name__)
+
+
+def trouble(request: HttpRequest, cause: str | Exception, onward: str | None) -> HttpResponse:
+    """The page that says what went wrong. The operator learns why from the log."""
+    if isinstance(cause, Exception):
+        logger.error("The provider at THREEFALL_OIDC_URL failed: %.400s", cause)
+        cause = "down" if isinstance(cause, RequestException) else "faulty"
+    context = {"cause": cause, "onward": onward}
+    return render(request, "oidc/trouble.html", context, status=_STATUS[cause])
+
+
+class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def get_provider(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Provider:
+        """Never one from allauth's table of them."""
+        if not settings.OIDC:  # allauth then drops a sign-in that was begun before a restart.
+            raise ValueError("The site has no provider.")
+        return Provider(request)
+
+    def get_requests_session(self) -> Any:
+        if getattr(connection, "pool", None):
+            connection.close()  # A slow provider must not keep a connection from the pages.
+        return super().get_requests_session()
+
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
+        return True
+
+    def get_connect_redirect_url(self, request: HttpRequest, socialaccount: SocialAccount) -> str:
+        return reverse("account")
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        sociallogin.token = None  # During a second step, these would wait in the session.
+        sociallogin.state.pop("id_token", None)
+        if sociallogin.state["process"] == AuthProcess.REDIRECT:
+            if sociallogin.user != request.user:
+                onward = sociallogin.state.get("next")
+                raise ImmediateHttpResponse(trouble(request, "someone_else", onward))
+            note_proof(request)
+
+    def save_user(self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None) -> Any:
+        wish = sociallogin.account.extra_data["name"] or pgettext("a new player's name", "Player")
+        player = sociallogin.user
+        with transaction.atomic():
+            for player.username in names.numbered(wish):
+                if not Player.objects.named(player.username).exists():
+                    with suppress(IntegrityError), transaction.atomic():  # Given away meanwhile.
+                        player.save()
+                        break
+            sociallogin.save(request)
+        messages.info(request, _("Your account is ready. Its name can be changed under Account."))
+        return player
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Provider, **details: Any
+    ) -> NoReturn:
+        state, said = details["extra_context"].get("state"), request.GET.get("error")
+        cause: str | Exception
+        if said == "access_denied":  # Not every provider sends the state back with it.
+            cause = "refused"
+        else:
+            cause = (details["exception"] or ValueError(said)) if state else "expired"
+        raise ImmediateHttpResponse(trouble(request, cause, (state or {}).get("next")))
