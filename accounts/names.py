@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -57,7 +57,8 @@ def validate_name(name: str) -> None:
 
 def nearest(text: str) -> str:
     """What is left of another system's name under these rules. It may be nothing."""
-    name = tidy("".join(letter for letter in tidy(text) if _is_valid(f"a{letter}a")))
+    allowed = (letter for letter in tidy(text) if _is_valid(f"a{letter}a"))
+    name = tidy("".join(islice(allowed, LONGEST)))
     name = name[:LONGEST].strip()
     return name if _is_valid(name) else ""
 

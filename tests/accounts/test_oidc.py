@@ -15,7 +15,7 @@ from accounts.models import Player
 from accounts.signing_in.ways import Ways
 from config.web.middleware import WAITING_FOR_THE_PROVIDER
 from tests.support.authenticators import code_of, give_an_app
-from tests.support.clients import PASSWORD, Visitor
+from tests.support.clients import Visitor
 from tests.support.oidc import Provider, target_of
 from tests.support.services import wait_until
 
@@ -200,7 +200,9 @@ def test_another_providers_subject_is_another_person(other_browser, provider, ad
     assert (said.getvalue(), Ways(before).links[0].uid) == ("Links moved: 1\n", ada)
 
 
-@pytest.mark.parametrize("fault", ["down", "down on return", "wrong client", "no provider"])
+@pytest.mark.parametrize(
+    "fault", ["down", "down on return", "slowed down", "wrong client", "no provider"]
+)
 def test_a_provider_that_fails_gives_a_clear_page_and_a_line_in_the_log(
     browser, settings, caplog, fault
 ):
@@ -213,6 +215,9 @@ def test_a_provider_that_fails_gives_a_clear_page_and_a_line_in_the_log(
                 jsonify(error="invalid_client"),
                 401,
             )
+        if fault == "slowed down":
+            settings.SOCIALACCOUNT_REQUESTS_TIMEOUT = 0.1
+            provider.answering.clear()
         if fault == "down":
             provider.stop()
         page = browser.post("/accounts/oidc/", {"next": "/history/"})
@@ -230,19 +235,16 @@ def test_a_provider_that_fails_gives_a_clear_page_and_a_line_in_the_log(
 
 
 def test_a_provider_that_hangs_holds_up_no_page_or_move(new_site):
-    with Provider() as provider, ThreadPoolExecutor(12) as crowd:
+    with ThreadPoolExecutor(12) as crowd, Provider() as provider:
         url = new_site(**provider.variables).serve().url
-        player = Visitor(url).sign_up()
         provider.answering.clear()
         waiting = [crowd.submit(Visitor(url).post, "/accounts/oidc/") for _ in range(12)]
-        wait_until(lambda: len(provider.asked) >= WAITING_FOR_THE_PROVIDER)
+        wait_until(lambda: len(provider.asked) == WAITING_FOR_THE_PROVIDER)
 
+        player = Visitor(url).sign_up()
         with player.connect(player.start()) as socket:
             socket.play(socket.state["legal"][0])
-        Visitor(url).sign_in(player.name, PASSWORD)
 
-        assert not all(each.done() for each in waiting)
-        assert (
-            "is not answering"
-            in wait_until(lambda: [w for w in waiting if w.done()])[0].result().text
-        )
+        assert len(provider.asked) == WAITING_FOR_THE_PROVIDER
+        provider.answering.set()
+        assert {each.result().status_code for each in waiting} <= {200, 503}

@@ -5,6 +5,7 @@ import logging
 import re
 import secrets
 import threading
+from itertools import takewhile
 
 import pytest
 import requests
@@ -15,7 +16,7 @@ from tests.support.services import Service, free_port
 class Provider(Service):
     """It takes any client and anyone. `stop` and `start` keep its address and its people.
 
-    While `answering` is cleared, it accepts requests and leaves them waiting.
+    While `answering` is cleared, each answer is a space a second, and never whole.
     """
 
     def __init__(self, **options):
@@ -46,8 +47,10 @@ class Provider(Service):
 
     def _answer(self, environ, start_response):
         self.asked.append(environ["PATH_INFO"])
-        self.answering.wait(60)
-        return self.app(environ, start_response)
+        if self.answering.is_set():
+            return self.app(environ, start_response)
+        start_response("200 OK", [])
+        return (b" " for _ in takewhile(lambda _: not self.answering.wait(1), range(300)))
 
     def person(self, **claims):
         """The subject of someone new."""
