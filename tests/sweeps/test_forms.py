@@ -65,6 +65,8 @@ VOLATILE = re.compile(
     r"|^data$"
 )
 BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
+REPLACED = re.compile("accounts_device|'recovery_codes'")
+"""Rows that a second press, on a page which shows what the first one did, is meant to replace."""
 RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/watch/)[\w-]+")
 
 
@@ -277,7 +279,7 @@ def go_back_and_send_again(trial, case, target, stored):
     if is_same and not case.action:
         trial.press(trial.fill_in(case), 1)
         assert not re.search("form has expired|broke|Nothing is here", trial.shown()), case
-    lost = {row for row in set(stored) - set(trial.stored()) if "accounts_device" not in row}
+    lost = {row for row in set(stored) - set(trial.stored()) if not REPLACED.search(row)}
     assert not lost, case
 
 
