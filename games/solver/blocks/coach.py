@@ -14,6 +14,8 @@ from games.solver.blocks.shots import HIDDEN, Board, Step, foresee, on_show
 FIRST_WIDTH = 60
 WIDTH = 260
 """For a player who has followed a plan to its end: one search then serves several hints."""
+MANY_COLOURS = 8
+"""From here on good lines are scarce, and that search is twice as wide."""
 SHOTS_KEPT = 4
 
 
@@ -24,8 +26,7 @@ def advise(question: Question) -> Advice:
         return Advice("impossible", [Message("over")], undos=undos)
     board, memo = on_show(position), question.memo
     if not (steps := _rest_of_plan(position, memo)):
-        followed = memo and position.shots == _planned_from(memo).shots + len(memo["moves"])
-        steps = _worth_keeping(plan(board, position.colours, WIDTH if followed else FIRST_WIDTH))
+        steps = _worth_keeping(plan(board, position.colours, _width(position, memo)))
         memo = {"from": question.position, "moves": [step.move for step in steps]}
 
     wall, _, lane = steps[0].move.partition("-")
@@ -36,6 +37,12 @@ def advise(question: Question) -> Advice:
 
 def _planned_from(memo: Json) -> Position:
     return blocks.load(memo["from"], seed="")
+
+
+def _width(position: Position, memo: Json) -> int:
+    if not memo or position.shots != _planned_from(memo).shots + len(memo["moves"]):
+        return FIRST_WIDTH
+    return 2 * WIDTH if position.colours >= MANY_COLOURS else WIDTH
 
 
 def _rest_of_plan(position: Position, memo: Json) -> list[Step]:
