@@ -26,12 +26,13 @@ Hosting
 Games
   step             Play one move for each JSON line on standard input
   solve            Find a way to clear Marbles layouts
+  puzzles          Make the shipped puzzles again
   levels           Export, import, adopt or generate levels
   audit            Replay every result from its moves
 
 `threefall COMMAND --help` gives the options. `threefall help --commands` lists Django's as well.
 """
-WITHOUT_A_SITE = ("step", "solve")
+WITHOUT_A_SITE = ("step", "solve", "puzzles")
 
 
 def main() -> None:

@@ -46,13 +46,19 @@ def cost(board: Board, in_hand: int) -> float:
     return rest + _rescue_cost(few, wild, in_hand)
 
 
+def colour_cells(board: Board) -> list[int]:
+    """The set of cells of each colour. A rainbow is in all of them."""
+    bits = int.from_bytes(board, "little")
+    return [bits >> bit & _ALL for bit in range(len(COLOURS))]
+
+
 @lru_cache(maxsize=1 << 16)
 def _colour_cost(cells: int) -> float:
     count = cells.bit_count()
     if count < 3:
         return inf if count else 0
     if count < 6:  # These must all pop at once, or the rest would be stranded.
-        return _PER_MARBLE * count + _PER_STEP * _steps_into_line(cells)
+        return _PER_MARBLE * count + _PER_STEP * steps_into_line(cells)
     across, down = cells & cells >> _ACROSS, cells & cells >> _DOWN
     row_ends = across >> _ACROSS | across << 2 * _ACROSS | cells << _ACROSS & cells >> _ACROSS
     column_ends = down >> _DOWN | down << 2 * _DOWN | cells << _DOWN & cells >> _DOWN
@@ -63,7 +69,7 @@ def _colour_cost(cells: int) -> float:
     return max(count, _PER_MARBLE * count - promise)
 
 
-def _steps_into_line(cells: int) -> int:
+def steps_into_line(cells: int) -> int:
     """The fewest single steps that would put these marbles side by side on an empty board."""
     rows, columns = zip(*(divmod(cell, STRIDE) for cell in cells_in(cells)), strict=True)
     return min(
@@ -87,9 +93,9 @@ def _rescue_cost(few: tuple[int, ...], wild: int, in_hand: int) -> float:
     pairs = [cells for cells in few if cells.bit_count() == 2]
     singles = [cells for cells in few if cells.bit_count() == 1]
     if not singles and len(pairs) <= in_hand:
-        steps = sum(map(_steps_into_line, pairs))
+        steps = sum(map(steps_into_line, pairs))
     elif len(few) == 1:
-        steps = _steps_into_line(few[0] | wild)
+        steps = steps_into_line(few[0] | wild)
     else:
         hubs = (CENTRE - 1, CENTRE) if singles else (CENTRE,)
         steps = _steps_into_places(pairs, _ARMS[: len(_ARMS) - len(singles)])
