@@ -19,7 +19,7 @@ CELLS = {name: cell for cell, name in NAMES.items()}
 @pytest.fixture(autouse=True)
 def narrow(monkeypatch):
     monkeypatch.setattr(coach, "FIRST_WIDTH", 6)
-    monkeypatch.setattr(coach, "WIDTH", 10)
+    monkeypatch.setattr(coach, "WIDTH", 5)
 
 
 def ask(position, memo=None):

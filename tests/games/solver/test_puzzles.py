@@ -131,9 +131,15 @@ def test_a_shape_ignores_place_mirrors_and_colours_but_not_arrows():
 
 @each_game
 def test_the_command_prints_the_shipped_puzzles_again(game, monkeypatch):
-    targets = list(MAKERS[game].BANK)
-    monkeypatch.setattr(MAKERS[game], "BANK", dict.fromkeys(targets, 1))
-    call_command("puzzles", game, stdout=(printed := StringIO()))
+    maker = MAKERS[game]
+    monkeypatch.setattr(maker, "BANK", dict.fromkeys(maker.BANK, 1))
+    call_command("puzzles", game, stdout=(output := StringIO()))
+    printed = [Made.from_line(line) for line in output.getvalue().splitlines()]
 
-    assert set(printed.getvalue().splitlines()) <= {made.line() for made in shipped(game)}
-    assert printed.getvalue().count("\n") == len(targets)
+    def shapes(puzzles):
+        return {shape(maker.pieces(made.position)) for made in puzzles}
+
+    assert [len(made.solution) for made in printed] == list(maker.BANK)
+    assert printed[0] == shipped(game)[0]
+    # The whole bank passes over a puzzle if it already has a shorter one of that shape.
+    assert shapes(printed) <= shapes(shipped(game))
