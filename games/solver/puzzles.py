@@ -35,7 +35,7 @@ def bank(
     counts: Mapping[int, int],
 ) -> Iterator[Made]:
     """So many puzzles of each target, no two of which have the same shape."""
-    seen = set()
+    seen = set[tuple[Piece, ...]]()
     for target, wanted in counts.items():
         seeds, enough = count(), len(seen) + wanted
         while len(seen) < enough:
