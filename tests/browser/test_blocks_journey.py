@@ -16,6 +16,10 @@ def fire_hint(board, means):
     """Asks for a hint, and fires the lane that it marks."""
     version = board.version
     board.button("Hint").click()
+    expect(board.button("Show")).to_be_visible()
+    ringed = board.page.locator(".arena-field > [data-marked]").count()
+    assert ringed or "A new group" in board.note.inner_text()
+    board.button("Show").click()
     marked = board.page.locator("[data-hinted] [data-lane]")
     expect(marked).to_be_focused()
     {"mouse": marked.click, "touch": marked.tap, "keys": lambda: marked.press("Enter")}[means]()
