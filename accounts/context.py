@@ -18,6 +18,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
         "player": player,
         "preferences": preferences.defaults() | chosen,
         "and_back": _and_back(request),
+        "time_zone": settings.TIME_ZONE,
         "features": {
             "rankings": settings.RANKINGS,
             "competitions": settings.COMPETITIONS,

@@ -14,10 +14,6 @@ from accounts.sessions.store import GUEST_KEY
 from accounts.signing_in.proof import note_proof
 
 
-class SignInRequired(Exception):
-    """The operator has switched guest play off."""
-
-
 class SignedOut(Http404):
     """404.html knows this by its name, and the next one too."""
 
@@ -39,11 +35,16 @@ def known_player(request: HttpRequest) -> Player:
     raise SwitchedOff if validity.is_switched_off(request) else SignedOut
 
 
+def may_play(request: HttpRequest) -> bool:
+    """The operator can switch guest play off."""
+    return settings.GUESTS or current_player(request) is not None
+
+
 def player_or_new_guest(request: HttpRequest) -> Player:
+    """For a visitor who `may_play`."""
     if player := current_player(request):
         return player
-    if not settings.GUESTS:
-        raise SignInRequired
+    assert settings.GUESTS
     # One transaction, or housekeeping could find the guest without a session.
     with transaction.atomic(savepoint=False):
         guest = Player.objects.create_user(

@@ -7,6 +7,7 @@ repeats one.
 import difflib
 import os
 import re
+import zoneinfo
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from email.utils import parseaddr
@@ -33,6 +34,7 @@ VARIABLES = (
     "THREEFALL_ACCESS_LOG",
     "THREEFALL_METRICS_TOKEN",
     "THREEFALL_BACKUPS",
+    "THREEFALL_TIME_ZONE",
     "THREEFALL_MAIL_FROM",
     "THREEFALL_OIDC_URL",
     "THREEFALL_OIDC_CLIENT_ID",
@@ -86,6 +88,14 @@ class Environment:
         if not re.fullmatch("[0-9]{0,4}", value := self._values[name]):
             raise BadSetting(f"{name} must be a whole number from 0 to 9999, not {value!r}.")
         return int(value) if value else default
+
+    def time_zone(self) -> str:
+        if not (name := self._values["THREEFALL_TIME_ZONE"]):
+            return "UTC"
+        known = {zone.lower(): zone for zone in zoneinfo.available_timezones()}
+        if name.lower() not in known:
+            raise BadSetting(f"THREEFALL_TIME_ZONE must be such as Europe/Paris, not {name!r}.")
+        return known[name.lower()]
 
     def data_dir(self) -> Path:
         chosen = self._values["THREEFALL_DATA_DIR"] or platformdirs.user_data_dir("threefall")

@@ -230,7 +230,7 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {"staticfiles": {"BACKEND": "config.web.static_files.StaticFiles"}}
 
-TIME_ZONE = "UTC"
+TIME_ZONE = env.time_zone()
 LANGUAGE_CODE = "en"
 
 LOGGING = {

@@ -35,6 +35,9 @@ class GamesConfig(AppConfig):
         return erase(player_ids)
 
     def hand_over(self, guest: "Player", account: "Player") -> None:
+        from games.starts.puzzles import ratings
+
+        ratings.hand_over(guest, account)
         guest.rounds.exclude(watch_token=None).update(shared_as_guest=True)
         guest.rounds.update(player=account)
         guest.results.update(player=account)

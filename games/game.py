@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from games.pictures import Paint
 from games.rules.engine import Engine, Message
 from games.solver.advice import Coach
+from games.solver.puzzles import Made
 from games.solver.review import Reviewer
 
 if TYPE_CHECKING:
@@ -52,6 +54,16 @@ class Rules(NamedTuple):
     engine: Engine[Any]
     coach: Coach
     reviewer: Reviewer | None = None
+    for_puzzles: "Rules | None" = None
+
+
+class Puzzles(NamedTuple):
+    """Small positions with a number of moves. `games/starts/puzzles/` has a bank for each game."""
+
+    targets: range
+    make: Callable[[int, str], Made]
+    """From a target and a seed, for a player who has seen all of the bank's."""
+    is_solved: Callable[[Any], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +86,9 @@ class Game:
     """What the state calls the count of aids used, if the game has any."""
     undo_is_fair: bool = True
     """False if a move reveals something, so that undoing it gives an advantage over others."""
+    puzzles: Puzzles | None = None
+    paint: Paint | None = None
+    """Draws a state for the preview of a link."""
 
     def __str__(self) -> str:
         return str(self.title)
@@ -94,6 +109,10 @@ class Game:
     @cached_property
     def has_lesson(self) -> bool:
         return find_spec(f"{self.package}.lesson") is not None
+
+    @property
+    def has_picture(self) -> bool:
+        return self.paint is not None
 
     @property
     def columns(self) -> tuple[Column, ...]:

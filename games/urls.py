@@ -1,13 +1,33 @@
 from django.urls import path
 
-from games.views import history, home, lessons, picker, replays, review, rounds, sharing
+from games.views import (
+    addresses,
+    history,
+    home,
+    installed,
+    lessons,
+    more,
+    picker,
+    replays,
+    review,
+    rounds,
+    sharing,
+    starting,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("manifest.webmanifest", home.manifest, name="manifest"),
+    path("manifest.webmanifest", installed.manifest, name="manifest"),
+    path("worker.js", installed.service_worker, name="service_worker"),
+    path("offline/", installed.offline, name="offline"),
+    path("b/<slug:code>/", addresses.start_page, name="start"),
+    path("b/<slug:code>/picture.png", addresses.picture, name="picture"),
+    path("boards/<slug:game>/", more.boards_page, name="boards"),
+    path("daily/<slug:game>/", more.calendar_page, name="calendar"),
+    path("puzzles/", more.puzzles_page, name="puzzles"),
     path("help/<slug:game>/", home.how_to_play, name="help"),
     path("levels/<slug:game>/", picker.levels, name="levels"),
-    path("rounds/", rounds.new_round, name="new_round"),
+    path("rounds/", starting.new_round, name="new_round"),
     path("rounds/<int:round_id>/", rounds.round_page, name="round"),
     path("rounds/<int:round_id>/settings/", rounds.round_settings, name="round_settings"),
     path("rounds/<int:round_id>/result/", rounds.round_result, name="round_result"),

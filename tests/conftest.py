@@ -197,7 +197,7 @@ def new_page(chromium):
             faults.append(message.text)
 
     def open_page(**options):
-        contexts.append(context := chromium.new_context(**options))
+        contexts.append(context := chromium.new_context(**{"service_workers": "block"} | options))
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", note)
         return context.new_page()

@@ -1,17 +1,25 @@
 from django.utils.translation import gettext_lazy as _
 
+from games.blocks.picture import paint
 from games.blocks.words import WORDS
-from games.game import MOVES, Column, Game, Rules
+from games.game import MOVES, Column, Game, Puzzles, Rules
 from games.rules.blocks import blocks
-from games.solver.blocks.coach import advise
+from games.rules.blocks.puzzle import BlocksPuzzle, is_empty
+from games.solver.blocks import puzzles
+from games.solver.blocks.coach import advise, tell
+from games.solver.puzzle_coach import PuzzleCoach, answer_alone
+
+_FOR_PUZZLES = Rules(BlocksPuzzle(), PuzzleCoach(puzzles.solve, tell), answer_alone)
 
 GAME = Game(
     name="blocks",
     title=_("Blocks"),
     package=__package__,
-    rules=[Rules(blocks, advise)],
+    rules=[Rules(blocks, advise, for_puzzles=_FOR_PUZZLES)],
     words=WORDS,
     also_shown=(Column("progress", _("Level")), MOVES),
     endless=True,
     undo_is_fair=False,
+    paint=paint,
+    puzzles=Puzzles(range(1, 5), puzzles.make, is_empty),
 )

@@ -12,3 +12,4 @@ class Starts(Choices):
     heading = _("Choose your colours")
     home_heading = _("%(game)s: choose your colours")
     refusal = _("Choose %(first)d to %(last)d colours.")
+    daily_moves = 60

@@ -5,6 +5,14 @@ from django.utils.translation import ngettext_lazy
 
 WORDS = {
     "colours": ngettext_lazy("%(number)d colour", "%(number)d colours", "number"),
+    "puzzle": ngettext_lazy(
+        "Empty the field in %(count)d", "Empty the field in %(count)d", "count"
+    ),
+    "not_in": ngettext_lazy(
+        "The field cannot be emptied in %(count)d more shot.",
+        "The field cannot be emptied in %(count)d more shots.",
+        "count",
+    ),
     "malformed": _('A move names a wall and a lane from 1 to 10, like "top-3".'),
     "blocked": _("That lane’s entry is blocked."),
     "empty_lane": _("That lane is empty, so there is nothing to stop the block."),

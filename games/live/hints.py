@@ -71,13 +71,12 @@ async def give_hint(round: LiveRound, socket: Socket, version: int, nudge: bool)
 
 
 def _question(head: Entry) -> Question:
-    round = Round.objects.select_related("revision").filter(pk=head.round_id).first()
+    round = Round.objects.select_related("revision", "saved_start").filter(pk=head.round_id).first()
     [opening] = log.read([(head.round_id, 0)])
     if not round or not opening:
         raise Refusal("illegal", _("This round is gone."))
-    return Question(
-        head.position, log.undo_history(head), round.coach_memo, opening.position, round.solution
-    )
+    past, left = log.undo_history(head), round.move_limit and round.move_limit - head.moves
+    return Question(head.position, past, round.coach_memo, opening.position, round.solution, left)
 
 
 def _count(head: Entry, advice: Advice) -> int:

@@ -1,10 +1,13 @@
 from django.utils.translation import gettext_lazy as _
 
-from games.game import MOVES, SCORE, UNDOS, Column, Game, Rules, Tally
+from games.game import MOVES, SCORE, UNDOS, Column, Game, Puzzles, Rules, Tally
+from games.marbles.picture import paint
 from games.marbles.words import WORDS
 from games.rules.marbles import RAINBOWS, Position, marbles
-from games.solver.marbles.coach import advise
+from games.solver.marbles import puzzles
+from games.solver.marbles.coach import advise, tell
 from games.solver.marbles.review import review
+from games.solver.puzzle_coach import PuzzleCoach, answer_alone
 
 
 def _medals(position: Position, tally: Tally) -> int:
@@ -14,13 +17,17 @@ def _medals(position: Position, tally: Tally) -> int:
     return cleared + kept + (kept and not (tally.spent or tally.undos or tally.hints))
 
 
+_FOR_PUZZLES = Rules(marbles, PuzzleCoach(puzzles.solve, tell), answer_alone)
+
 GAME = Game(
     name="marbles",
     title=_("Marbles"),
     package=__package__,
-    rules=[Rules(marbles, advise, review)],
+    rules=[Rules(marbles, advise, review, _FOR_PUZZLES)],
     words=WORDS,
     order=(Column("progress", _("Cleared")), SCORE, MOVES, UNDOS),  # M9
     medals=_medals,
     spent_key="rainbows_used",
+    paint=paint,
+    puzzles=Puzzles(range(1, 6), puzzles.make, lambda position: position.is_clear),
 )

@@ -1,7 +1,8 @@
-"""Levels for players, and layouts that nobody has seen for competitions."""
+"""Levels and dailies for players, and layouts that nobody has seen for competitions."""
 
 import secrets
 from collections.abc import Callable, Mapping
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -9,8 +10,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.models import Revision
-from games.starts.base import NoSuchStart
+from games.marbles.boards import Boards
+from games.models import Revision, SavedStart
+from games.starts.base import Deal, NoSuchStart
 from games.starts.levels import Levels
 from games.starts.marbles import publishing
 from games.starts.marbles.jobs import in_worker
@@ -18,8 +20,19 @@ from games.starts.marbles.proof import prove, proven_layout, valid
 from games.starts.marbles.reader import BadLayout
 from games.workers import NoAnswer
 
+WEEK = (1, 3, 4, 6, 7, 9, 10)
+"""The level that each day's board is like, from Monday. Each has more preparation or more debt."""
+
 
 class Starts(Levels):
+    boards: Boards = Boards()
+
+    def daily(self, day: date, seed: str) -> Deal:
+        return self.boards.fresh(WEEK[day.weekday()], seed)
+
+    def daily_terms(self, day: date) -> str:
+        return _("A new board, like level %(number)d.") % {"number": WEEK[day.weekday()]}
+
     def generate(self, seed: str) -> str:
         """Proven, in about a second."""
         try:
@@ -67,5 +80,7 @@ def _refuse_if_known(layout: str, is_taken: Callable[[str], bool]) -> None:
     if published := Revision.objects.filter(layout=layout).select_related("level").first():
         cause = _("Players may know this layout: it was published as %(level)s.")
         raise BadLayout(cause % {"level": published.level})
+    if SavedStart.objects.filter(setup=layout).exists():
+        raise BadLayout(_("Players may know this layout: it has an address of its own."))
     if is_taken(layout):
         raise BadLayout(_("Players may know this layout: another competition has it."))

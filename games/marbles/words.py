@@ -4,6 +4,16 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
 WORDS = {
+    "puzzle": ngettext_lazy(
+        "Clear the board in %(count)d", "Clear the board in %(count)d", "count"
+    ),
+    "fresh": _("New board, like level %(number)s"),
+    "own_layout": _("Handmade board"),
+    "not_in": ngettext_lazy(
+        "The board cannot be cleared in %(count)d more move.",
+        "The board cannot be cleared in %(count)d more moves.",
+        "count",
+    ),
     "malformed": _('A move looks like "d1-down" or "d4-rainbow".'),
     "over": _("The round is over."),
     "no_marble": _("There is no marble on %(cell)s."),

@@ -57,5 +57,5 @@ class Migration(migrations.Migration):
                 verbose_name="purpose",
             ),
         ),
-        migrations.RunSQL(FILL_IN, migrations.RunSQL.noop),
+        *(migrations.RunSQL(statement, migrations.RunSQL.noop) for statement in FILL_IN),
     ]

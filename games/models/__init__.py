@@ -1,5 +1,19 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
 from games.models.rounds import Move, Purpose, Result, Round
+from games.models.saved import Kind, PuzzleRating, SavedStart
 from games.models.usage import Usage
 
-__all__ = ["ONE_LINE", "Level", "Move", "Pack", "Purpose", "Result", "Revision", "Round", "Usage"]
+__all__ = [
+    "ONE_LINE",
+    "Kind",
+    "Level",
+    "Move",
+    "Pack",
+    "Purpose",
+    "PuzzleRating",
+    "Result",
+    "Revision",
+    "Round",
+    "SavedStart",
+    "Usage",
+]

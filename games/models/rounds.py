@@ -9,14 +9,16 @@ from django.utils.translation import gettext_lazy as _
 
 from games import titles
 from games.catalogue import GAMES
-from games.game import Game
+from games.game import Game, Rules
 from games.models.levels import Revision
+from games.models.saved import SavedStart
 from games.rules.engine import Message
 from games.solver.review import Reviewer
 
 
 class Purpose(models.TextChoices):
     PLAY = "play", pgettext_lazy("purpose of a round", "Play")
+    PUZZLE = "puzzle", _("Puzzle")
     PRACTICE = "practice", pgettext_lazy("purpose of a round", "Practice")
     TEST = "test", _("Test play")
     COMPETITION = "competition", _("Competition")
@@ -31,7 +33,7 @@ class RoundQuerySet(models.QuerySet["Round"]):
 
 
 class Round(models.Model):
-    ALIKE = ("start_key", "revision_id", "rules_version")
+    ALIKE = ("start_key", "revision_id", "saved_start_id", "rules_version")
     """Results of one game can be compared if their rounds agree in these."""
 
     player = models.ForeignKey(
@@ -47,6 +49,7 @@ class Round(models.Model):
     revision = models.ForeignKey(
         Revision, models.PROTECT, null=True, related_name="rounds", verbose_name=_("revision")
     )
+    saved_start = models.ForeignKey(SavedStart, models.PROTECT, null=True, related_name="rounds")
     title_code = models.CharField(max_length=20, help_text="See `games.titles`.")
     title_values = models.JSONField(default=dict)
     seed = models.CharField(max_length=64)
@@ -55,6 +58,7 @@ class Round(models.Model):
     # Terms, fixed at the start. Only the deadline can change, to an earlier one.
     purpose = models.CharField(_("purpose"), max_length=12, choices=Purpose, default=Purpose.PLAY)
     deadline = models.DateTimeField(_("deadline"), null=True, blank=True)
+    move_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     undo_allowed = models.BooleanField(default=True)
     hints_allowed = models.BooleanField(default=True)
     origin_url = models.CharField(
@@ -68,6 +72,9 @@ class Round(models.Model):
     active_ms = models.PositiveBigIntegerField(default=0)
     hinted_version = models.PositiveIntegerField(
         null=True, blank=True, help_text="Asking again on the same position counts no more."
+    )
+    awaits_rating = models.BooleanField(
+        default=False, help_text="A first try at a puzzle, which no rating has taken in yet."
     )
     shared_as_guest = models.BooleanField(
         default=False, help_text="Its watch link is older than its player's name, so shows none."
@@ -117,15 +124,28 @@ class Round(models.Model):
         return self.purpose == Purpose.PLAY and self.start_key > 0
 
     @property
+    def is_puzzle(self) -> bool:
+        return self.purpose == Purpose.PUZZLE
+
+    @property
+    def has_medals(self) -> bool:
+        return self.purpose == Purpose.PLAY and bool(self.revision_id or self.saved_start_id)
+
+    @property
+    def rules(self) -> Rules | None:
+        """None if this site lacks their version."""
+        rules = self.game.rules_of(self.rules_version)
+        return rules.for_puzzles if rules and self.is_puzzle else rules
+
+    @property
     def solution(self) -> list[str]:
         """The best known win from its start, if one is stored."""
-        moves: list[str] = self.revision.solution if self.revision else []
-        return moves
+        source = self.revision or self.saved_start
+        return list(source.solution) if source else []
 
     @property
     def reviewer(self) -> Reviewer | None:
-        rules = self.game.rules_of(self.rules_version)
-        return rules.reviewer if rules else None
+        return rules.reviewer if (rules := self.rules) else None
 
     @property
     def has_review(self) -> bool:

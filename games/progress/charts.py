@@ -42,6 +42,7 @@ class Chart:
 def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
     """One for each set of rounds that are alike, the latest first."""
     played = Round.objects.begun().filter(player=player, game_name=game.name, purpose=Purpose.PLAY)
+    played = played.filter(saved_start=None)
     if not game.endless:
         played = played.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
     played = played.defer("coach_memo").order_by("-played_at", "-pk")

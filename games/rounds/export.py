@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.data import streaming
@@ -22,7 +22,8 @@ def tables_of(player: Player) -> Tables:
     about = rounds.values(
         *("id", "game_name", "title_code", "title_values", "purpose", "rules_version"),
         *("started_at", "played_at", "deadline", "undo_allowed", "hints_allowed", "hints"),
-        *("active_ms", "top_score"),
+        *("active_ms", "top_score", "move_limit"),
+        start=F("saved_start__code"),
     )
     moves = Move.objects.values(
         "round_id", "version", "text", "position", "over", "at_ms", *_COUNTERS
@@ -34,6 +35,9 @@ def tables_of(player: Player) -> Tables:
         "rounds": map(_in_words, streaming.in_pages(about, "id")),
         "moves": _of_rounds(moves, unsealed),
         "results": _of_rounds(results, rounds),
+        "puzzle_ratings": player.puzzle_ratings.values(
+            "tried", "solved", game=F("game_name"), rating=F("mu"), uncertainty=F("sigma")
+        ),
     }
 
 

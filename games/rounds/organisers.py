@@ -1,10 +1,15 @@
 """What `games` asks of apps that set rounds' terms. Each answers by methods of its AppConfig."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime
-from typing import Protocol, runtime_checkable
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from django.apps import apps
+
+if TYPE_CHECKING:
+    from accounts.models import Player
+    from games.game import Game
+    from games.models import Round
 
 
 @runtime_checkable
@@ -14,6 +19,12 @@ class Organiser(Protocol):
 
     def keeps_secret(self, layout: str) -> bool:
         """Whether players must not see this layout yet."""
+
+    def holds_daily(self, game: "Game", day: date) -> bool:
+        """Whether that daily is to be played on the organiser's terms alone, for now."""
+
+    def enter_daily(self, game: "Game", day: date, player: "Player") -> "Round":
+        """The round that an account has in a daily that it holds. Raises NoSuchStart."""
 
 
 def _organisers() -> Iterator[Organiser]:
@@ -27,3 +38,7 @@ def early_deadlines(round_ids: Collection[int]) -> dict[int, datetime]:
 
 def is_secret(layout: str) -> bool:
     return any(app.keeps_secret(layout) for app in _organisers())
+
+
+def holder_of_daily(game: "Game", day: date) -> Organiser | None:
+    return next((app for app in _organisers() if app.holds_daily(game, day)), None)

@@ -36,21 +36,21 @@ class Referee(NamedTuple):
     """None if this site lacks the round's version, which can then be shown but not played."""
     seed: str
     undo_allowed: bool
-    deadline_ms: int | None
+    deadline_ms: int | None = None
+    move_limit: int | None = None
+    is_puzzle: bool = False
 
     @classmethod
     def of(cls, round: Round) -> "Referee":
+        game, rules = round.game, round.rules
         deadline = to_ms(round.deadline) if round.deadline else None
-        return cls.of_rules(
-            round.game, round.rules_version, round.seed, round.undo_allowed, deadline
-        )
+        terms = (round.undo_allowed, deadline, round.move_limit, round.is_puzzle)
+        return cls(game, (rules or game).engine, rules, round.seed, *terms)
 
     @classmethod
-    def of_rules(
-        cls, game: Game, version: int, seed: str, undo_allowed: bool, deadline_ms: int | None = None
-    ) -> "Referee":
+    def of_rules(cls, game: Game, version: int, seed: str, undo_allowed: bool) -> "Referee":
         rules = game.rules_of(version)
-        return cls(game, (rules or game).engine, rules, seed, undo_allowed, deadline_ms)
+        return cls(game, (rules or game).engine, rules, seed, undo_allowed)
 
     def in_hindsight(self) -> "Referee":
         """For stored moves. They were in time, though the deadline may have moved since."""
@@ -151,7 +151,7 @@ class Referee(NamedTuple):
             undo_depth=min(head.undo_depth + 1, limits.UNDO_DEPTH) if self.undo_allowed else 0,
             redo_to=0,
             redo_depth=0,
-            over=engine.over(turn.position),
+            over=engine.over(turn.position) or head.moves + 1 == self.move_limit,
             progress=engine.progress(turn.position),
             score=head.score + turn.points,
             moves=head.moves + 1,
@@ -182,9 +182,11 @@ class Referee(NamedTuple):
         return entry._replace(redo_to=undone.redo_to, redo_depth=undone.redo_depth), events
 
     def ending(self, entry: Entry) -> str:
-        """What ended a round that is over at `entry`: "rules", "player", "limit" or "time"."""
+        """What ended the round at `entry`: "rules", "moves", "player", "limit" or "time"."""
         if self.engine.over(self.position(entry)):
             return "rules"
+        if entry.moves == self.move_limit:
+            return "moves"
         return "limit" if is_full(entry.version) else "player" if entry.over else "time"
 
     def state(self, entry: Entry, hints: int | None, active_ms: int, at_ms: int) -> Json:
@@ -201,6 +203,8 @@ class Referee(NamedTuple):
         state["over"] = entry.over or late
         if state["over"]:
             state["legal"] = []
+        if self.move_limit:
+            state["target" if self.is_puzzle else "move_limit"] = self.move_limit
         if self.game.spent_key:
             state[self.game.spent_key] = entry.spent
         return state

@@ -23,11 +23,18 @@ def result_of(round: Round, entry: Entry) -> Result:
         player_id=round.player_id,
         ended_early=entry.text == END,
         merit=game.merit(counters),
-        medals=game.medals(Referee.of(round).position(entry), counters),
+        medals=_medals(round, Referee.of(round).position(entry), counters),
         active_ms=entry.time_given(round.active_ms),
         finished_at=from_ms(entry.at_ms),
         **counters._asdict(),
     )
+
+
+def _medals(round: Round, position: object, counters: Tally) -> int:
+    """For a puzzle, one says that it is solved."""
+    if round.is_puzzle and round.game.puzzles:
+        return int(round.game.puzzles.is_solved(position))
+    return round.game.medals(position, counters)
 
 
 def best_of(round_ids: Collection[int]) -> dict[int, Result]:

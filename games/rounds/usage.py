@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
@@ -36,6 +37,9 @@ NEW_GUESTS = Limit(
 NEW_ROUNDS = Limit(
     "rounds", 1200, 10 * MINUTE_MS, _("Too many new rounds have come from your network.")
 )
+SEARCHES = Limit(
+    "searches", 100, 10 * MINUTE_MS, _("Too many boards have had to be proven for your network.")
+)
 PLAYERS_MOVES = Limit(
     "player", 100_000, DAY_MS, _("You have made as many moves as one day allows.")
 )
@@ -63,6 +67,11 @@ class Reading(NamedTuple):
         return math.ceil((self.until_ms - now_ms()) / 1000)
 
 
+class OverLimit(Exception):
+    def __init__(self, limit: Limit, reading: Reading) -> None:
+        self.cause, self.seconds_left = limit.cause, reading.seconds_left
+
+
 def for_address(limit: Limit, address: str) -> Meter:
     """The address itself is not stored."""
     return Meter(limit, f"{limit.name} {salted_hmac(__name__, network_of(address)).hexdigest()}")
@@ -87,6 +96,17 @@ def add(amounts: Mapping[Meter, int]) -> dict[Meter, Reading]:
         sorted((meter.key, used, now + meter.limit.window_ms) for meter, used in amounts.items()),
     )
     return {meters[key]: Reading(used, until_ms) for key, used, until_ms in rows}
+
+
+def charge(amounts: Mapping[Meter, int]) -> None:
+    """Raises OverLimit."""
+    for meter, reading in add(amounts).items() if settings.RATE_LIMITS else ():
+        if reading.used > meter.limit.most:
+            raise OverLimit(meter.limit, reading)
+
+
+def charge_for_a_search(address: str) -> None:
+    charge({for_address(SEARCHES, address): 1})
 
 
 def forget_the_lapsed() -> None:

@@ -18,7 +18,9 @@ class Question:
     """What the coach noted when it last advised this round."""
     start: str = ""
     solution: Sequence[str] = ()
-    """Moves known to win from `start`, if the round's level has them."""
+    """Moves known to win from `start`, if the round's start has them."""
+    moves_left: int | None = None
+    """If the round has a limit."""
 
 
 @dataclass(frozen=True)

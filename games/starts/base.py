@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from datetime import date
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from django import forms
 from django.db.models import QuerySet
@@ -11,7 +12,7 @@ from django.urls import reverse
 
 from games import titles
 from games.game import Game
-from games.models import Level, Pack, Revision, Round
+from games.models import Level, Pack, Revision, Round, SavedStart
 from games.rules.engine import Message
 
 if TYPE_CHECKING:
@@ -37,6 +38,11 @@ class Start:
     level: Level | None = None
     position: str = ""
     """A stored position, to begin from instead of `setup`."""
+    saved: SavedStart | None = None
+
+    @classmethod
+    def from_saved(cls, saved: SavedStart) -> "Start":
+        return cls(saved.game, saved.setup, saved.title, position=saved.position, saved=saved)
 
     def __str__(self) -> str:
         return titles.say(self.game, self.title)
@@ -46,9 +52,48 @@ class Start:
         return self.level.current if self.level else None
 
     @property
+    def code(self) -> str:
+        return self.saved.code if self.saved else f"{self.game.name}-{self.key}"
+
+    @property
+    def url(self) -> str:
+        return reverse("start", args=[self.code])
+
+    @property
+    def form_field(self) -> str:
+        return "start" if self.saved else self.game.starts.field
+
+    @property
+    def form_value(self) -> str:
+        return self.code if self.saved else str(self.choice)
+
+    @property
     def form_action(self) -> str:
         """Levels may be renumbered while a page is open, so their key goes along, and decides."""
         return reverse("new_round") + (f"?id={self.key}" if self.level else "")
+
+
+class Deal(NamedTuple):
+    """What a game makes for a saved start."""
+
+    setup: str
+    solution: Sequence[str] = ()
+    move_limit: int | None = None
+
+
+class Boards(Protocol):
+    """For a game whose players can have further boards made, or bring their own."""
+
+    difficulties: Sequence[int]
+
+    def fresh(self, difficulty: int, seed: str) -> Deal:
+        """Raises NoAnswer."""
+
+    def read(self, typed: str) -> str:
+        """The setup in its clean form. Raises NoSuchStart."""
+
+    def prove(self, setup: str) -> Deal:
+        """Raises NoSuchStart or NoAnswer."""
 
 
 class Starts(ABC):
@@ -69,6 +114,9 @@ class Starts(ABC):
     """Whether the rankings have a total over all of them."""
     race_choices: Sequence[int] = ()
     """What the host of a race picks from."""
+    boards: Boards | None = None
+    daily_moves: int | None = None
+    """The daily's limit, in a game that would otherwise take more than minutes."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -101,8 +149,16 @@ class Starts(ABC):
         """What "Play" opens, given the keys of those that the player has won a medal on."""
 
     @abstractmethod
-    def again(self, round: Round) -> Start | None:
-        """The start of an ordinary round as it is today, if it is still on offer."""
+    def with_key(self, key: int) -> Start | None:
+        """As it is today, if it is still on offer."""
+
+    @abstractmethod
+    def daily(self, day: date, seed: str) -> Deal:
+        """The same for the same seed. Never call it in a transaction. Raises NoAnswer."""
+
+    @abstractmethod
+    def daily_terms(self, day: date) -> str:
+        """A sentence on what that day's is like. It gives no secret away."""
 
     def after(self, round: Round) -> Start | None:
         """What follows that one, if they are played in order."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -9,11 +10,11 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from games.models import Round
 from games.rules.engine import Message
-from games.starts.base import NoSuchStart, Start, Starts, whole_number
+from games.starts.base import Deal, NoSuchStart, Start, Starts, whole_number
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise as Text
@@ -56,8 +57,18 @@ class Choices(Starts):
     def suggest(self, cleared: QuerySet[Any, Any] | None) -> Start:
         return self.open(None)
 
-    def again(self, round: Round) -> Start | None:
-        return self._start(round.start_key) if round.start_key in self.numbers else None
+    def with_key(self, key: int) -> Start | None:
+        return self._start(key) if key in self.numbers else None
+
+    def daily(self, day: date, seed: str) -> Deal:
+        return Deal(self.open(None).setup, move_limit=self.daily_moves)
+
+    def daily_terms(self, day: date) -> str:
+        if not (count := self.daily_moves):
+            return _("The same draws for everyone.")
+        return ngettext(
+            "Score all you can in %(count)d move.", "Score all you can in %(count)d moves.", count
+        ) % {"count": count}
 
     def setup_of(self, round: Round) -> str:
         return str(round.start_key or "")

@@ -13,7 +13,7 @@ from games.starts.base import NoSuchStart, Start, Starts, whole_number
 
 
 class Levels(Starts):
-    """A game adds `generate`, and how staff schedule a layout: competitions use no known level."""
+    """A game adds its daily, `generate` and how staff schedule a layout: those are no levels."""
 
     field = "level"
     label = gettext_lazy("Level")
@@ -66,8 +66,8 @@ class Levels(Starts):
         waiting = None if cleared is None else self._first(self._published.exclude(pk__in=cleared))
         return waiting or self._first(self._published)
 
-    def again(self, round: Round) -> Start | None:
-        return self._first(self._published.filter(pk=round.start_key))
+    def with_key(self, key: int) -> Start | None:
+        return self._first(self._published.filter(pk=key))
 
     def after(self, round: Round) -> Start | None:
         played = Level.objects.filter(pk=round.start_key)

@@ -1,15 +1,16 @@
 """Starting a round."""
 
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
 
 from accounts.models import Player
-from games.models import Move, Purpose, Round
+from games.models import Kind, Move, Purpose, Round
 from games.rounds.referee import Referee
 from games.starts.base import Start
+from games.starts.saved import keep
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,19 @@ ORDINARY = Terms()
 @transaction.atomic(savepoint=False)
 def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str = "") -> Round:
     """Rounds with the same start and `seed` (up to 64 characters) get the same draws."""
+    if saved := start.saved and keep(start.saved):
+        start = replace(Start.from_saved(saved), title=start.title)
+        seed = saved.seed or seed
+    if is_puzzle := bool(saved and saved.kind == Kind.PUZZLE):
+        terms = replace(terms, purpose=Purpose.PUZZLE)
     round = Round.objects.create(
         player=player,
         game_name=start.game.name,
         start_key=start.key,
         revision=start.revision,
+        saved_start=saved,
+        move_limit=saved and saved.move_limit,
+        awaits_rating=is_puzzle and not player.rounds.filter(saved_start=saved).exists(),
         title_code=start.title.code,
         title_values=start.title.values,
         seed=seed or secrets.token_hex(16),

@@ -45,5 +45,6 @@ def _row(round: Round, head: Entry, result: Result | None) -> dict[str, object]:
         "version": head.version,
         "state": current.now(round, head).state,
         "earlier_result": result if result and result.version != head.version else None,
+        "solved": round.is_puzzle and result and result.medals,
         "medals": result.medals if result and round.purpose == Purpose.PLAY else 0,
     }

@@ -1,21 +1,28 @@
 """The pages that belong to no round."""
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from typing import NamedTuple
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.templatetags.static import static
-from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from accounts.models import Player
 from accounts.visitors import current_player
 from games.catalogue import GAMES
+from games.game import Game
 from games.lessons import lessons_of
+from games.progress import onward
+from games.progress.dailies import Day, days_of, streak
 from games.progress.latest import last_played
+from games.progress.onward import Offer, Onward
 from games.rounds.current import Moment
 from games.rounds.results import result_of
-from games.starts.base import Start
+from games.starts import dailies
 from games.views.lessons import way_back
 from games.views.picker import picker_for
 
@@ -27,19 +34,48 @@ def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     played = last_played(player)
     latest = played[0] if played else None
+    todays = [_today(player, game) for game in GAMES.values()]
     context = {
         "latest": latest,
-        "next_start": latest and _start_after(latest),
+        **(_after(latest, todays)._asdict() if latest else {}),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
+        "today": timezone.localdate(),
+        "todays": todays,
     }
     return render(request, "home.html", context)
 
 
-def _start_after(latest: Moment) -> Start | None:
+class Today(NamedTuple):
+    game: Game
+    code: str
+    terms: str
+    own: Day | None
+    streak: int
+
+
+def _today(player: Player | None, game: Game) -> Today:
+    days, today = days_of(player, game), timezone.localdate()
+    terms = game.starts.daily_terms(today)
+    return Today(game, dailies.code_of(game, today), terms, days.get(today), streak(days))
+
+
+def _after(latest: Moment, todays: list[Today]) -> Onward:
+    """One thing to do next, unless that is the round itself."""
     round = latest.round
-    is_won = round.was_picked and result_of(round, latest.entry).medals
-    return round.game.starts.after(round) if is_won else None
+    if not latest.state["over"]:
+        return Onward()
+    won = result_of(round, latest.entry).medals > 0
+    found = onward.after(round, won)
+    if found.offer or (won and any(found)):
+        return found
+    if round.revision_id and round.was_picked and not won:
+        return Onward(round.game.starts.with_key(round.start_key))
+    waiting = sorted((each for each in todays if not each.own), key=lambda t: t.game != round.game)
+    if waiting and not settings.COMPETITIONS:  # Their terms are read before anyone enters.
+        game, code, *_rest = waiting[0]
+        return Onward(offer=Offer(game, "start", code, _("Today’s %(game)s") % {"game": game}))
+    return Onward()
 
 
 @require_safe
@@ -49,29 +85,3 @@ def how_to_play(request: HttpRequest, game: str) -> HttpResponse:
     lessons = lessons_of(GAMES[game]).values()
     context = {"game": GAMES[game], "lessons": lessons, "back": way_back(request)}
     return render(request, "round/help.html", context)
-
-
-@require_safe
-@cache_control(max_age=3600)
-def manifest(request: HttpRequest) -> HttpResponse:
-    """A view, since the icons' names carry their hashes."""
-    icons = [
-        {
-            "src": static(f"img/icon-{size}.png"),
-            "sizes": f"{size}x{size}",
-            "type": "image/png",
-            "purpose": purpose,
-        }
-        for size in (192, 512)
-        for purpose in ("any", "maskable")
-    ]
-    description = {
-        "name": "Threefall",
-        "description": _("Puzzles in which three of a colour make things fall into place."),
-        "start_url": reverse("home"),
-        "display": "standalone",
-        "background_color": "#14292e",
-        "theme_color": "#f8f0e3",
-        "icons": icons,
-    }
-    return JsonResponse(description, content_type="application/manifest+json")

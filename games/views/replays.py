@@ -16,6 +16,7 @@ from accounts.visitors import current_player
 from games.models import Round
 from games.rounds import current, limits, log, replay, sharing
 from games.rounds.current import Moment
+from games.starts import addresses
 from games.views.rounds import own_round
 
 View = Callable[..., HttpResponseBase]
@@ -59,6 +60,7 @@ def _stage(shown: Moment, token: str) -> dict[str, object]:
     return {
         "round": round,
         "token": token,
+        "start": addresses.start_of(round) if token else None,
         "game": round.game,
         "state": state,
         "version": entry.version,

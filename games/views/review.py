@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from games.models import Purpose, Round
+from games.progress import onward
 from games.progress.bests import best_beside
 from games.rounds import current, limits, log, review
 from games.rounds.entry import Entry
@@ -22,7 +23,6 @@ from games.starts.base import Start, whole_number
 from games.starts.opening import Terms, start_round
 from games.views.rounds import own_round
 from games.views.throttle import throttled
-from games.workers import NoAnswer
 
 Lines = dict[str, tuple[Entry, Sequence[str]]]
 """What can be played back, by name: from where, and which moves."""
@@ -30,6 +30,7 @@ Lines = dict[str, tuple[Entry, Sequence[str]]]
 
 @require_safe
 @never_cache
+@throttled
 def review_page(request: HttpRequest, round_id: int) -> HttpResponse:
     round, head, state = current.exactly_now(own_round(request, round_id))
     if not (reviewer := round.reviewer):
@@ -39,10 +40,7 @@ def review_page(request: HttpRequest, round_id: int) -> HttpResponse:
     if not state["over"]:
         return redirect(round)
     line = log.line_to(head)
-    try:
-        found = review.carry_on(round, reviewer, line)
-    except NoAnswer as error:
-        return render(request, "503.html", {"reason": str(error)}, status=503)
+    found = review.carry_on(round, reviewer, line)
 
     context = {"round": round, "game": round.game, "found": found}
     if "HX-Request" in request.headers:
@@ -58,12 +56,13 @@ def _shown(
 ) -> dict[str, object]:
     won = result_of(round, line[-1]).medals > 0
     lines = _lines(line, found)
-    usual = next((name for name in lines if name != "best" or won), "")
+    usual = next((name for name in lines if name != "best" or won or round.is_puzzle), "")
     chosen = asked if (asked := request.GET.get("line", "")) in lines else usual
     turns = review.played_out(round, *lines.get(chosen, (line[-1], ())))
-    record = best_beside(round) if round.was_picked else None
+    record = best_beside(round) if round.has_medals else None
     return {
         "won": won,
+        "offer": onward.after(round, won).offer,
         "moves": line[-1].moves,
         "why": round.game.say(*found.why),
         "lines": lines,
@@ -91,7 +90,7 @@ def _lines(line: list[Entry], found: Findings) -> Lines:
 @throttled
 def practise(request: HttpRequest, round_id: int) -> HttpResponse:
     round = current.exactly_now(own_round(request, round_id)).round
-    if not round.reviewer:
+    if not round.reviewer or round.is_puzzle:
         raise Http404
     if round.sealed:
         return _not_yet(request)

@@ -1,54 +1,28 @@
-"""Starting a round, its page, and the fragments that fill the page's dialogs."""
+"""A round's page, and the fragments that fill the page's dialogs."""
 
 from typing import Any
 
-from django.contrib.auth.views import redirect_to_login
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from accounts.visitors import SignInRequired, known_player, player_or_new_guest
+from accounts.visitors import known_player
 from games import lessons
-from games.catalogue import GAMES
-from games.game import Game
 from games.models import Purpose, Round
-from games.progress import bests
+from games.progress import bests, dailies, onward
 from games.rounds import current, limits
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
-from games.starts.base import NoSuchStart
-from games.starts.opening import start_round
+from games.starts import addresses
+from games.starts.puzzles import ratings
 from games.views.picker import picker_for
-from games.views.throttle import throttled
 
 
 def own_round(request: HttpRequest, round_id: int) -> Round:
     """To anyone but its owner, a round does not exist."""
     return get_object_or_404(known_player(request).rounds, pk=round_id)
-
-
-@require_POST
-@throttled
-def new_round(request: HttpRequest) -> HttpResponse:
-    try:
-        starts = _game_named(request.POST.get("game", "")).starts
-        start = starts.open(request.POST.get(starts.field), request.GET.get("id", ""))
-        with transaction.atomic():
-            return redirect(start_round(player_or_new_guest(request), start))
-    except NoSuchStart as error:
-        return render(request, "400.html", {"reason": str(error)}, status=400)
-    except SignInRequired:
-        return redirect_to_login("/")
-
-
-def _game_named(name: str) -> Game:
-    if name not in GAMES:
-        raise NoSuchStart(_("Choose a game: %(names)s.") % {"names": ", ".join(GAMES)})
-    return GAMES[name]
 
 
 @require_safe
@@ -70,7 +44,7 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
     about = _about(round := own_round(request, round_id))
-    picker = picker_for(round.player, round.game, about["again"])
+    picker = picker_for(round.player, round.game, about["again"] if round.was_picked else None)
     return render(request, "round/settings.html", about | {"picker": picker})
 
 
@@ -78,7 +52,8 @@ def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
 @never_cache
 def round_menu(request: HttpRequest, round_id: int) -> HttpResponse:
     round, _head, state = current.exactly_now(own_round(request, round_id))
-    return render(request, "round/menu.html", _about(round) | {"state": state})
+    offer = round.is_puzzle and onward.after(round, won=False).offer
+    return render(request, "round/menu.html", _about(round) | {"state": state, "offer": offer})
 
 
 @require_safe
@@ -87,6 +62,7 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
     round, head, state = current.exactly_now(own_round(request, round_id))
     # A round that ran out of time has no stored result.
     result = round.results.filter(version=head.version).first() or result_of(round, head)
+    is_daily = round.saved_start and round.saved_start.day
     referee, new_best = Referee.of(round), bests.is_new_best(result)
     context = {
         "state": state,
@@ -97,16 +73,23 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "celebrate": result.medals or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
         "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
-        "next_start": round.game.starts.after(round) if round.was_picked else None,
+        **onward.after(round, won=result.medals > 0)._asdict(),
+        "rating": round.is_puzzle and ratings.current(round.player, round.game),
+        "streak": is_daily and dailies.streak(dailies.days_of(round.player, round.game)),
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
 
 def _about(round: Round) -> dict[str, Any]:
-    """`again` is the same start afresh, while it is on offer."""
-    game, ordinary = round.game, round.purpose == Purpose.PLAY
-    again = game.starts.again(round) if round.was_picked else None
-    return {"round": round, "game": game, "ordinary": ordinary, "again": again}
+    """`start` is the round's own while it is on offer, and `again` if it may be played afresh."""
+    start, ordinary = addresses.start_of(round), round.purpose == Purpose.PLAY
+    return {
+        "round": round,
+        "game": round.game,
+        "ordinary": ordinary,
+        "start": start,
+        "again": start if ordinary or round.is_puzzle else None,
+    }
 
 
 def _record(round: Round) -> dict[str, object]:

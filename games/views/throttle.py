@@ -1,4 +1,4 @@
-"""The limits of `games.rounds.usage`, for starting rounds and making guests."""
+"""The limits of `games.rounds.usage`, for starting rounds, making guests and proving boards."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,28 +6,37 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from accounts.signing_in.limits import refusal
 from accounts.visitors import current_player
 from games.rounds import usage
+from games.workers import NoAnswer
 
 
 def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For a view whose POST starts a round, and makes a guest if it has to."""
+    """For a view whose POST starts a round and may make a guest, or that waits for a search."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.method == "POST" and settings.RATE_LIMITS:
-            for meter, reading in usage.add(_cost(request)).items():
-                if reading.used > meter.limit.most:
-                    return refusal(request, meter.limit.cause, reading.seconds_left)
-        return view(request, *args, **kwargs)
+        try:
+            if request.method == "POST":
+                usage.charge(_cost(request))
+            return view(request, *args, **kwargs)
+        except usage.OverLimit as excess:
+            return refusal(request, excess.cause, excess.seconds_left)
+        except NoAnswer as error:
+            return render(request, "503.html", {"reason": str(error)}, status=503)
 
     return guarded
 
 
+def address_of(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
 def _cost(request: HttpRequest) -> dict[usage.Meter, int]:
-    player, address = current_player(request), request.META.get("REMOTE_ADDR", "")
+    player, address = current_player(request), address_of(request)
     budgets = usage.for_moves(player.pk if player else None, not player or player.is_guest, address)
     cost = dict.fromkeys(budgets, usage.MOVES_PER_NEW_ROUND)
     cost[usage.for_address(usage.NEW_ROUNDS, address)] = 1

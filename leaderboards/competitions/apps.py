@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from datetime import datetime
+from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 if TYPE_CHECKING:
     from accounts.data.other_apps import Tables
     from accounts.models import Player
+    from games.game import Game
+    from games.models import Round
 
 
 class CompetitionsConfig(AppConfig):
@@ -40,3 +42,17 @@ class CompetitionsConfig(AppConfig):
         from leaderboards.competitions import openings
 
         return openings.is_in_use(layout)
+
+    def holds_daily(self, game: "Game", day: date) -> bool:
+        from leaderboards.competitions import dailies
+
+        return dailies.is_held(game, day)
+
+    def enter_daily(self, game: "Game", day: date, player: "Player") -> "Round":
+        from games.starts.base import NoSuchStart
+        from leaderboards.competitions import dailies, entries, openings
+
+        try:
+            return entries.attempt(dailies.of_day(game, day), player, 1)
+        except openings.NotNow as refusal:
+            raise NoSuchStart(str(refusal)) from None

@@ -1,27 +1,41 @@
-"""The daily challenges. The day's first visitor brings them into being, so none can leak early."""
+"""While competitions are on, each game's daily is one until its day ends."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
 from games.catalogue import GAMES
+from games.game import Game
+from games.starts import dailies
 from leaderboards.competitions.models import Competition, Use
+
+
+def _key(game: Game, day: date) -> str:
+    return f"daily-{dailies.code_of(game, day)}"
+
+
+def of_day(game: Game, day: date) -> Competition:
+    """The day's first visitor brings it into being."""
+    terms = {
+        "use": Use.DAILY,
+        "game": game,
+        "setup": game.starts.competition_setup(None),
+        "starts_at": dailies.dawn(day),
+        "ends_at": dailies.dawn(day + timedelta(days=1)),
+    }
+    return Competition.objects.get_or_create(key=_key(game, day), defaults=terms)[0]
 
 
 def todays() -> list[int]:
     """Their ids."""
-    start = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    games = {f"daily-{game.name}-{start:%Y-%m-%d}": game for game in GAMES.values()}
-    found = Competition.objects.in_bulk(games, field_name="key")
-    for key, game in games.items():
-        if key in found:
-            continue
-        daily = {
-            "use": Use.DAILY,
-            "game": game,
-            "setup": game.starts.competition_setup(None),
-            "starts_at": start,
-            "ends_at": start + timedelta(days=1),
-        }
-        found[key], _ = Competition.objects.get_or_create(key=key, defaults=daily)
-    return [found[key].pk for key in games]
+    return [of_day(game, timezone.localdate()).pk for game in GAMES.values()]
+
+
+def is_held(game: Game, day: date) -> bool:
+    """One that is stored goes by its own end, as the site's time zone may have changed since."""
+    if not settings.COMPETITIONS:
+        return False
+    if stored := Competition.objects.filter(key=_key(game, day)).first():
+        return stored.phase in ("upcoming", "running")
+    return day == timezone.localdate()

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -43,6 +44,9 @@ class ScheduleForm(ChangesForm, _StartForm):  # type: ignore[misc, valid-type]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name in {"starts_at", "ends_at"} & set(self.fields):
+            zone = {"zone": settings.TIME_ZONE}
+            self.fields[name].help_text = _("In the time zone %(zone)s.") % zone
         if self.instance.pk:
             own = self.instance.game.starts.schedule_fields(self.instance.setup)
             self.initial |= {name: field.initial for name, field in own.items()}  # type: ignore[operator]
@@ -54,7 +58,7 @@ class ScheduleForm(ChangesForm, _StartForm):  # type: ignore[misc, valid-type]
         if starts_at and ends_at and ends_at <= starts_at:
             self.add_error("ends_at", _("The end must come after the start."))
         elif ends_at and ends_at <= timezone.now():
-            self.add_error("ends_at", _("That time has passed. Times are in UTC."))
+            self.add_error("ends_at", _("That time has passed."))
         elif ends_at and ends_at.year > LAST_YEAR:
             cause = _("The end must come in %(year)d or before.")
             self.add_error("ends_at", cause % {"year": LAST_YEAR})

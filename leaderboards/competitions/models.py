@@ -1,5 +1,5 @@
 import secrets
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -14,6 +14,7 @@ from games.catalogue import GAMES
 from games.game import Game
 from games.models import ONE_LINE, Round
 from games.rules.engine import Message
+from games.starts import dailies
 
 GRACE = timedelta(seconds=5)
 """After the deadline, for moves that arrived in time to be committed."""
@@ -55,8 +56,8 @@ class Competition(models.Model):
         help_text="For the engine. Empty until a generated one is first needed.",
     )
     seed = models.CharField(max_length=64, default=new_secret, editable=False)
-    starts_at = models.DateTimeField(_("start"), null=True, help_text=_("In UTC."))
-    ends_at = models.DateTimeField(_("end"), null=True, help_text=_("In UTC."))
+    starts_at = models.DateTimeField(_("start"), null=True)
+    ends_at = models.DateTimeField(_("end"), null=True)
     attempts = models.PositiveSmallIntegerField(
         _("attempts"),
         default=1,
@@ -84,9 +85,14 @@ class Competition(models.Model):
             raise ValidationError({"title": _("This field is required.")})
 
     @property
+    def day(self) -> date | None:
+        """Of a daily."""
+        return dailies.day_in(self.key[-10:]) if self.use == Use.DAILY else None
+
+    @property
     def coded_title(self) -> Message:
-        if self.use == Use.DAILY and self.starts_at and not self.title:
-            return Message("daily", {"day": self.starts_at.date().isoformat()})
+        if self.day and not self.title:
+            return dailies.title_of(self.day)
         return Message("race") if self.use == Use.RACE else titles.typed(self.title)
 
     @property

@@ -1,11 +1,16 @@
 """What every entrant starts from."""
 
 import threading
+from dataclasses import replace
+from datetime import date
 
 from django.db import connection
 from django.utils import timezone
 
+from games.models import SavedStart
+from games.starts import dailies, saved
 from games.starts.base import NoSuchStart, Start
+from games.workers import NoAnswer
 from leaderboards.competitions.models import Competition, new_secret
 
 _generating = threading.Lock()
@@ -24,6 +29,8 @@ def is_in_use(layout: str) -> bool:
 
 def start_of(competition: Competition) -> Start:
     """Generates its setup if this is the first use. Raises NotNow."""
+    if competition.day:
+        return _daily(competition, competition.day)
     if not competition.setup:
         try:
             _generate(competition)
@@ -32,11 +39,28 @@ def start_of(competition: Competition) -> Start:
     return competition.game.starts.competition_start(competition.setup, competition.coded_title)
 
 
+def _daily(competition: Competition, day: date) -> Start:
+    try:
+        daily = saved.keep(dailies.of_day(competition.game, day))
+    except NoAnswer as error:
+        raise NotNow(str(error)) from None
+    if not competition.setup:  # For `is_in_use`.
+        Competition.objects.filter(pk=competition.pk).update(setup=daily.setup)
+    return replace(Start.from_saved(daily), title=competition.coded_title)
+
+
 def _generate(competition: Competition) -> None:
     if not connection.in_atomic_block:
-        connection.close()  # A crowd waiting here at midnight must not hold the whole pool.
+        connection.close()  # A crowd waiting here must not hold the whole pool.
     with _generating:
         # Of several processes, the first to store its setup decides for all.
         if (lacking := Competition.objects.filter(pk=competition.pk, setup="")).exists():
             lacking.update(setup=competition.game.starts.generate(new_secret()))
     competition.refresh_from_db(fields=["setup"])
+
+
+def move_limit_of(daily: Competition) -> int | None:
+    """One that was stored without a limit keeps none."""
+    assert daily.day
+    stored = SavedStart.objects.filter(code=dailies.code_of(daily.game, daily.day)).first()
+    return stored.move_limit if stored else daily.game.starts.daily_moves

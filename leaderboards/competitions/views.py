@@ -25,7 +25,7 @@ from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
 from leaderboards.competitions.models import Competition, Entrant, Use
-from leaderboards.competitions.openings import NotNow
+from leaderboards.competitions.openings import NotNow, move_limit_of
 from leaderboards.competitions.standings import settle
 
 PAST_PER_PAGE = 10
@@ -83,6 +83,7 @@ def competition(request: HttpRequest, key: str) -> HttpResponse:
         "frame": snapshot.seen_by(request.user.pk),
         "columns": shown.game.columns,
         "terms": shown.game.starts.competition_terms(shown.setup),
+        "move_limit": shown.day and move_limit_of(shown),
         "choice": shown.game.starts.competition_start(shown.setup, shown.coded_title).choice,
         "page": page,
         "own": own,

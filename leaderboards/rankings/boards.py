@@ -59,8 +59,9 @@ class Board:
     def holds(self, round: Round) -> bool:
         if not (start := self.start) or round.game is not self.game:
             return False
+        is_today = round.rules_version == self.game.engine.version
         revision_id = start.revision and start.revision.pk
-        return (start.key, revision_id, self.game.engine.version) == (*round.likeness.values(),)
+        return is_today and (round.start_key, round.revision_id) == (start.key, revision_id)
 
 
 Boards = dict[str, list[Board]]
@@ -75,6 +76,6 @@ def all_boards() -> Boards:
 
 
 def this_week() -> date:
-    """Its Monday, in UTC."""
-    today = timezone.now().date()
+    """Its Monday, in the site's time zone."""
+    today = timezone.localdate()
     return today - timedelta(days=today.weekday())

@@ -81,7 +81,7 @@ def test_a_link_shows_the_round_live_until_it_is_revoked(open_board, site, new_p
     expect(board.button("Copy link")).to_be_focused()
     assert violations(page) == []
     board.button("Copy link").click()
-    expect(page.get_by_text("Link copied.")).to_be_visible()
+    expect(page.get_by_text("Copied.")).to_be_visible()
 
     watcher = BOARDS[game](new_page(reduced_motion="reduce"), board.round)
     watcher.page.goto(page.evaluate("kept.readText()"))

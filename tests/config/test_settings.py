@@ -21,6 +21,7 @@ def read_all(**variables):
     env.switch("THREEFALL_RANKINGS", False)
     env.count("THREEFALL_BACKUPS", 7)
     readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir oidc"
+    env.time_zone()
     return {reader: getattr(env, reader)() for reader in readers.split()}
 
 
@@ -80,6 +81,7 @@ def test_the_public_address_becomes_the_origin_that_browsers_send(typed, origin)
         "EMAIL_URL=smtp+ssl://host?email_use_tls=1",
         "EMAIL_URL=smtp://a..example",
         "THREEFALL_BACKUPS=-1",
+        "THREEFALL_TIME_ZONE=Europe/Atlantis",
         "THREEFALL_Sign_Up=off",
         "REDIS_URL=localhost:6379",
         "REDIS_URL=redis://:hunter2@",

@@ -70,7 +70,7 @@ def test_two_players_race_to_final_standings(signed_in, game, friends_process):
     hosts_page.get_by_role("radio", name=game).check()
     press(hosts_page, "Make a race")
     press(hosts_page, "Copy")
-    expect(hosts_page.get_by_text("Link copied")).to_be_visible()
+    expect(hosts_page.get_by_text("Copied.")).to_be_visible()
     link = hosts_page.get_by_label("Invite friends").input_value()
     friends_page.goto(link[link.index("/competitions/") :])
     press(friends_page, "Join the race")

@@ -96,7 +96,7 @@ def survey(client, addresses):
         with undone(client), CaptureQueriesContext(connection) as queries:
             response = client.get(route.path)
         written = re.findall(
-            r'^(?:INSERT|UPDATE|DELETE)[^"]*"(\w+)', "\n".join(q["sql"] for q in queries), re.M
+            r'^(?:INSERT|UPDATE|DELETE)[^"\n]*"(\w+)', "\n".join(q["sql"] for q in queries), re.M
         )
         assert not [table for table in written if not KEPT_UP_BY_READING.match(table)], route.path
         assert response.status_code < 500, route.path

@@ -33,6 +33,7 @@ TYPED = {
     "name": "Helpers",
     "title": "A new title",
     "user": "1",
+    "layout": shipped_levels()[4]["layout"],
     "starts_at_0": "2998-01-01",
     "starts_at_1": "12:00:00",
     "ends_at_0": "2998-01-02",
@@ -40,13 +41,12 @@ TYPED = {
 }
 TYPED_AT = {
     "/admin/login/": {"username": "Admin"},
-    "/admin/games/level/": {"layout": shipped_levels()[4]["layout"]},  # Needs no solver.
     "/admin/password_change/": {
         "old_password": PASSWORD,
         "new_password1": NEW_PASSWORD,
         "new_password2": NEW_PASSWORD,
     },
-    "/admin/competitions/": {"game": "blocks"},
+    "/admin/competitions/": {"game": "blocks", "layout": ""},
 }
 # These need a device or the provider. tests/accounts/ has them.
 ELSEWHERE = ":has([name=code], [name=credential]), [action*='/oidc/']"
@@ -62,6 +62,7 @@ ASKS_FIRST = """button => button.matches("[data-new-round] *")
 VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
     r"|edition|effort|hasty_wins|preparation|deadline|origin_url|preferences|position|top_score"
+    r"|^code$|solution|^mu$|sigma"
     r"|^data$"
 )
 BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import product
 
 from allauth.account.forms import default_token_generator
@@ -11,6 +12,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.contrib.auth.models import Group
 from django.db.models import F
+from django.utils import timezone
 
 from accounts.models import Invitation, Player
 from accounts.signing_in.ways import Ways
@@ -18,8 +20,13 @@ from games.blocks.game import GAME as BLOCKS
 from games.catalogue import GAMES
 from games.models import Level, Move, Pack, Result, Round
 from games.rounds import sharing
+from games.starts import boards
+from games.starts import dailies as daily_starts
+from games.starts.base import Start
 from games.starts.marbles import publishing
 from games.starts.marbles.proof import prove, proven_layout
+from games.starts.opening import start_round
+from games.starts.puzzles import choosing
 from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.standings import standings
 from leaderboards.rankings import updating
@@ -90,6 +97,15 @@ def build():
         begun(entries.attempt(past, player, 1))
         play(cleared := marbles_round(player), *solution())
         play(ended := begun(blocks_round(player, 10)), "end")
+    today = timezone.localdate()
+    kept = [
+        boards.typed(GAMES["marbles"], HEART, ""),
+        daily_starts.of_day(BLOCKS, today - timedelta(days=1)),
+        choosing.next_for(owner, BLOCKS, "2"),
+    ]
+    saved = [begun(start_round(owner, Start.from_saved(each))) for each in kept]
+    play(saved[1], "end")
+    play(saved[2], "end")
     under_way = [begun(marbles_round(owner, 2)), begun(blocks_round(owner))]
     for round in (*under_way, cleared):
         sharing.turn_on(round)
@@ -98,7 +114,7 @@ def build():
     standings(past)
     dailies.todays()
 
-    rounds = [round.pk for round in (*under_way, cleared, ended, attempt)]
+    rounds = [round.pk for round in (*under_way, cleared, ended, attempt, *saved[1:])]
     values = {
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
@@ -113,6 +129,7 @@ def build():
         "choice": [1, 10],
         "chunk": [0],
         "step": [0],
+        "code": ["marbles-2", "blocks-5", f"marbles-{today}", *(each.code for each in kept)],
         "topic": ["fours"],
         "level_id": [edited.pk],
         "revision_id": [earlier.pk],

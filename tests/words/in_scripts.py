@@ -17,6 +17,7 @@ _SENTENCE = re.compile(
     r"^[A-Z][a-z]+$|(?:^| )[A-Z][a-z]*[ .,:!]|[a-z]{2} [a-z]+ [a-z]|[a-z][.!?…]$"
 )
 KEYS = {"Backspace", "Delete", "End", "Enter", "Escape", "Home", "Arrow", "Page"}
+KEYS |= {"Shift", "Control", "Alt", "Meta"}
 """The browser's names of keys, and how they begin."""
 
 

@@ -4,6 +4,9 @@ The coach notes its plan and keeps to it, so that whatever a hint announces come
 who follows the hints.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from games.rules.blocks import Position, blocks
 from games.rules.blocks.field import BLANK, EMPTY, LANES, NAMES
 from games.rules.engine import Json, Message
@@ -28,11 +31,19 @@ def advise(question: Question) -> Advice:
     if not (steps := _rest_of_plan(position, memo)):
         steps = _worth_keeping(plan(board, position.colours, _width(position, memo)))
         memo = {"from": question.position, "moves": [step.move for step in steps]}
+    return replace(_show(board, steps[: question.moves_left]), memo=memo)
 
+
+def tell(position: str, line: Sequence[str]) -> Advice:
+    board = on_show(blocks.load(position, seed=""))
+    return _show(board, foresee(board, line))
+
+
+def _show(board: Board, steps: list[Step]) -> Advice:
     wall, _, lane = steps[0].move.partition("-")
     says = [Message(f"hint_{wall}", {"lane": lane}), *_purpose(board, steps)]
     idea, marks = _idea(board, steps)
-    return Advice("move", says, steps[0].move, memo=memo, idea=idea, marks=marks)
+    return Advice("move", says, steps[0].move, idea=idea, marks=marks)
 
 
 def _planned_from(memo: Json) -> Position:

@@ -81,6 +81,10 @@ def _look_back(past: list[Position], known: _Lines) -> tuple[int, Position, Sequ
     return None
 
 
+def tell(position: str, line: Sequence[str]) -> Advice:
+    return _show(marbles.load(position), line)
+
+
 def _show(position: Position, line: Sequence[str]) -> Advice:
     says = [
         Message(f"hint_{line[0].partition('-')[2]}"),

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -20,6 +21,6 @@ def counter(line: object, key: str) -> str:
 
 @register.filter
 def timestamp(moment: datetime) -> SafeString:
-    """In UTC, until times.js shows it in the viewer's zone."""
-    text = date_format(moment, gettext("j M Y, H:i"))
-    return format_html('<time datetime="{}">{} UTC</time>', moment.isoformat(), text)
+    """In the site's time zone, until times.js shows it in the viewer's."""
+    text = date_format(local := timezone.localtime(moment), gettext("j M Y, H:i"))
+    return format_html('<time datetime="{}">{} {}</time>', moment.isoformat(), text, local.tzname())

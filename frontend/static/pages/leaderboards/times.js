@@ -1,4 +1,4 @@
-/** The server writes times in UTC. This shows them in the viewer's zone. */
+/** The server writes times in the site's time zone. This shows them in the viewer's zone. */
 
 import { findAll } from "../../shell/page.js";
 import { language } from "../../shell/words.js";

@@ -1,0 +1,34 @@
+"""Boards beyond the levels: new ones, and those that players type."""
+
+from django.utils.translation import gettext as _
+
+from games.starts.base import Deal, NoSuchStart
+from games.starts.marbles import publishing
+from games.starts.marbles.ladder import LADDER
+from games.starts.marbles.proof import prove, proven_layout, valid
+from games.starts.marbles.reader import BadLayout
+from games.workers import for_players
+
+
+class Boards:
+    difficulties = range(1, len(LADDER) + 1)
+
+    def fresh(self, difficulty: int, seed: str) -> Deal:
+        rung = LADDER[difficulty - 1]
+        proof = for_players.run(proven_layout, seed, rung.preparation, rung.debt)
+        return Deal(proof.layout, proof.solution)
+
+    def read(self, typed: str) -> str:
+        try:
+            layout = valid(typed, any_shape=True)
+        except BadLayout as error:
+            raise NoSuchStart(str(error)) from None
+        if publishing.is_secret(layout):
+            raise NoSuchStart(_("A competition has this layout. Try again when that has ended."))
+        return layout
+
+    def prove(self, setup: str) -> Deal:
+        try:
+            return Deal(setup, for_players.run(prove, setup, any_shape=True).solution)
+        except BadLayout as error:
+            raise NoSuchStart(str(error)) from None

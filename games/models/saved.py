@@ -1,0 +1,66 @@
+"""Starts that are no level, kept so that their addresses hold: new boards, dailies and puzzles."""
+
+from django.conf import settings
+from django.db import models
+
+from games import titles
+from games.catalogue import GAMES
+from games.game import Game
+from games.rules.engine import Message
+
+
+class Kind(models.TextChoices):
+    BOARD = "board"
+    DAILY = "daily"
+    PUZZLE = "puzzle"
+
+
+class SavedStart(models.Model):
+    """It belongs to no player. Only a puzzle's rating ever changes."""
+
+    code = models.SlugField(unique=True, help_text="Its address.")
+    game_name = models.CharField(max_length=20)
+    kind = models.CharField(max_length=10, choices=Kind)
+    title_code = models.CharField(max_length=20, help_text="See `games.titles`.")
+    title_values = models.JSONField(default=dict)
+    setup = models.CharField(max_length=55, blank=True)
+    position = models.TextField(blank=True, help_text="A stored position, in place of a setup.")
+    seed = models.CharField(max_length=64, blank=True, help_text="Empty if each round has its own.")
+    solution = models.JSONField(default=list, help_text="The best known win, if there is one.")
+    move_limit = models.PositiveSmallIntegerField(null=True)
+    day = models.DateField(null=True, help_text="Of a daily.")
+    mu = models.FloatField(null=True, help_text="A puzzle's rating.")
+    sigma = models.FloatField(null=True, help_text="How uncertain that is.")
+
+    class Meta:
+        indexes = [models.Index(fields=["game_name", "kind"], name="saved_start_by_kind")]
+
+    def __str__(self) -> str:
+        return titles.say(self.game, self.title)
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.game_name]
+
+    @property
+    def title(self) -> Message:
+        return Message(self.title_code, self.title_values)
+
+
+class PuzzleRating(models.Model):
+    """Only its player sees it."""
+
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="puzzle_ratings", db_index=False
+    )
+    game_name = models.CharField(max_length=20)
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    tried = models.PositiveIntegerField(default=0)
+    solved = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "game_name"], name="rating_once")]
+
+    def __str__(self) -> str:
+        return f"{self.mu:.0f}"

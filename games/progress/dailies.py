@@ -1,0 +1,56 @@
+"""A player's results in the dailies, and their streak."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.models import Player
+from games.game import Game
+from games.models import Kind, Round
+
+
+@dataclass
+class Day:
+    """All of a player's rounds on one daily."""
+
+    round_id: int
+    """The latest."""
+    score: int | None = None
+    """The best, if any has a result."""
+    medals: int = 0
+    on_the_day: bool = False
+    """Whether one with a result was begun on the daily's own day."""
+
+
+Days = dict[date, Day]
+
+
+def days_of(player: Player | None, game: Game) -> Days:
+    days: Days = {}
+    if not player:
+        return days
+    rounds = Round.objects.begun().filter(
+        player=player, game_name=game.name, saved_start__kind=Kind.DAILY
+    )
+    figures = rounds.values_list("saved_start__day", "pk", "started_at").annotate(
+        Max("results__score"), Max("results__medals"), Max("results__moves")
+    )
+    for when, round_id, started_at, score, medals, moves in figures.order_by("pk"):
+        day = days.setdefault(when, Day(round_id))
+        day.round_id = round_id
+        if moves:
+            day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
+            day.on_the_day |= timezone.localdate(started_at) == when
+    return days
+
+
+def streak(days: Days) -> int:
+    """Days in a row, each played on the day. Today's can still be played, so it breaks none."""
+    kept = {when for when, day in days.items() if day.on_the_day}
+    today = timezone.localdate()
+    last, length = today if today in kept else today - timedelta(days=1), 0
+    while last - timedelta(days=length) in kept:
+        length += 1
+    return length

@@ -1,0 +1,36 @@
+"""Making and keeping `SavedStart` rows."""
+
+from base64 import b32encode
+from hashlib import blake2b
+
+from games.game import Game
+from games.models import Kind, SavedStart
+from games.rules.engine import Message
+from games.starts.base import Deal
+
+
+def code_for(game: Game, text: str) -> str:
+    """Ten characters, which are the same on every site."""
+    digest = blake2b(f"{game.name} {text}".encode(), digest_size=10).digest()
+    return b32encode(digest)[:10].decode().lower()
+
+
+def unsaved(game: Game, kind: Kind, code: str, title: Message, deal: Deal) -> SavedStart:
+    return SavedStart(
+        code=code,
+        game_name=game.name,
+        kind=kind,
+        title_code=title.code,
+        title_values=title.values,
+        setup=deal.setup,
+        solution=list(deal.solution),
+        move_limit=deal.move_limit,
+    )
+
+
+def keep(start: SavedStart) -> SavedStart:
+    """The stored row of that code. Of several processes, the first decides for all."""
+    if start.pk:
+        return start
+    SavedStart.objects.bulk_create([start], ignore_conflicts=True)
+    return SavedStart.objects.get(code=start.code)

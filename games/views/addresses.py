@@ -1,0 +1,72 @@
+"""The page and the picture behind a start's short link. Neither makes a player or a round."""
+
+from datetime import date
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from accounts.visitors import current_player
+from games import pictures, titles
+from games.game import Game
+from games.progress.dailies import days_of
+from games.rounds import organisers
+from games.rules.engine import Json
+from games.starts import addresses, dailies
+from games.starts.base import Start
+from games.views.throttle import address_of, throttled
+
+
+def _daily(code: str) -> tuple[Game, date] | None:
+    if (daily := addresses.daily_in(code)) and not dailies.has_come(daily[1]):
+        raise Http404
+    return daily
+
+
+def _find(request: HttpRequest, code: str) -> Start | None:
+    """None for a daily that a competition keeps to itself."""
+    if daily := _daily(code):
+        if organisers.holder_of_daily(*daily):
+            return None
+        return Start.from_saved(dailies.of_day(*daily, address_of(request)))
+    if not (start := addresses.find(code)):
+        raise Http404
+    return start
+
+
+def _opening(start: Start) -> Json:
+    """Where each round has a seed of its own, this is only an example."""
+    engine, seed = start.game.engine, start.saved.seed if start.saved else ""
+    stored = start.position
+    return engine.view(engine.load(stored, seed) if stored else engine.start(start.setup, seed))
+
+
+@require_safe
+@never_cache
+@ensure_csrf_cookie
+@throttled
+def start_page(request: HttpRequest, code: str) -> HttpResponse:
+    context: dict[str, object] = {"code": code}
+    if start := _find(request, code):
+        context |= {"start": start, "game": start.game, "title": start, "state": _opening(start)}
+    if daily := _daily(code):
+        game, day = daily
+        context |= {
+            "game": game,
+            "title": titles.say(game, dailies.title_of(day)),
+            "day": day,
+            "terms": game.starts.daily_terms(day),
+            "own": days_of(current_player(request), game).get(day),
+        }
+    return render(request, "starts/page.html", context)
+
+
+@require_safe
+@throttled
+@cache_control(max_age=3600)
+def picture(request: HttpRequest, code: str) -> HttpResponse:
+    if not (start := _find(request, code)) or not (paint := start.game.paint):
+        raise Http404
+    return HttpResponse(pictures.as_png(paint, _opening(start)), "image/png")

@@ -1,0 +1,146 @@
+from datetime import UTC, date, datetime, timedelta
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.utils import timezone
+
+from games.catalogue import GAMES
+from games.models import Round, SavedStart
+from games.rounds.refusal import Refusal
+from games.rules.marbles.board import from_text
+from games.solver.marbles import difficulty
+from games.starts import dailies
+from leaderboards.competitions import dailies as competitions
+from leaderboards.competitions.models import Competition
+from tests.support.rounds import begun, play, state_of
+from tests.support.starts import start
+
+pytestmark = pytest.mark.django_db
+MARBLES, BLOCKS = GAMES["marbles"], GAMES["blocks"]
+
+
+@pytest.fixture
+def travel(monkeypatch):
+    def to(moment):
+        monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(moment).astimezone(UTC))
+
+    return to
+
+
+def test_it_is_the_same_for_everyone_and_follows_from_the_sites_secret(settings):
+    one, other = (start(Client(), "blocks", daily="2026-03-02") for _ in range(2))
+    assert (one.seed, state_of(one)) == (other.seed, state_of(other))
+
+    seeds = {dailies.of_day(BLOCKS, date(2026, 3, 3)).seed, one.seed}
+    settings.SECRET_KEY = "another site"
+    assert dailies.of_day(BLOCKS, date(2026, 3, 3)).seed not in seeds
+    assert dailies.of_day(BLOCKS, date(2026, 3, 2)).seed == one.seed  # It is stored by now.
+
+
+@pytest.mark.once
+def test_marbles_grows_harder_from_monday_to_sunday():
+    week = [dailies.of_day(MARBLES, date(2026, 3, day)).setup for day in range(2, 9)]
+    measures = [(difficulty.preparation(b), difficulty.debt(b)) for b in map(from_text, week)]
+
+    assert measures == sorted(set(measures))
+
+
+def test_a_day_still_to_come_does_not_exist(client):
+    tomorrow = timezone.localdate() + timedelta(days=1)
+
+    for form in ({"daily": tomorrow}, {"start": f"blocks-{tomorrow}"}, {"daily": "1999-01-01"}):
+        assert client.post("/rounds/", {"game": "blocks"} | form).status_code == 404
+    for path in (f"/b/blocks-{tomorrow}/", f"/b/blocks-{tomorrow}/picture.png"):
+        assert client.get(path).status_code == 404
+    assert client.get("/daily/blocks/", {"month": "2999-01"}).status_code == 404
+
+
+def test_blocks_ends_after_its_shots_and_is_no_best_of_five_colours(client):
+    round = start(client, "blocks", daily="2026-03-02")
+    assert state_of(round)["move_limit"] == 60
+    Round.objects.update(move_limit=3, top_score=99)
+    round.refresh_from_db()
+    for _ in range(3):
+        begun(round)
+
+    assert (state_of(round)["over"], round.results.get().moves) == (True, 3)
+    with pytest.raises(Refusal, match="over"):
+        play(round, "top-1")
+    assert "Those were your 3 moves." in client.get(f"/rounds/{round.pk}/result/").text
+    assert "Best <b>" not in client.get("/").text
+    assert not play(round, "undo").over
+
+
+@pytest.mark.parametrize(
+    ("zone", "day", "hours"),
+    [
+        ("Europe/Berlin", date(2027, 3, 28), 23),
+        ("Europe/Berlin", date(2027, 10, 31), 25),
+        ("America/Santiago", date(2024, 9, 8), 23),  # This day has no midnight.
+    ],
+)
+def test_a_day_runs_from_midnight_to_midnight_in_the_sites_zone(settings, travel, zone, day, hours):
+    settings.TIME_ZONE = zone
+    daily = competitions.of_day(BLOCKS, day)
+
+    assert daily.ends_at - daily.starts_at == timedelta(hours=hours)
+    for offset, has_come in ((-1, False), (0, True)):
+        travel((daily.starts_at + timedelta(seconds=offset)).isoformat())
+        assert dailies.has_come(day) == has_come
+    assert f"{day.day} " in str(daily)
+
+
+def test_a_streak_counts_days_played_on_the_day(client, travel):
+    def finish(day, at):
+        round = start(client, "blocks", daily=f"2026-03-{day:02}")
+        Round.objects.filter(pk=round.pk).update(started_at=f"2026-03-{at}Z")
+        play(begun(round), "end")
+
+    def streak_on(day):
+        travel(f"2026-03-{day:02}T12:00Z")
+        return client.get("/daily/blocks/").context["streak"]
+
+    finish(2, "03T09:00")
+    finish(3, "03T23:59")
+    finish(4, "04T00:01")
+    play(start(client, "blocks", daily="2026-03-05"), "end")
+
+    assert [streak_on(day) for day in (4, 5, 6)] == [2, 2, 0]
+    assert client.get("/daily/blocks/").text.count("day played") == 3
+
+
+def test_with_competitions_on_todays_is_the_competition_until_it_ends(
+    client, owner, settings, travel
+):
+    settings.COMPETITIONS, today = True, timezone.localdate()
+    address, guest = f"/b/marbles-{today}/", Client()
+    start(guest, level=1)
+
+    assert guest.post("/rounds/", {"game": "marbles", "daily": today}).url.endswith(address)
+    assert guest.get(f"{address}picture.png").status_code == 404
+    assert "state" not in guest.get(address).context
+    client.force_login(owner)
+    attempt = start(client, daily=today)
+    assert attempt == start(client, start=f"marbles-{today}") == owner.rounds.get()
+    assert (attempt.attempt.entrant.competition.day, attempt.hints_allowed) == (today, False)
+    layout = state_of(attempt)["board"]
+    assert guest.post("/rounds/", {"game": "marbles", "board": layout}).status_code == 400
+    play(attempt, *attempt.solution)
+    assert client.get("/daily/marbles/").context["streak"] == 1
+
+    travel((attempt.deadline + timedelta(seconds=1)).isoformat())
+    ordinary = start(guest, daily=today)
+    assert (state_of(ordinary)["board"], ordinary.hints_allowed) == (layout, True)
+
+
+def test_a_daily_competition_that_was_stored_before_stays_that_days_daily(client):
+    stored = competitions.of_day(BLOCKS, date(2026, 3, 2))
+    migration = import_module("leaderboards.competitions.migrations.0004_dailies")
+
+    migration.save_stored_dailies(apps, None)
+
+    round = start(client, "blocks", daily="2026-03-02")
+    assert (round.seed, round.move_limit) == (Competition.objects.get().seed, None)
+    assert SavedStart.objects.get().setup == stored.setup
