@@ -30,5 +30,7 @@ def paint(draw: "ImageDraw", state: Json) -> None:
                 block(row, column, colour, arrows[column])
     for wall, stacks in state["walls"].items():
         for lane, stack in enumerate(stacks.split("/")):
-            place = (_OUTSIDE[wall], lane) if wall in ("top", "bottom") else (lane, _OUTSIDE[wall])
-            block(*place, stack[0])
+            if wall in ("top", "bottom"):
+                block(_OUTSIDE[wall], lane, stack[0])
+            else:
+                block(lane, _OUTSIDE[wall], stack[0])

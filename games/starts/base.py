@@ -84,7 +84,7 @@ class Deal(NamedTuple):
 class Boards(Protocol):
     """For a game whose players can have further boards made, or bring their own."""
 
-    difficulties: Sequence[int]
+    difficulties: range
 
     def fresh(self, difficulty: int, seed: str) -> Deal:
         """Raises NoAnswer."""

@@ -43,7 +43,7 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         start_key=start.key,
         revision=start.revision,
         saved_start=saved,
-        move_limit=saved and saved.move_limit,
+        move_limit=saved.move_limit if saved else None,
         awaits_rating=is_puzzle and not player.rounds.filter(saved_start=saved).exists(),
         title_code=start.title.code,
         title_values=start.title.values,

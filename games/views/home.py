@@ -22,7 +22,7 @@ from games.progress.latest import last_played
 from games.progress.onward import Offer, Onward
 from games.rounds.current import Moment
 from games.rounds.results import result_of
-from games.starts import dailies
+from games.starts import addresses, dailies
 from games.views.lessons import way_back
 from games.views.picker import picker_for
 
@@ -69,8 +69,8 @@ def _after(latest: Moment, todays: list[Today]) -> Onward:
     found = onward.after(round, won)
     if found.offer or (won and any(found)):
         return found
-    if round.revision_id and round.was_picked and not won:
-        return Onward(round.game.starts.with_key(round.start_key))
+    if round.revision_id and not won and (again := addresses.start_of(round)):
+        return Onward(offer=Offer(round.game, "start", again.code, _("Retry")))
     waiting = sorted((each for each in todays if not each.own), key=lambda t: t.game != round.game)
     if waiting and not settings.COMPETITIONS:  # Their terms are read before anyone enters.
         game, code, *_rest = waiting[0]

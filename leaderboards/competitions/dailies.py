@@ -29,7 +29,10 @@ def of_day(game: Game, day: date) -> Competition:
 
 def todays() -> list[int]:
     """Their ids."""
-    return [of_day(game, timezone.localdate()).pk for game in GAMES.values()]
+    today = timezone.localdate()
+    games = {_key(game, today): game for game in GAMES.values()}
+    found = Competition.objects.in_bulk(games, field_name="key")
+    return [(found.get(key) or of_day(game, today)).pk for key, game in games.items()]
 
 
 def is_held(game: Game, day: date) -> bool:

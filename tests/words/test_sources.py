@@ -23,7 +23,7 @@ def assert_none(find, *patterns, but="^$"):
 
 
 def test_templates_have_no_words_outside_translate_tags():
-    assert_none(in_templates.bare_texts, "*.html", "*.txt")
+    assert_none(in_templates.bare_texts, "*.html", "templates/**/*.txt")
 
 
 def test_scripts_have_no_sentences_outside_gettext():

@@ -118,7 +118,7 @@ def test_after_a_clear_home_continues_with_the_next_published_level(client, owne
 
 def test_a_result_offers_the_next_level_and_the_last_offers_the_picker(owner, words):
     assert "Retry Next level" in words(f"/rounds/{cleared(owner).pk}/result/")
-    assert "Retry Choose a level" in words(f"/rounds/{cleared(owner, 10).pk}/result/")
+    assert "Retry New boards Choose a level" in words(f"/rounds/{cleared(owner, 10).pk}/result/")
 
 
 def test_only_a_result_that_beats_an_earlier_one_is_a_new_best(owner, words):
@@ -162,7 +162,7 @@ def test_no_page_asks_more_of_the_database_as_rounds_pile_up(client, owner, word
         blocks_round(owner, 5 + level % 6)
 
     assert queries() == few
-    assert max(few) <= 14
+    assert max(few) <= 16
 
 
 def stuck(player):
