@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 PEOPLE = ("accounts", "auth", "account")
@@ -39,6 +40,7 @@ def about_hidden_models() -> Q:
 
 class AdminSite(admin.AdminSite):
     site_header = site_title = _("Threefall admin")
+    site_url = reverse_lazy("home")
 
     def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
         """It redirects, as every form that is carried out must. See `config.web.repeats`."""

@@ -16,6 +16,7 @@ from django.urls import re_path  # noqa: E402
 from config.database import sqlite  # noqa: E402
 from config.server.forwarding import behind_trusted_proxies  # noqa: E402
 from config.server.origins import own_origin_only, refuse  # noqa: E402
+from config.server.sub_path import under_the_sub_path  # noqa: E402
 from config.web.repeats import finishing_posts  # noqa: E402
 from games.live import routing as rounds  # noqa: E402
 from games.live import timeouts  # noqa: E402
@@ -26,8 +27,8 @@ timeouts.limit_this_process()
 
 nowhere = re_path("", refuse)  # type: ignore[arg-type]
 sockets = URLRouter([*rounds.websocket_urlpatterns, *competitions.websocket_urlpatterns, nowhere])
-application = behind_trusted_proxies(
-    ProtocolTypeRouter(
-        {"http": finishing_posts(pages), "websocket": own_origin_only(CookieMiddleware(sockets))}
-    )
-)
+by_protocol = {
+    "http": finishing_posts(pages),
+    "websocket": own_origin_only(CookieMiddleware(sockets)),
+}
+application = behind_trusted_proxies(under_the_sub_path(ProtocolTypeRouter(by_protocol)))

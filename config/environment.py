@@ -106,12 +106,22 @@ class Environment:
         example = "https://play.example.org"
         if not (url := self._url("THREEFALL_URL", example, "http", "https")):
             return ""
-        if url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
-            raise BadSetting(f"THREEFALL_URL must end after its host or port, as {example} does.")
+        if url.query or url.fragment or "@" in url.netloc:
+            raise BadSetting(f"THREEFALL_URL must end after its host or path, as {example} does.")
         if not (host := _host(url.hostname or "")) or url.port == 0:
             raise BadSetting(f"THREEFALL_URL needs one host that people can reach, as {example}.")
         usual = url.port in (None, 443 if url.scheme == "https" else 80)
         return f"{url.scheme}://{host}" + ("" if usual else f":{url.port}")
+
+    def sub_path(self) -> str:
+        """Of THREEFALL_URL, such as "/games". Empty for a site at the root of its host."""
+        url = self._url("THREEFALL_URL", "https://example.org/games/", "http", "https")
+        path = url.path.rstrip("/") if url else ""
+        if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", path, re.ASCII):
+            raise BadSetting(
+                "THREEFALL_URL may have only ASCII letters, digits and -._~ in its path."
+            )
+        return path
 
     def trusted_proxies(self) -> list[IPv4Network | IPv6Network]:
         value = self._values["THREEFALL_TRUSTED_PROXIES"] or "127.0.0.0/8,::1"

@@ -13,6 +13,8 @@ from config.operations.secret import kept_secret
 env = Environment()
 
 PUBLIC_URL = env.origin()
+SUB_PATH = env.sub_path()
+FORCE_SCRIPT_NAME = SUB_PATH or None
 DATA_DIR = env.data_dir()
 TRUSTED_PROXIES = env.trusted_proxies()
 RANKINGS = env.switch("THREEFALL_RANKINGS", False)
@@ -44,7 +46,7 @@ ALLOWED_HOSTS = [split_domain_port(public.netloc)[0] or "*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = public.scheme == "https"
 SECURE_SSL_HOST = public.netloc
-SECURE_REDIRECT_EXEMPT = ["^(healthz|metrics)/?$"]
+SECURE_REDIRECT_EXEMPT = ["(^|/)healthz/?$", "^metrics/?$"]
 # Browsers complain of this header on a page that is not secure.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SECURE_SSL_REDIRECT else None
 # The operator's subdomains may not be ready for HSTS. Nor may the host's other ports, which it
@@ -183,7 +185,8 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
 LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "/"
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 SESSION_ENGINE = "accounts.sessions.store"
 SESSION_COOKIE_NAME = f"{SITE_MARK}-session"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60  # A year, and the day that may pass between renewals.
@@ -198,7 +201,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
-ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "/accounts/"
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account"
 # Limits by address leave room for a class behind one router. With no trusted proxy count, allauth
 # takes the address from REMOTE_ADDR alone, which config.server.forwarding has made true.
 ALLAUTH_TRUSTED_PROXY_COUNT = 0
@@ -226,7 +229,7 @@ globals().update(env.mail())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.mail_from() or f"Threefall <threefall@{public.hostname or 'localhost'}>"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{SUB_PATH}/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {"staticfiles": {"BACKEND": "config.web.static_files.StaticFiles"}}
 

@@ -16,7 +16,7 @@ case "$address" in
 https://*)
   export PUBLIC_SCHEME=https
   if [ "${THREEFALL_BEHIND_PROXY:-}" != on ]; then
-    HTTPS_SITE=$(printf %s "$address" | sed -E 's#\.?(:[0-9]*)?/*$##')
+    HTTPS_SITE=$(printf %s "$address" | sed -E 's#^(https://[^/]*).*#\1#; s#\.?(:[0-9]*)?$##')
     export HTTPS_SITE HTTPS_HOST="${HTTPS_SITE#https://}"
   fi
   ;;

@@ -30,7 +30,9 @@ logger = logging.getLogger(__name__)
 
 @async_only_middleware
 def answer_probes(get_response: AsyncView) -> AsyncView:
-    views: dict[str, AsyncView] = {"/healthz": health}
+    views: dict[str, AsyncView] = dict.fromkeys(
+        ["/healthz", f"{settings.SUB_PATH}/healthz"], health
+    )
     if settings.METRICS_TOKEN:
         views["/metrics"] = sync_to_async(metrics)
 

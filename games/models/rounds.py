@@ -124,6 +124,11 @@ class Round(models.Model):
         return self.purpose == Purpose.PLAY and self.start_key > 0
 
     @property
+    def way_back(self) -> str:
+        """`origin_url` is stored without the site's sub-path, which may change."""
+        return settings.SUB_PATH + self.origin_url
+
+    @property
     def is_puzzle(self) -> bool:
         return self.purpose == Purpose.PUZZLE
 

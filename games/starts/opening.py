@@ -4,6 +4,7 @@ import secrets
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
+from django.conf import settings
 from django.db import transaction
 
 from accounts.models import Player
@@ -37,6 +38,11 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         seed = saved.seed or seed
     if is_puzzle := bool(saved and saved.kind == Kind.PUZZLE):
         terms = replace(terms, purpose=Purpose.PUZZLE)
+    terms = replace(
+        terms,
+        origin_url=terms.origin_url.removeprefix(settings.SUB_PATH),
+        rules_version=terms.rules_version or start.game.engine.version,
+    )
     round = Round.objects.create(
         player=player,
         game_name=start.game.name,
@@ -48,7 +54,7 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         title_code=start.title.code,
         title_values=start.title.values,
         seed=seed or secrets.token_hex(16),
-        **asdict(terms) | {"rules_version": terms.rules_version or start.game.engine.version},
+        **asdict(terms),
     )
     opening = Referee.of(round).opening(round.pk, start.setup, start.position)
     Move.objects.create(**opening._asdict())

@@ -22,6 +22,7 @@ def read_all(**variables):
     env.count("THREEFALL_BACKUPS", 7)
     readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir oidc"
     env.time_zone()
+    env.sub_path()
     return {reader: getattr(env, reader)() for reader in readers.split()}
 
 
@@ -57,7 +58,9 @@ def test_the_public_address_becomes_the_origin_that_browsers_send(typed, origin)
         "THREEFALL_URL=example.org:8000",
         "THREEFALL_URL=ftp://example.org",
         "THREEFALL_URL=https://",
-        "THREEFALL_URL=https://example.org/games",
+        "THREEFALL_URL=https://example.org/games?page=1",
+        "THREEFALL_URL=https://example.org/my%20games/",
+        "THREEFALL_URL=https://example.org/a/../b",
         "THREEFALL_URL=https://example.org:99999",
         "THREEFALL_URL=https://me:hunter2@example.org",
         "THREEFALL_URL=https://*.example.org",

@@ -19,9 +19,9 @@ THREEFALL = [sys.executable, str(ROOT / "manage.py")]
 class Server(Service):
     """One `threefall serve`. `stop` and `start` keep its address."""
 
-    def __init__(self, site, **variables):
+    def __init__(self, site, port=None, **variables):
         self.site, self.variables = site, variables
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log_file = site.folder / f"server-{self.port}.log"
 
@@ -117,9 +117,9 @@ class Site:
         assert not (check and done.returncode), done.stderr
         return done
 
-    def serve(self, **variables):
+    def serve(self, port=None, **variables):
         """Start one more process."""
-        self.servers.append(server := Server(self, **variables))
+        self.servers.append(server := Server(self, port, **variables))
         server.start()
         return server
 

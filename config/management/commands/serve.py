@@ -62,6 +62,6 @@ def _announcement(host: str, port: int) -> str:
     near = EVERYWHERE.get(host, host)
     local = f"http://[{near}]:{port}/" if ":" in near else f"http://{near}:{port}/"
     if settings.PUBLIC_URL:
-        return f"Threefall is at {settings.PUBLIC_URL}/ and listens on {local}"
+        return f"Threefall is at {settings.PUBLIC_URL}{settings.SUB_PATH}/ and listens on {local}"
     others = f" and on port {port} of this machine's other addresses" if host in EVERYWHERE else ""
     return f"Threefall is at {local}{others}"

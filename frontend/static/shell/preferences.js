@@ -6,7 +6,7 @@ import { shelf } from "./storage.js";
 
 const root = document.documentElement;
 /** Choices that the server has yet to confirm outlast the page, for this player alone. */
-const kept = shelf("localStorage", `unsaved preferences of ${root.dataset.player}`);
+const kept = shelf("localStorage", `unsaved ${root.dataset.preferencesUrl} ${root.dataset.player}`);
 /** @type {Record<string, string>} */
 const unsaved = {};
 let saving = false;
