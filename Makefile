@@ -11,7 +11,7 @@ test: .venv/.installed-dev
 test-lowest: .venv-lowest/.installed
 test-lowest: BIN := .venv-lowest/bin
 test test-lowest:
-	$(BIN)/python -m compileall -q accounts config games leaderboards
+	$(BIN)/python -m compileall -q accounts config games identity leaderboards
 	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest $(WORKERS) $(ARGS)
 	$(BIN)/python -m tests.support.services $(BIN)/pytest $(WORKERS) -m "not once" $(ARGS)
 

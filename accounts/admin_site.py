@@ -11,6 +11,8 @@ from django.shortcuts import redirect
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
+from accounts.site_name import site_name
+
 PEOPLE = ("accounts", "auth", "account")
 """The apps that share one heading."""
 
@@ -39,8 +41,11 @@ def about_hidden_models() -> Q:
 
 
 class AdminSite(admin.AdminSite):
-    site_header = site_title = _("Threefall admin")
     site_url = reverse_lazy("home")
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        title = _("%(site)s admin") % {"site": site_name(request)}
+        return super().each_context(request) | {"site_header": title, "site_title": title}
 
     def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
         """It redirects, as every form that is carried out must. See `config.web.repeats`."""

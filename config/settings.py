@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "frontend",  # First, so that its templates replace those of allauth and the admin.
     "config",
     "accounts",
+    "identity",
     "games",
     *games.INSTALLED,
     "leaderboards.rankings",
@@ -113,6 +114,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "accounts.context.visitor",
+                "identity.current.context",
             ],
         },
     },
@@ -219,7 +221,6 @@ MFA_ADAPTER = "accounts.authenticators.adapter.Adapter"
 MFA_SUPPORTED_TYPES = ["recovery_codes", "totp", "webauthn"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is not a name here, so it keeps nobody out.
-MFA_TOTP_ISSUER = "Threefall"
 MFA_TOTP_TOLERANCE = 1
 MFA_RATE_LIMITS = False  # Passkeys count as sign-ins.
 SOCIALACCOUNT_ADAPTER = "accounts.oidc.adapter.Adapter"
@@ -227,7 +228,7 @@ SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 
 globals().update(env.mail())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.mail_from() or f"Threefall <threefall@{public.hostname or 'localhost'}>"
+DEFAULT_FROM_EMAIL = env.mail_from() or f"threefall@{public.hostname or 'localhost'}"
 
 STATIC_URL = f"{SUB_PATH}/static/"
 STATIC_ROOT = DATA_DIR / "static"

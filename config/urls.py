@@ -7,6 +7,7 @@ from config.web import words
 
 urlpatterns = [
     path("", include("games.urls")),
+    path("", include("identity.urls")),
     path("accounts/", include("accounts.urls")),
     path("rankings/", include("leaderboards.rankings.urls")),
     path("competitions/", include("leaderboards.competitions.urls")),

@@ -14,6 +14,7 @@ from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
 from games.starts.marbles.shipped import load_missing_levels
+from identity import current
 from tests.browser.wire import Wire
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
@@ -70,6 +71,12 @@ def _quick_pages(request, settings):
     settings.STATIC_ROOT, settings.SERVESTATIC_USE_STATIC_ROOT = None, False
     if "use_site" not in request.fixturenames:
         settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture(autouse=True)
+def _no_identity(monkeypatch):
+    """A process remembers the last that it read, which would be another test's."""
+    monkeypatch.setattr(current, "_last", current.Look())
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Where Threefall departs from allauth's defaults."""
 
 import logging
+from email.utils import parseaddr, quote
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -22,6 +23,7 @@ from accounts.models import Player
 from accounts.signing_in import limits
 from accounts.signing_in.known_browsers import is_familiar
 from accounts.signing_in.proof import is_proven
+from accounts.site_name import site_name
 
 _LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
 """The limit that each kind of mail counts against."""
@@ -117,9 +119,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         listening = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         return (settings.PUBLIC_URL or listening) + urlsplit(url).path
 
+    def get_from_email(self) -> str:
+        """In the site's name, unless THREEFALL_MAIL_FROM gives another."""
+        name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+        return f'"{quote(name or site_name(self.request))}" <{address}>'
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:
-            super().send_mail(template_prefix, email, context)
+            super().send_mail(template_prefix, email, context | {"site": site_name(self.request)})
         except OSError as error:
             logger.error("A mail could not be sent through EMAIL_URL: %r", error)
             limits.refund(self.request, _LIMITS[template_prefix.rpartition("/")[2]], email.lower())

@@ -44,15 +44,20 @@ class DatabaseCache(db.DatabaseCache):
             _undeleted.add((key, version))
             raise
 
+    def forget_the_expired(self) -> int:
+        """Their keys hold visitors' addresses. Returns how many there were."""
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {self.table} WHERE expires < %s", [now])
+            return int(cursor.rowcount)
+
     def _make_room(self) -> None:
         """A full table loses what has expired, and a third of the rest if that is not enough."""
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT count(*) FROM {self.table}")
             if (count := cursor.fetchone()[0]) <= self.most_entries:
                 return
-            now = connection.ops.adapt_datetimefield_value(timezone.now())
-            cursor.execute(f"DELETE FROM {self.table} WHERE expires < %s", [now])
-            if (left := count - cursor.rowcount) > self.most_entries:
+            if (left := count - self.forget_the_expired()) > self.most_entries:
                 cursor.execute(
                     f"DELETE FROM {self.table} WHERE cache_key IN "
                     f"(SELECT cache_key FROM {self.table} ORDER BY cache_key LIMIT %s)",

@@ -6,11 +6,13 @@ this. A script that sends the bare cookie as its token has each of its posts car
 """
 
 import asyncio
+import hashlib
 import time
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
 from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -63,8 +65,15 @@ def answer_forms_once(get_response: View) -> View:
 
 
 def _fingerprint(request: HttpRequest) -> str:
-    fields = repr((request.get_full_path(), sorted(request.POST.lists())))
+    files = [(name, list(map(_digest, uploads))) for name, uploads in request.FILES.lists()]
+    fields = repr((request.get_full_path(), sorted(request.POST.lists()), sorted(files)))
     return salted_hmac(__name__, fields, algorithm="sha256").hexdigest()
+
+
+def _digest(upload: UploadedFile) -> str:
+    digest = hashlib.sha256(upload.read()).hexdigest()
+    upload.seek(0)
+    return digest
 
 
 def _claim(form: str, sender: str) -> bool:

@@ -25,7 +25,15 @@ def edit(file, old, new):
 @pytest.fixture
 def checkout(tmp_path):
     """With the toy's first version alone."""
-    for folder in ("accounts", "config", "frontend", "games", "leaderboards", "tests/tiles"):
+    for folder in (
+        "accounts",
+        "config",
+        "frontend",
+        "games",
+        "identity",
+        "leaderboards",
+        "tests/tiles",
+    ):
         shutil.copytree(ROOT / folder, tmp_path / "checkout" / folder)
     shutil.copy(ROOT / "manage.py", copy := tmp_path / "checkout")
     edit(copy / "games/__init__.py", '"games.blocks"]', '"games.blocks", "tests.tiles"]')

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.once
 
 PUBLIC = re.compile(
     r"/($|manifest|levels/|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"
-    r"|rankings/(?!rounds/))"
+    r"|identity/|contact/|privacy/|terms/|imprint/|rankings/(?!rounds/))"
 )
 """Any other address belongs to the admin, or to a round's owner."""
 SHOWN_WITH = {
@@ -40,6 +40,7 @@ CHANGED_WITH = {
     "games_pack": ("*_pack",),
     "games_revision": ("*_level",),
     "games_round": ("delete_player", "delete_competition"),
+    "identity_": ("change_identity",),
     "competitions_": ("*_competition", "change_player", "delete_player"),
     "rankings_strike": ("change_reviewedresult", "delete_player"),
     "": ("delete_player",),

@@ -27,11 +27,14 @@ from games.starts.marbles import publishing
 from games.starts.marbles.proof import prove, proven_layout
 from games.starts.opening import start_round
 from games.starts.puzzles import choosing
+from identity import current
+from identity.models import ONLY, PAGES
 from leaderboards.competitions import dailies, entries, races
 from leaderboards.competitions.standings import standings
 from leaderboards.rankings import updating
 from tests.leaderboards.support import competition, move_deadline, solution
 from tests.support.authenticators import give_a_passkey
+from tests.support.identity import give_an_identity
 from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play
 from tests.sweeps.survey import routes
@@ -74,6 +77,8 @@ def build():
     passkey = give_a_passkey(owner, LONG_TITLE)
     link = SocialAccount.objects.create(user=owner, provider=settings.OIDC["url"], uid="owner-7")
     invitation = Invitation.objects.create(title=LONG_TITLE, uses=30)
+    texts = dict.fromkeys(["welcome", *PAGES], f"# {LONG_TITLE}\n\n- {LONG_TITLE}")
+    give_an_identity(name=LONG_TITLE, accent="#ff00ff", **texts)
     Level.objects.filter(number=2).update(title=LONG_TITLE)
     edited = Level.objects.get(number=3)
     earlier = edited.current
@@ -119,6 +124,9 @@ def build():
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
         "/accounts/invitation/ token": [invitation.token, "spent"],
+        "/identity/%(digest)s.css digest": [current.read().accent_digest],
+        "digest": [current.read().logo_digest],
+        "shape": ["96"],
         "authenticator_id": [passkey.pk],
         "uidb36": [user_pk_to_url_str(owner)],
         "key": [each.key for each in (cup, past, upcoming, own_race, rivals_race, joined_race)],
@@ -147,6 +155,7 @@ def build():
         "/admin/games/round/ object_id": [cleared.pk, attempt.pk],
         "/admin/rankings/reviewedresult/ object_id": [cleared.results.get().pk],
         "/admin/competitions/competition/ object_id": [upcoming.pk, own_race.pk],
+        "/admin/identity/identity/ object_id": [ONLY],
         "/admin/r/ object_id": [1],
     }
     secrets = {

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = ("accounts", "config", "frontend", "games", "leaderboards")
+PACKAGES = ("accounts", "config", "frontend", "games", "identity", "leaderboards")
 DOMAINS = ("django", "djangojs")
 MAKEMESSAGES = """
 import sys

@@ -1,0 +1,89 @@
+"""The identity as pages need it. It is read once a request, so a change shows in every process."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+
+import django.db
+from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
+
+from identity import colours
+from identity.models import ONLY, PAGES, PRODUCT, Identity, title_of
+
+LONGEST_SHORT_NAME = 14
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str = PRODUCT
+    accent: str = ""
+    logo_digest: str = ""
+    welcome: str = ""
+    pages: tuple[str, ...] = ()
+
+    @property
+    def has_long_name(self) -> bool:
+        return len(self.name) > LONGEST_SHORT_NAME
+
+    @property
+    def links(self) -> list[tuple[str, str]]:
+        return [(reverse(page), title_of(page)) for page in self.pages]
+
+    @property
+    def accent_digest(self) -> str:
+        return self.accent and digest_of(colours.stylesheet(self.accent).encode())
+
+    @property
+    def icons(self) -> dict[str, str]:
+        """The address of each of `identity.logos.SHAPES`."""
+        shipped = {
+            "96": "logo.svg",
+            "192": "icon-192.png",
+            "512": "icon-512.png",
+            "maskable": "icon-512.png",
+        }
+        if self.logo_digest:
+            return {shape: reverse("icon", args=[self.logo_digest, shape]) for shape in shipped}
+        return {shape: static(f"img/{file}") for shape, file in shipped.items()}
+
+
+_last = Look()
+
+
+def last_known() -> Look:
+    """What this process read last. For error pages, which must not wait for the database."""
+    return _last
+
+
+def read() -> Look:
+    """Without the database, it is the last that was known."""
+    global _last
+    written = [ExpressionWrapper(~Q(**{page: ""}), BooleanField()) for page in PAGES]
+    columns = ("name", "accent", "logo_digest", "welcome", *written)
+    with suppress(django.db.Error):
+        if row := Identity.objects.filter(pk=ONLY).values_list(*columns).first():
+            name, accent, logo_digest, welcome, *has_text = row
+            pages = tuple(page for page, has in zip(PAGES, has_text, strict=True) if has)
+            _last = Look(name or PRODUCT, accent, logo_digest, welcome, pages)
+        else:
+            _last = Look()
+    return _last
+
+
+def of(request: HttpRequest) -> Look:
+    kept = vars(request)
+    look: Look = kept.get("_identity") or kept.setdefault("_identity", read())
+    return look
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """A fragment that shows none of it costs no query."""
+    return {"identity": SimpleLazyObject(lambda: of(request))}

@@ -1,0 +1,31 @@
+"""Markdown as HTML that is safe on any page. Whatever is not allowed stays as text."""
+
+import re
+from functools import lru_cache
+
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+
+ALLOWED_LINK = re.compile(r"(https?|mailto|tel):|[^:/?#]*([/?#]|$)", re.IGNORECASE)
+"""One of those schemes, or none."""
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return bool(ALLOWED_LINK.match(url))
+
+
+# A reference repeats its address at each use, so a short text could make a huge page.
+_parser = _Parser("commonmark", {"html": False, "breaks": True, "maxNesting": 10})
+_parser.disable(["image", "reference"])
+
+
+@lru_cache(maxsize=16)
+def as_html(text: str) -> SafeString:
+    tokens = _parser.parse(text)
+    # The page has a title of its own, so the text's highest heading is of the second rank.
+    headings = [token for token in tokens if token.type.startswith("heading_")]
+    ranks = sorted({token.tag for token in headings})
+    for token in headings:
+        token.tag = f"h{min(ranks.index(token.tag) + 2, 6)}"
+    return SafeString(_parser.renderer.render(tokens, _parser.options, {}))
