@@ -35,7 +35,7 @@ class IdentityForm(ChangesForm):
             "contact": forms.Textarea({"rows": 4, "class": "vLargeTextField"}),
         }
         help_texts = {
-            "name": _("Shown in titles, the header, mail and the installed app."),
+            "name": _("Shown wherever the site names itself, as in titles and the header."),
             "accent": _(
                 "For links and buttons. Each theme makes it as much darker or lighter as text "
                 "needs to stay readable."

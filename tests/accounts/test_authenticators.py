@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.authenticators import forms
 from accounts.models import Device, Player
 from accounts.signing_in.ways import Ways, passkeys_work
+from identity.models import Identity
 from tests.support.authenticators import (
     Passkey,
     code_of,
@@ -51,6 +52,14 @@ def passkey(browser, owner):
 def rescue(*arguments):
     call_command("rescue", *arguments, stdout=(said := StringIO()))
     return said.getvalue()
+
+
+def test_apps_and_passkeys_are_told_the_sites_name(browser, owner):
+    Identity.objects.create(pk=1, name="Our Club")
+    browser.sign_in()
+
+    assert "issuer=Our%20Club" in browser.get("/accounts/2fa/app/").text
+    assert '"name": "Our Club"' in json.dumps(options_in(browser.get(NEW_PASSKEY)))
 
 
 def test_an_app_is_added_with_the_key_first_shown_and_then_asked_for(browser, other_browser, owner):

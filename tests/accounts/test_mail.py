@@ -8,6 +8,7 @@ from allauth.account.models import EmailAddress
 from accounts.models import Device
 from accounts.sessions.devices import SIGNED_IN_KEY
 from accounts.sessions.store import SessionStore
+from identity.models import Identity
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.services import free_port
 
@@ -49,6 +50,20 @@ def test_a_verified_address_resets_the_password(ada, mailbox):
     assert "/accounts/login/" in ada.get("/accounts/").url
     assert "This link has expired" in ada.get(link).text
     assert ada.sign_in(ada.name, NEW["password1"]).get("/accounts/").url.endswith("/accounts/")
+
+
+def test_mail_bears_the_sites_name(ada, mailbox):
+    Identity.objects.create(pk=1, name=(name := 'Zoë’s "Club", <b> & Co'))
+    add(ada)
+    ada.post(urlsplit(mailbox.link()).path)
+    ask_for_reset(Visitor(ada.url))
+
+    assert len(mailbox) == 2
+    for mail in mailbox:
+        [sender] = mail["From"].addresses
+        assert (sender.display_name, sender.addr_spec) == (name, "threefall@localhost")
+        assert name in mail["Subject"]
+        assert name in mail.get_content()
 
 
 def test_links_ignore_the_host_header_and_a_removed_address_gets_none(ada, mailbox):

@@ -1,4 +1,7 @@
+from io import StringIO
+
 from django.core.cache import cache
+from django.core.management import call_command
 
 from config.database.cache import DatabaseCache
 
@@ -27,3 +30,11 @@ def test_a_cache_that_is_still_full_drops_a_third(db):
         small.set(key, key, 60)
 
     assert list(small.get_many("abcdefg")) == list("cdefg")
+
+
+def test_housekeeping_drops_what_has_expired(db):
+    cache.set("old", 1, timeout=-1)
+    cache.set("new", 2, timeout=60)
+    call_command("housekeeping", stdout=StringIO())
+
+    assert (cache.delete("old"), cache.delete("new")) == (False, True)
