@@ -15,6 +15,7 @@ from accounts.site_name import site_name
 
 PEOPLE = ("accounts", "auth", "account")
 """The apps that share one heading."""
+ON_THE_HOME_PAGE = "config.chore"
 
 
 def hidden_models() -> set[str]:
@@ -22,13 +23,14 @@ def hidden_models() -> set[str]:
 
     A whole app is hidden while its AppConfig says `switched_off`.
     """
-    hidden = {"account.emailconfirmation", "accounts.device"}
+    pageless = (model for model in apps.get_models() if not admin.site.is_registered(model))
+    hidden = {model._meta.label_lower for model in pageless} - {ON_THE_HOME_PAGE}
     if not settings.MAIL:
         hidden.add("account.emailaddress")
     if settings.SIGN_UP:
         hidden.add("accounts.invitation")
     for app in apps.get_app_configs():
-        if getattr(app, "switched_off", False) or app.label in ("mfa", "socialaccount"):
+        if getattr(app, "switched_off", False):
             hidden.update(model._meta.label_lower for model in app.get_models())
     return hidden
 

@@ -194,3 +194,13 @@ def test_staff_cannot_disable_a_password_that_is_the_last_way_in(client, staff, 
 
     assert client.post(page, form).status_code == 302
     assert not Player.objects.get(pk=owner.pk).has_usable_password()
+
+
+def test_no_permission_is_offered_that_opens_nothing(client, staff):
+    client.force_login(staff)
+    page = client.get("/admin/auth/group/add/").text
+
+    assert "Can view chore" in page
+    assert "Can change level" in page
+    for model in ("receipt", "content type", "log entry", "permission", "revision"):
+        assert f"Can change {model}" not in page
