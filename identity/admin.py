@@ -43,7 +43,7 @@ class IdentityAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             look += ["remove_logo"] * has_logo + ["logo", "shown"]
         about_texts = _(
             "Write in Markdown: # Heading, **bold**, - list, [link](https://example.org). HTML and "
-            "images are not shown. A page is published, and linked from the footer and from "
+            "images do not work. A page is published, and linked from the footer and from "
             "sign-up, once it has text."
         )
         texts = ["welcome", "contact", "terms", "imprint", "privacy", "lists_storage"]

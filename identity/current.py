@@ -30,6 +30,10 @@ class Look:
     pages: tuple[str, ...] = ()
 
     @property
+    def is_named(self) -> bool:
+        return self.name != PRODUCT
+
+    @property
     def has_long_name(self) -> bool:
         return len(self.name) > LONGEST_SHORT_NAME
 

@@ -3,9 +3,12 @@
 const input = document.querySelector("input[data-most]");
 
 if (input instanceof HTMLInputElement) {
+  const refusal = Object.assign(document.createElement("p"), { role: "alert" });
+  input.closest(".form-row")?.prepend(refusal);
   input.addEventListener("change", () => {
     const tooLarge = (input.files?.[0]?.size ?? 0) > Number(input.dataset.most);
-    input.setCustomValidity(tooLarge ? (input.dataset.refusal ?? "") : "");
-    if (!input.reportValidity()) input.value = "";
+    refusal.classList.toggle("errornote", tooLarge);
+    refusal.textContent = tooLarge ? (input.dataset.refusal ?? "") : "";
+    if (tooLarge) input.value = "";
   });
 }
