@@ -71,9 +71,9 @@ def read() -> Look:
     """Without the database, it is the last that was known."""
     global _last
     written = [ExpressionWrapper(~Q(**{page: ""}), BooleanField()) for page in PAGES]
-    columns = ("name", "accent", "logo_digest", "welcome", *written)
+    rows = Identity.objects.values_list("name", "accent", "logo_digest", "welcome", *written)
     with suppress(django.db.Error):
-        if row := Identity.objects.filter(pk=ONLY).values_list(*columns).first():
+        if row := rows.filter(pk=ONLY).first():
             name, accent, logo_digest, welcome, *has_text = row
             pages = tuple(page for page, has in zip(PAGES, has_text, strict=True) if has)
             _last = Look(name or PRODUCT, accent, logo_digest, welcome, pages)

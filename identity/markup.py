@@ -16,7 +16,7 @@ class _Parser(MarkdownIt):
 
 
 # A reference repeats its address at each use, so a short text could make a huge page.
-_parser = _Parser("commonmark", {"html": False, "breaks": True, "maxNesting": 10})
+_parser = _Parser("commonmark", {"html": False, "breaks": True})
 _parser.disable(["image", "reference"])
 
 
