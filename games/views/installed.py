@@ -12,23 +12,29 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from identity import current
+from identity.logos import SHAPES
+
+SMALLEST_ICON = 192
+
 
 @require_safe
-@cache_control(max_age=3600)
+@cache_control(no_cache=True)
 def manifest(request: HttpRequest) -> HttpResponse:
     """A view, since the icons' names carry their hashes."""
+    look = current.of(request)
     icons = [
         {
-            "src": static(f"img/icon-{size}.png"),
-            "sizes": f"{size}x{size}",
+            "src": look.icons[shape],
+            "sizes": f"{side}x{side}",
             "type": "image/png",
-            "purpose": purpose,
+            "purpose": "maskable" if shape == "maskable" else "any",
         }
-        for size in (192, 512)
-        for purpose in ("any", "maskable")
+        for shape, (side, _share) in SHAPES.items()
+        if side >= SMALLEST_ICON
     ]
     description = {
-        "name": "Threefall",
+        "name": look.name,
         "description": _("Puzzles in which three of a colour make things fall into place."),
         "start_url": reverse("home"),
         "display": "standalone",
@@ -42,18 +48,22 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @require_safe
 @cache_control(no_cache=True)
 def offline(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_offline_page())
+
+
+def _offline_page() -> str:
     """The browser keeps it, so it is made without the request and knows of no player."""
-    return HttpResponse(render_to_string("offline.html"))
+    return render_to_string("offline.html", {"identity": current.read()})
 
 
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Its scope is the folder of its address, so it cannot be a static file itself."""
-    page = render_to_string("offline.html")
+    page = _offline_page()
     kept = {
         "page": reverse("offline"),
-        "files": sorted(set(re.findall(r'(?:href|src)="([^"]+\.(?:css|js|svg))"', page))),
+        "files": sorted(set(re.findall(r'(?:href|src)="([^"]+\.(?:css|js|png|svg))"', page))),
         "version": hashlib.sha256(page.encode()).hexdigest()[:12],
     }
     script = json.dumps(static("pages/offline/worker.js"))

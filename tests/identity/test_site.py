@@ -11,6 +11,7 @@ from django.db import OperationalError, connection
 from django.template.loader import render_to_string
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils.html import escape
 from PIL import Image
 
@@ -112,6 +113,16 @@ def test_a_colour_and_a_logo_get_new_addresses_when_they_change(client, admin):
 
     admin.post(FORM, {"remove_logo": "on"})
     assert (files(), Icon.objects.count()) == ([], 0)
+
+
+def test_the_offline_page_is_kept_with_its_colour_and_logo(db, client):
+    give_an_identity(accent="#ff00ff")
+    named = set(re.findall(r'"(/identity/[^"]+)"', client.get(reverse("offline")).text))
+
+    assert len(named) == 3
+    assert named == set(
+        re.findall(r'"(/identity/[^"]+)"', client.get(reverse("service_worker")).text)
+    )
 
 
 def test_the_same_form_with_another_file_is_no_repeat(admin):

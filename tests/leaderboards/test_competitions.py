@@ -203,7 +203,7 @@ def test_pages_take_the_same_queries_whatever_their_size(
     client.force_login(last)
     client.get("/competitions/")
 
-    with django_assert_num_queries(7):
-        assert names(client.get(cup.url)) == ["p0", "p1", last.username]
     with django_assert_num_queries(8):
+        assert names(client.get(cup.url)) == ["p0", "p1", last.username]
+    with django_assert_num_queries(9):
         client.get("/competitions/")

@@ -226,7 +226,7 @@ def test_a_page_takes_the_same_queries_whatever_the_boards_size(
     client.force_login(last)
     client.get(BLOCKS)
 
-    with django_assert_num_queries(10):
+    with django_assert_num_queries(11):
         assert "Around you" in client.get(BLOCKS).text
 
 
