@@ -68,13 +68,14 @@ def test_a_page_is_linked_once_it_has_text(client, admin, staff):
 
     assert "Be <strong>kind</strong>." in client.get("/terms/").text
     assert "Hello, <em>class</em>." in client.get("/").text
-    stage = admin.get(marbles_round(staff).get_absolute_url()).text
-    assert "<footer" not in stage
-    for page, links in (
-        (client.get("/").text, 1),
-        (client.get("/accounts/signup/").text, 2),
-        (stage, 1),
+    round = marbles_round(staff).get_absolute_url()
+    assert "<footer" not in admin.get(round).text
+    for who, path, links in (
+        (client, "/", 1),
+        (client, "/accounts/signup/", 2),
+        (admin, f"{round}menu/", 1),
     ):
+        page = who.get(path).text
         assert page.count('href="/terms/"') == links
         assert "/imprint/" not in page
 
