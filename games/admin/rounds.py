@@ -5,7 +5,8 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -13,6 +14,9 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from accounts.data.spreadsheets import Spreadsheet
+from accounts.models import Player
+from games.admin import downloads
 from games.admin.base import PageAdmin
 from games.catalogue import GAMES
 from games.models import Purpose, Round
@@ -63,16 +67,38 @@ class RoundAdmin(PageAdmin):
     fields = [*TERMS, "started_at", "played_at", *COUNTERS]
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(require_safe(self.replay_view))
+        replay, results, table = map(
+            self._for_viewers, [self.replay_view, self.results_view, self.players_by_level_view]
+        )
         return [
-            path("<int:round_id>/replay/", view, name="games_round_replay"),
-            path("<int:round_id>/replay/<int:chunk>/", view),
+            path("<int:round_id>/replay/", replay, name="games_round_replay"),
+            path("<int:round_id>/replay/<int:chunk>/", replay),
+            path("results.csv", results, name="games_round_results"),
+            path("players-by-level.csv", table, name="games_round_players_by_level"),
             *super().get_urls(),
         ]
 
+    def _for_viewers(self, view: Any) -> Any:
+        def guarded(request: HttpRequest, **values: int) -> Any:
+            if not self.has_view_permission(request):
+                raise PermissionDenied
+            return view(request, **values)
+
+        return self.admin_site.admin_view(require_safe(guarded))
+
+    def results_view(self, request: HttpRequest) -> Spreadsheet:
+        """Of the rounds that the list's search and filters have chosen."""
+        try:
+            return downloads.results(self.get_changelist_instance(request).queryset)
+        except IncorrectLookupParameters:
+            raise BadRequest from None
+
+    def players_by_level_view(self, request: HttpRequest) -> Spreadsheet:
+        """Only the list of players shows those who have no round."""
+        players = self.admin_site.get_model_admin(Player)
+        return downloads.players_by_level(with_idle_players=players.has_view_permission(request))
+
     def replay_view(self, request: HttpRequest, round_id: int, chunk: int | None = None) -> Any:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
         if (round := get_object_or_404(Round, pk=round_id)).sealed:  # Staff may be entrants too.
             raise PermissionDenied(_("Its moves are hidden until its competition has ended."))
         return replay_of(request, current.now(round)) if chunk is None else turns_of(round, chunk)

@@ -3,15 +3,22 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
 
 from accounts.admin.old_pages import ChangesForm, SavesChanges
+from accounts.data.spreadsheets import Spreadsheet
 from leaderboards.competitions.endings import call_off
 from leaderboards.competitions.forms import START_FIELDS, ScheduleForm
 from leaderboards.competitions.models import Competition, Use
-from leaderboards.flags import FlaggedAdmin
+from leaderboards.competitions.standings import standings
+from leaderboards.flags import FlaggedAdmin, behind
 
 _TERMS = ["game", "starts_at", "ends_at", "attempts"]
 
@@ -24,7 +31,7 @@ def _is_fixed(competition: Competition | None) -> bool:
 @admin.register(Competition)
 class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     flag = "COMPETITIONS"
-    list_display = ["name", "use", *_TERMS]
+    list_display = ["name", "use", *_TERMS, "download"]
     list_filter = ["use"]
     search_fields = ["title"]
     ordering = ["-id"]
@@ -36,6 +43,30 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     @admin.display(description=_("Game"), ordering="game_name")
     def game(self, competition: Competition) -> str:
         return str(competition.game)
+
+    @admin.display(description=_("Standings"))
+    def download(self, competition: Competition) -> str:
+        url = reverse("admin:competitions_competition_standings", args=[competition.pk])
+        return format_html('<a href="{}" download>{}</a>', url, _("Download CSV"))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_safe(self.standings_view))
+        own = path("<int:object_id>/standings.csv", view, name="competitions_competition_standings")
+        return [*behind(self.flag, [own]), *super().get_urls()]
+
+    def standings_view(self, request: HttpRequest, object_id: int) -> Spreadsheet:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        competition = get_object_or_404(self.get_queryset(request), pk=object_id)
+        columns = competition.game.columns
+        headings = [gettext("Place"), gettext("Player")]
+        headings += [gettext("Status"), *(str(column.heading) for column in columns)]
+        rows = (
+            [line.place, line.name, line.status_in_words]
+            + [getattr(line, column.key) if line.place else None for column in columns]
+            for line in standings(competition)
+        )
+        return Spreadsheet(f"standings-{competition.pk}", headings, rows)
 
     def view_on_site(self, competition: Competition) -> str:
         return competition.url
