@@ -52,7 +52,7 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_safe(self.standings_view))
         own = path("<int:object_id>/standings.csv", view, name="competitions_competition_standings")
-        return [*behind(self.flag, [own]), *super().get_urls()]
+        return [*behind("COMPETITIONS", [own]), *super().get_urls()]
 
     def standings_view(self, request: HttpRequest, object_id: int) -> Spreadsheet:
         if not self.has_view_permission(request):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Least
 from django.utils import timezone
 
@@ -30,6 +31,11 @@ def early_deadlines(round_ids: Collection[int]) -> dict[int, datetime]:
 def call_off(competition: Competition) -> None:
     """Deletes it. Its rounds end now, and stay in their players' histories."""
     rounds = Round.objects.filter(attempt__entrant__competition=competition)
-    rounds.update(deadline=Least("deadline", timezone.now()), origin_url="")
-    recheck_round(*rounds.values_list("pk", flat=True))
+    rounds.update(origin_url="")
+    end_now(rounds)
     competition.delete()
+
+
+def end_now(rounds: QuerySet[Round]) -> None:
+    rounds.update(deadline=Least("deadline", timezone.now()))
+    recheck_round(*rounds.values_list("pk", flat=True))

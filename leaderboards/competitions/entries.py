@@ -8,16 +8,16 @@ from games.models import Purpose, Round
 from games.starts.opening import Terms, start_round
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow, start_of
-from leaderboards.competitions.standings import settle
+from leaderboards.competitions.races import held
 
 
 def enter(competition: Competition, player: Player) -> Entrant:
     """Locks the entrant, so that two devices take turns."""
-    with transaction.atomic():
-        if competition.use == Use.RACE:  # It can end early, but never just as someone joins.
-            competition = Competition.objects.select_for_update().get(pk=competition.pk)
-            settle(competition)
-        if competition.phase not in ("closing", "final"):
+    is_race = competition.use == Use.RACE  # It can end early, but never just as someone joins.
+    with held(competition) if is_race else transaction.atomic():
+        if is_race and competition.removed.contains(player):
+            raise NotNow(_("You cannot join, as the host has removed you."))
+        if not competition.is_over:
             entrants = Entrant.objects.select_for_update()
             return entrants.get_or_create(competition=competition, player=player)[0]
     raise NotNow(_("This competition is over."))

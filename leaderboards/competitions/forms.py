@@ -28,6 +28,7 @@ class RaceForm(forms.Form):
     minutes = forms.TypedChoiceField(
         label=_("Minutes"), choices=[(n, n) for n in races.MINUTES], coerce=int, initial=5
     )
+    stay_out = forms.BooleanField(label=_("I only host, and do not race"), required=False)
 
 
 _StartForm = type("StartForm", (forms.Form,), dict(START_FIELDS))

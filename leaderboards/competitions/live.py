@@ -16,7 +16,7 @@ from games.live.threads import Worker
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.refusal import Refusal
 from games.rules.engine import Json
-from leaderboards.competitions.models import Competition
+from leaderboards.competitions.models import Competition, Use
 from leaderboards.competitions.races import host_of
 from leaderboards.competitions.standings import Line, standings
 
@@ -42,29 +42,42 @@ class Snapshot(NamedTuple):
     lines: dict[int, Line]
     """By player, in order."""
     read_ms: int
+    hosts: frozenset[int]
+    """Of a race: its host, or else its entrants."""
+    removed: frozenset[int]
 
     @classmethod
     def of(cls, competition: Competition) -> "Snapshot":
         read_ms, lines = now_ms(), standings(competition)
         starts_at, ends_at = competition.starts_at, competition.ends_at
+        host, by_player = host_of(competition), {line.player: line for line in lines}
+        hosts = removed = frozenset[int]()
+        if competition.use == Use.RACE:
+            hosts = frozenset([host.pk] if host else by_player)
+            removed = frozenset(competition.removed.values_list("pk", flat=True))
         shared = {
             "type": "standings",
             "phase": competition.phase,
             "starts_ms": starts_at and to_ms(starts_at),
             "ends_ms": ends_at and to_ms(ends_at),
-            "hosted": competition.phase == "gathering" and bool(host_of(competition)),
+            "hosted": competition.phase == "gathering" and bool(host),
+            "cancelled": competition.cancelled,
+            "rematch": competition.rematch_id is not None,
             "entrants": len(lines),
             "top": [_public(line) for line in lines[:TOP]],
         }
-        return cls(shared, {line.player: line for line in lines}, read_ms)
+        return cls(shared, by_player, read_ms, hosts, removed)
+
+    def about(self, player: int | None) -> Json:
+        own = self.lines.get(player or 0)
+        return {
+            "own": own and _public(own),
+            "hosting": player in self.hosts,
+            "removed": player in self.removed,
+        }
 
     def seen_by(self, player: int | None) -> Json:
-        own = self.lines.get(player or 0)
-        return self.shared | {
-            "own": own and _public(own),
-            "read_ms": self.read_ms,
-            "now_ms": now_ms(),
-        }
+        return self.shared | self.about(player) | {"read_ms": self.read_ms, "now_ms": now_ms()}
 
 
 def _public(line: Line) -> Json:
@@ -112,10 +125,11 @@ class LiveStandings:
         before, self.shown = self.shown, snapshot
         same = before and snapshot and before.shared == snapshot.shared
         for viewer in tuple(self.viewers):
-            key = viewer.player or 0
             if not snapshot:
                 await viewer.dismiss()
-            elif not (same and before and before.lines.get(key) == snapshot.lines.get(key)):
+            elif not (
+                same and before and before.about(viewer.player) == snapshot.about(viewer.player)
+            ):
                 await viewer.deliver(encode(snapshot.seen_by(viewer.player)))
                 await asyncio.sleep(0)  # Moves go first.
 

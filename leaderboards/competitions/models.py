@@ -71,6 +71,13 @@ class Competition(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="races"
     )
     minutes = models.PositiveSmallIntegerField(null=True, editable=False)
+    cancelled = models.BooleanField(default=False, editable=False)
+    removed = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, editable=False, related_name="races_removed_from"
+    )
+    rematch = models.OneToOneField(
+        "self", models.SET_NULL, null=True, editable=False, related_name="+"
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -120,6 +127,10 @@ class Competition(models.Model):
         return (
             "upcoming" if now < self.starts_at else "running" if now <= self.ends_at else "closing"
         )
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in ("closing", "final")
 
 
 class Entrant(models.Model):

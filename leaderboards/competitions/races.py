@@ -1,5 +1,7 @@
 """Private races: made by a player, joined by link, started by the host."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -12,6 +14,7 @@ from accounts.models import Player
 from games.game import Game
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.competitions.openings import NotNow, start_of
+from leaderboards.competitions.standings import settle
 
 COUNTDOWN = timedelta(seconds=5)
 MINUTES = (3, 5, 10, 20)
@@ -19,7 +22,9 @@ RACES_PER_DAY = 50
 
 
 @transaction.atomic
-def create(host: Player, game: Game, choice: str | None, minutes: int) -> Competition:
+def create(
+    host: Player, game: Game, choice: str | None, minutes: int, stays_out: bool = False
+) -> Competition:
     """`choice` is from the game's form field. Raises NoSuchStart or NotNow."""
     Player.objects.select_for_update(no_key=True).get(pk=host.pk)  # Or two could pass the count.
     lately = host.races.filter(created_at__gt=timezone.now() - timedelta(days=1))
@@ -37,8 +42,18 @@ def create(host: Player, game: Game, choice: str | None, minutes: int) -> Compet
         host=host,
         minutes=minutes,
     )
-    race.entrants.create(player=host)
+    if not stays_out:
+        race.entrants.create(player=host)
     return race
+
+
+@contextmanager
+def held(race: Competition) -> Iterator[None]:
+    """Brings the race up to date. Meanwhile nobody else starts, ends, joins or leaves it."""
+    with transaction.atomic():
+        race.refresh_from_db(from_queryset=Competition.objects.select_for_update())
+        settle(race)
+        yield
 
 
 def host_of(race: Competition) -> Player | None:
@@ -46,7 +61,7 @@ def host_of(race: Competition) -> Player | None:
 
 
 def may_start(race: Competition, player: Player) -> bool:
-    """The host may. If the host's account is gone, so may any entrant."""
+    """The race or its rematch. The host may, and if the host's account is gone, any entrant."""
     if host := host_of(race):
         return host == player
     return race.use == Use.RACE and race.entrants.filter(player=player).exists()
@@ -56,14 +71,25 @@ def start(race: Competition, player: Player) -> None:
     """Begin the countdown. A second call changes nothing."""
     if not may_start(race, player):
         raise NotNow(_("Only the host can start the race."))
+    if race.phase != "gathering":
+        return
     start_of(race)  # Before the countdown, so that nobody's time goes on waiting for it.
-    starts_at = timezone.now() + COUNTDOWN
-    Competition.objects.filter(pk=race.pk, starts_at=None).update(
-        starts_at=starts_at, ends_at=starts_at + timedelta(minutes=race.minutes or 0)
-    )
+    with held(race):
+        if race.phase == "gathering":
+            if not race.entrants.exists():
+                raise NotNow(_("Nobody has joined yet."))
+            race.starts_at = timezone.now() + COUNTDOWN
+            race.ends_at = race.starts_at + timedelta(minutes=race.minutes or 0)
+            race.save(update_fields=["starts_at", "ends_at"])
 
 
 def leave(race: Competition, player: Player) -> None:
-    if race.phase != "gathering" or race.host == player:
-        raise NotNow(_("Only those invited can leave a race, and only before its countdown."))
-    race.entrants.filter(player=player, attempts=None).delete()
+    """A host who leaves is still its host."""
+    if race.use != Use.RACE:
+        raise NotNow(_("You can leave only a race, and only before its countdown."))
+    with held(race):
+        if not (own := race.entrants.filter(player=player)).exists():
+            return
+        if race.phase != "gathering":
+            raise NotNow(_("You can leave only a race, and only before its countdown."))
+        own.delete()

@@ -14,5 +14,11 @@ urlpatterns = behind(
         path("<slug:key>/join/", views.join, name="join"),
         path("<slug:key>/start/", views.start, name="start"),
         path("<slug:key>/leave/", views.leave, name="leave"),
+        path("<slug:key>/projector/", views.projector, name="projector"),
+        path("<slug:key>/entrants/", views.entrants, name="entrants"),
+        path("<slug:key>/remove/", views.remove, name="remove"),
+        path("<slug:key>/readmit/", views.readmit, name="readmit"),
+        path("<slug:key>/cancel/", views.cancel, name="cancel"),
+        path("<slug:key>/rematch/", views.rematch, name="rematch"),
     ],
 )

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +23,7 @@ from games.catalogue import GAMES
 from games.models import Round
 from games.rounds import log
 from games.starts.base import NoSuchStart
-from leaderboards.competitions import dailies, entries, races
+from leaderboards.competitions import dailies, entries, hosting, qr, races
 from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
 from leaderboards.competitions.models import Competition, Entrant, Use
@@ -32,15 +34,16 @@ PAST_PER_PAGE = 10
 LOBBY_LIFE = timedelta(days=1)
 """A race that was never started leaves the list after this. Its link goes on working."""
 
-Action = Callable[[HttpRequest, Competition, Player], Round | None]
+Action = Callable[[HttpRequest, Competition, Player], Round | Competition | None]
 
 
 def index(request: HttpRequest) -> HttpResponse:
     now, today = timezone.now(), dailies.todays()
     own = Entrant.objects.filter(player=request.user.pk or 0)
+    hosted = Q(host=request.user.pk or 0)
     field = Entrant.objects.filter(competition=OuterRef("pk"))
     visible = Competition.objects.filter(
-        Q(use__in=[Use.SCHEDULED, Use.DAILY]) | Q(pk__in=own.values("competition"))
+        Q(use__in=[Use.SCHEDULED, Use.DAILY]) | Q(pk__in=own.values("competition")) | hosted
     )
     # The list shows ends and places, which are stored when the standings are frozen.
     unfrozen = visible.filter(Exists(field), final=False).exclude(ends_at=None)
@@ -71,20 +74,49 @@ def index(request: HttpRequest) -> HttpResponse:
 @never_cache
 def competition(request: HttpRequest, key: str) -> HttpResponse:
     shown = get_object_or_404(Competition.objects.select_related("host"), key=key)
+    return render(request, "competitions/competition.html", _about(request, shown))
+
+
+@never_cache
+def projector(request: HttpRequest, key: str) -> HttpResponse:
+    """For anyone with the link, so that the room's computer need not be signed in."""
+    race = get_object_or_404(Competition, key=key, use=Use.RACE)
+    if "rematch" in request.GET and race.rematch:
+        return redirect("competitions:projector", race.rematch.key)
+    context = _about(request, race)
+    context["qr_code"] = qr.picture_of(context["link"])
+    return render(request, "competitions/projector.html", context)
+
+
+@never_cache
+def entrants(request: HttpRequest, key: str) -> HttpResponse:
+    """A fragment, for the host to choose whom to remove."""
+    race = get_object_or_404(Competition, key=key, use=Use.RACE)
+    if races.host_of(race) != request.user:
+        raise PermissionDenied(_("Only the host can do that."))
+    others = Player.objects.filter(is_active=True).exclude(races=race).order_by("name_key")
+    context = {
+        "race": race,
+        "entrants": others.filter(entries__competition=race),
+        "removed": others.filter(races_removed_from=race) if race.phase == "gathering" else [],
+    }
+    return render(request, "competitions/entrants.html", context)
+
+
+def _about(request: HttpRequest, shown: Competition) -> dict[str, Any]:
     snapshot = Snapshot.of(shown)
     player = request.user if isinstance(request.user, Player) else None
     rounds = Round.objects.filter(attempt__entrant__competition=shown, player=player or 0)
     attempts = log.heads(rounds.order_by("attempt__number"))
     page = Paginator(list(snapshot.lines.values()), TOP).get_page(request.GET.get("page"))
     own = snapshot.lines.get(player.pk) if player else None
-    context = {
+    return {
         "competition": shown,
         "phase": snapshot.shared["phase"],
         "frame": snapshot.seen_by(request.user.pk),
         "columns": shown.game.columns,
         "terms": shown.game.starts.competition_terms(shown.setup),
         "move_limit": shown.day and move_limit_of(shown),
-        "choice": shown.game.starts.competition_start(shown.setup, shown.coded_title).choice,
         "page": page,
         "own": own,
         "lines": [*page, own] if own and own not in page else page,
@@ -92,9 +124,9 @@ def competition(request: HttpRequest, key: str) -> HttpResponse:
         "next_attempt": len(attempts) + 1 if len(attempts) < shown.attempts else None,
         "may_start": player and races.may_start(shown, player),
         "host": races.host_of(shown),
+        "hosts": player and player == shown.host,
         "link": request.build_absolute_uri(shown.url),
     }
-    return render(request, "competitions/competition.html", context)
 
 
 @require_POST
@@ -106,7 +138,8 @@ def new_race(request: HttpRequest) -> HttpResponse:
         return render(request, "400.html", {"reason": reason}, status=400)
     game, minutes = GAMES[form.cleaned_data["game"]], form.cleaned_data["minutes"]
     try:
-        race = races.create(request.user, game, request.POST.get(game.starts.field), minutes)
+        choice, stays_out = request.POST.get(game.starts.field), form.cleaned_data["stay_out"]
+        race = races.create(request.user, game, choice, minutes, stays_out)
         return redirect(race.url)
     except NoSuchStart as error:
         return render(request, "400.html", {"reason": str(error)}, status=400)
@@ -115,7 +148,7 @@ def new_race(request: HttpRequest) -> HttpResponse:
 
 
 def _action(act: Action) -> Callable[[HttpRequest, str], HttpResponse]:
-    """A button on a competition's page. It leads to a round, or back with any refusal."""
+    """A button on a competition's page. It leads on, or back with any refusal."""
 
     @require_POST
     @wraps(act)
@@ -124,20 +157,27 @@ def _action(act: Action) -> Callable[[HttpRequest, str], HttpResponse]:
         if not isinstance(request.user, Player):
             return redirect_to_login(competition.url)
         try:
-            return redirect(act(request, competition, request.user) or competition.url)
+            after = act(request, competition, request.user) or competition
         except NotNow as refusal:
             messages.error(request, str(refusal))
-            return redirect(competition.url)
+            after = competition
+        if isinstance(after, Round):
+            return redirect(after)
+        if request.POST.get("from") == "projector":
+            return redirect("competitions:projector", after.key)
+        return redirect(after.url)
 
     return view
 
 
+def _number(text: str) -> int:
+    """Zero for anything else."""
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
 @_action
 def play(request: HttpRequest, competition: Competition, player: Player) -> Round:
-    number = request.POST.get("attempt", "1")
-    return entries.attempt(
-        competition, player, int(number) if number.isdecimal() and len(number) < 4 else 0
-    )
+    return entries.attempt(competition, player, _number(request.POST.get("attempt", "1")))
 
 
 @_action
@@ -153,3 +193,24 @@ def start(request: HttpRequest, competition: Competition, player: Player) -> Non
 @_action
 def leave(request: HttpRequest, competition: Competition, player: Player) -> None:
     races.leave(competition, player)
+
+
+@_action
+def remove(request: HttpRequest, competition: Competition, player: Player) -> None:
+    hosting.remove(competition, player, _number(request.POST.get("player", "")))
+
+
+@_action
+def readmit(request: HttpRequest, competition: Competition, player: Player) -> None:
+    hosting.readmit(competition, player, _number(request.POST.get("player", "")))
+    messages.success(request, _("They can join again."))
+
+
+@_action
+def cancel(request: HttpRequest, competition: Competition, player: Player) -> None:
+    hosting.cancel(competition, player)
+
+
+@_action
+def rematch(request: HttpRequest, competition: Competition, player: Player) -> Competition:
+    return hosting.rematch(competition, player)

@@ -7,10 +7,12 @@ from html import unescape
 from django.utils import timezone
 
 from games.catalogue import GAMES
-from games.models import Level
+from games.models import Level, Round
 from games.rounds.entry import to_ms
+from leaderboards.competitions import entries, races
 from leaderboards.competitions.models import Competition
 from leaderboards.rankings import updating
+from tests.browser.support import BOARDS
 from tests.support.rounds import blocks_round, marbles_round, new_player, play, state_of
 
 BOTH_ON = {"THREEFALL_RANKINGS": "on", "THREEFALL_COMPETITIONS": "on"}
@@ -77,3 +79,34 @@ def move_deadline(competition, seconds):
     for entrant in competition.entrants.all():
         entrant.player.rounds.filter(attempt__entrant=entrant).update(deadline=competition.ends_at)
     return to_ms(competition.ends_at)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def board_on(page):
+    page.wait_for_url(re.compile(r"/rounds/\d+/$"))
+    round = Round.objects.get(pk=page.url.split("/")[-2])
+    return BOARDS[round.game_name](page, round).ready()
+
+
+def rows(page):
+    return page.locator("#standings tbody tr")
+
+
+def begin(race):
+    """Starts it, and skips the countdown."""
+    races.start(race, race.host)
+    Competition.objects.filter(pk=race.pk).update(starts_at=timezone.now())
+    race.refresh_from_db()
+
+
+def under_way(game, *players):
+    """A race past its countdown, and each player's round."""
+    race = races.create(players[0], game, "5", 3)
+    if game.name == "marbles":
+        race.setup = Level.objects.get(number=1).current.layout
+        race.save(update_fields=["setup"])
+    begin(race)
+    return race, *(entries.attempt(race, player, 1) for player in players)

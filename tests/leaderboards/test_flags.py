@@ -29,7 +29,10 @@ def test_each_flag_opens_its_own_pages_links_and_admin(
     }
     buttons = {
         "rankings": ["/rankings/join/", "/rankings/leave/"],
-        "competitions": [f"{link}{name}/" for name in ("join", "start", "play", "leave")],
+        "competitions": [
+            f"{link}{name}/"
+            for name in ("join", "start", "play", "leave", "remove", "readmit", "cancel", "rematch")
+        ],
     }
     admin = {"rankings": "reviewedresult", "competitions": "competition"}
     around = ["/", "/admin/", "/history/", round.get_absolute_url(), ordinary.get_absolute_url()]

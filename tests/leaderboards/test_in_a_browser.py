@@ -6,42 +6,23 @@ from playwright.sync_api import expect
 
 from accounts.models import Player
 from games.blocks.game import GAME as BLOCKS
-from games.models import Round
 from leaderboards.competitions import entries, races
 from leaderboards.competitions.live import TOP
-from tests.browser.support import BOARDS, PHONE, violations
+from tests.browser.support import PHONE, violations
 from tests.browser.wire import Wire
-from tests.leaderboards.support import blocks_result, clear, competition, listed, move_deadline
+from tests.leaderboards.support import (
+    blocks_result,
+    board_on,
+    clear,
+    competition,
+    listed,
+    move_deadline,
+    press,
+    rows,
+)
 from tests.support.clients import PASSWORD, Visitor, new_name
 from tests.support.rounds import begun, blocks_round
 from tests.support.services import wait_until
-
-
-@pytest.fixture
-def signed_in(arena, new_page):
-    """Gives a new player and their browser, on one of the two processes."""
-
-    def open_(process=0, **browser):
-        url = arena.servers[process].url
-        visitor = Visitor(url).sign_up()
-        player = Player.objects.named(visitor.name).get()
-        player.preferences = {"speed": "instant"}
-        player.save(update_fields=["preferences"])
-        page = new_page(base_url=url, **browser)
-        page.context.add_cookies(visitor.browser_cookies)
-        return player, page
-
-    return open_
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def board_on(page):
-    page.wait_for_url(re.compile(r"/rounds/\d+/$"))
-    round = Round.objects.get(pk=page.url.split("/")[-2])
-    return BOARDS[round.game_name](page, round).ready()
 
 
 def end(board):
@@ -53,10 +34,6 @@ def end(board):
 def delete_account(arena, player):
     visitor = Visitor(arena.servers[1].url).sign_in(player.username)
     assert visitor.post("/accounts/delete/", {"password": PASSWORD}).status_code == 302
-
-
-def rows(page):
-    return page.locator("#standings tbody tr")
 
 
 @pytest.mark.parametrize(
@@ -173,7 +150,7 @@ def test_a_lobby_outlives_its_host_and_a_countdown_outlives_the_link(arena, sign
         expect(page.get_by_text("Starts in")).to_be_visible()
 
         wire.cut()
-        expect(page.get_by_text("On now")).to_be_visible()
+        expect(page.get_by_text("On now · time left")).to_be_visible()
         expect(page.locator("#connection")).to_contain_text("Connection lost")
         wire.mend()
 

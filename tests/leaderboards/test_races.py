@@ -1,16 +1,15 @@
 import pytest
 from django.contrib.contenttypes.models import ContentType
-from django.utils import timezone
 
 from accounts.data.deletion import delete_player
 from games.blocks.game import GAME as BLOCKS
 from games.marbles.game import GAME as MARBLES
-from games.models import Level, Round
+from games.models import Round
 from games.rounds.entry import now_ms
 from leaderboards.competitions import entries, races
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.standings import SECOND_THOUGHTS_MS, standings
-from tests.leaderboards.support import names, solution
+from tests.leaderboards.support import names, solution, under_way
 from tests.support.rounds import play
 
 FORM = {"game": "blocks", "colours": 7, "minutes": 3}
@@ -19,17 +18,6 @@ FORM = {"game": "blocks", "colours": 7, "minutes": 3}
 @pytest.fixture(autouse=True)
 def _on(settings, db):
     settings.COMPETITIONS = True
-
-
-def under_way(game, *players):
-    """A race past its countdown, and each player's round."""
-    race = races.create(players[0], game, "5", 3)
-    if game is MARBLES:
-        race.setup = Level.objects.get(number=1).current.layout
-    races.start(race, players[0])
-    Competition.objects.update(starts_at=timezone.now(), setup=race.setup)
-    race.refresh_from_db()
-    return race, *(entries.attempt(race, player, 1) for player in players)
 
 
 def test_a_race_is_known_only_to_those_with_its_link(client, owner, staff):

@@ -29,7 +29,7 @@ from games.starts.opening import start_round
 from games.starts.puzzles import choosing
 from identity import current
 from identity.models import ONLY, PAGES
-from leaderboards.competitions import dailies, entries, races
+from leaderboards.competitions import dailies, entries, hosting, races
 from leaderboards.competitions.standings import standings
 from leaderboards.rankings import updating
 from tests.leaderboards.support import competition, move_deadline, solution
@@ -96,6 +96,11 @@ def build():
     own_race, rivals_race = (races.create(host, BLOCKS, "5", 5) for host in (owner, rival))
     joined_race = races.create(rival, BLOCKS, "5", 5)
     entries.enter(joined_race, owner)
+    for player in (rival, admin):
+        entries.enter(own_race, player)
+    hosting.remove(own_race, owner, admin.pk)
+    cancelled = races.create(owner, BLOCKS, "5", 5, stays_out=True)
+    hosting.cancel(cancelled, owner)
     for player in (rival, owner):
         updating.join(player)
         attempt = begun(entries.attempt(cup, player, 1))
@@ -129,7 +134,10 @@ def build():
         "shape": ["96"],
         "authenticator_id": [passkey.pk],
         "uidb36": [user_pk_to_url_str(owner)],
-        "key": [each.key for each in (cup, past, upcoming, own_race, rivals_race, joined_race)],
+        "key": [
+            each.key
+            for each in (cup, past, upcoming, own_race, rivals_race, joined_race, cancelled)
+        ],
         "/admin/ round_id": [cleared.pk, attempt.pk],
         "round_id": rounds,
         "token": [round.watch_token for round in (*under_way, cleared)],

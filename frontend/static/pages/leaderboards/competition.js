@@ -1,4 +1,4 @@
-/** A competition's page: its phase, its countdown by the server's clock, and live standings. */
+/** A competition's page or projector: its phase, its countdown by the server's clock, and live standings. */
 
 /** @import { Frame } from "./standings.js" */
 import { ask, reload } from "../../shell/link.js";
@@ -6,11 +6,13 @@ import { find, findAll } from "../../shell/page.js";
 import { clock } from "../../shell/stage/readout.js";
 import { Socket } from "../../shell/socket.js";
 import { gettext, ngettext } from "../../shell/words.js";
+import { showNews } from "./news.js";
 import { drawStandings } from "./standings.js";
 import "./times.js";
 
 const DAY_MS = 86_400_000;
 
+const { socket = "", projector } = find("#competition").dataset;
 /** @type {Frame} */
 let latest = JSON.parse(find("#frame").textContent ?? "");
 /** The server's clock less this device's. It errs late, so that no start comes too early. */
@@ -22,21 +24,31 @@ let ticker = 0;
 function onFrame(frame) {
   // A socket's first frame can be a moment older than the page.
   if (frame.type !== "standings" || frame.read_ms < latest.read_ms) return;
-  // Without its host, any entrant may start a race.
-  if (frame.phase === "gathering" && frame.hosted !== latest.hosted) reload();
+  if (projector && frame.rematch && !latest.rematch) return location.assign(`${projector}?rematch`);
+  if (changesTheButtons(frame)) return reload();
   const moved = frame.phase !== latest.phase;
   latest = frame;
   offset = frame.now_ms - Date.now();
-  const { phase, entrants, top, own } = frame;
+  const { phase, entrants, top } = frame;
+  const own = projector ? null : frame.own; // A wall has no "you".
+  showNews(frame);
   find("#entrants").textContent = ngettext("%(count)s entrant", "%(count)s entrants", entrants);
   // A winner whose account is gone keeps the first place.
   if (phase === "final" && top[0]?.place === 1) {
     find("#outcome").textContent =
       own?.place === 1 ? gettext("You win!") : gettext("%(name)s wins", { name: top[0].name });
   }
-  if (find("#standings").dataset.page === "1") find("#nobody").hidden = drawStandings(frame) > 0;
+  if (find("#standings").dataset.page === "1")
+    find("#nobody").hidden = drawStandings({ ...frame, own }) > 0;
   else if (moved) fetchStandings();
   tick();
+}
+
+/** @param {Frame} frame */
+function changesTheButtons({ phase, hosted, own, removed, cancelled }) {
+  if (cancelled !== latest.cancelled || removed !== latest.removed) return true;
+  // Without its host, any entrant may start a race. And one may join or leave on another device.
+  return phase === "gathering" && (hosted !== latest.hosted || !own !== !latest.own);
 }
 
 /** Frames hold only the first page. */
@@ -85,6 +97,5 @@ function enter(phase) {
 }
 
 onFrame(latest);
-if (shownPhase !== "final") {
-  new Socket(find("#competition").dataset.socket ?? "", { onFrame });
-}
+const awaitsRematch = !latest.rematch && (projector || find(".race-news"));
+if (shownPhase !== "final" || awaitsRematch) new Socket(socket, { onFrame });

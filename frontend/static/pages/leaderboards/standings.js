@@ -13,6 +13,10 @@ import { numeral, pgettext } from "../../shell/words.js";
  * @property {number | null} starts_ms
  * @property {number | null} ends_ms
  * @property {boolean} hosted
+ * @property {boolean} hosting
+ * @property {boolean} removed
+ * @property {boolean} cancelled
+ * @property {boolean} rematch
  * @property {number} entrants
  * @property {Line[]} top
  * @property {Line | null} own
@@ -49,6 +53,8 @@ function row(line, isOwn) {
   const template = find("#line");
   const copy = document.importNode(find("tr", template.content), true);
   copy.classList.toggle("own", isOwn);
+  copy.dataset.status = String(line.status);
+  copy.dataset.name = line.name.length > 26 ? "longer" : line.name.length > 18 ? "long" : "short";
   find(".place", copy).dataset.place = String(line.place ?? "");
   for (const cell of findAll("[data-key]", copy)) {
     const key = cell.dataset.key ?? "";

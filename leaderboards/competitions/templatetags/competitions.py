@@ -1,0 +1,13 @@
+from pathlib import PurePosixPath
+
+from django import template
+
+from games.models import Round
+
+register = template.Library()
+
+
+@register.filter
+def competition_key(round: Round) -> str:
+    """Not by way of its attempt, which a removed entrant's round no longer has."""
+    return PurePosixPath(round.origin_url).name
