@@ -20,6 +20,7 @@ pytestmark = pytest.mark.once
 
 PUBLIC = re.compile(
     r"/($|manifest|levels/|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"
+    r"|worker|offline/|b/|boards/|daily/|puzzles/"
     r"|identity/|contact/|privacy/|terms/|imprint/|rankings/(?!rounds/))"
 )
 """Any other address belongs to the admin, or to a round's owner."""
@@ -109,7 +110,8 @@ def check(client, world, routes, forms, others, permission=""):
         with undone(client):
             response = client.get(route.path)
         assert response.status_code < 500, route.path
-        text = response.text.replace("\n", "/") if not response.streaming else ""
+        text = "" if response.streaming else response.content.decode(errors="replace")
+        text = text.replace("\n", "/")
         for name, secret in world.secrets.items():
             given = any(
                 str(value) in route.path and secret == value for value in route.values.values()
