@@ -110,8 +110,7 @@ def check(client, world, routes, forms, others, permission=""):
         with undone(client):
             response = client.get(route.path)
         assert response.status_code < 500, route.path
-        text = "" if response.streaming else response.content.decode(errors="replace")
-        text = text.replace("\n", "/")
+        text = response.getvalue().decode(errors="replace").replace("\n", "/")
         for name, secret in world.secrets.items():
             given = any(
                 str(value) in route.path and secret == value for value in route.values.values()
