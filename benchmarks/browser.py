@@ -11,6 +11,7 @@ from games.catalogue import GAMES
 from games.game import Game
 from games.marbles.game import GAME as MARBLES
 from games.rules.engine import Json
+from tests.browser.wire import Wire
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
 
@@ -53,6 +54,21 @@ FOLLOWS = """() => {
   window.followed = new Promise((resolve) => addEventListener("pointermove",
     () => requestAnimationFrame(() => resolve(places() !== before)), { once: true }));
 }"""
+FRAMES_TO_MOTION = """([input, selector]) => {
+  const element = document.querySelector(selector);
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  window.counted = new Promise((resolve) => addEventListener(input, () => {
+    const before = place();
+    let frames = 0;
+    requestAnimationFrame(function look() {
+      const moves = place() !== before
+        || element.getAnimations().some(({ effect }) => effect.getKeyframes()[0]?.transform);
+      if (++frames === 60 || moves) resolve(frames);
+      else requestAnimationFrame(look);
+    });
+  }, { once: true, capture: true }));
+}"""
+"""Gives up at 60."""
 
 
 def run(stage: Stage, passes: int) -> None:
@@ -88,6 +104,12 @@ def _visit(browser: Browser, visitor: Visitor, game: Game) -> dict[str, float]:
         gaps = [b - a for a, b in pairwise(page.evaluate("busyFrames")) if a and b]
         found["Frames a second in cascades, CPU slowed 4 ×"] = 1000 * len(gaps) / sum(gaps)
         found["Layout shift, in thousandths"] = 1000 * page.evaluate("shift")
+        with Wire(visitor.url) as wire:
+            tools.send("Network.emulateNetworkConditions", SLOW_4G | {"latency": 0})
+            page.goto(f"{wire.url}/rounds/{visitor.start(game.name)}/")
+            page.evaluate("playable")
+            with wire.holding_answers():
+                found |= _drag_again(page) if game is MARBLES else _shoot(page)
         return found
 
 
@@ -105,13 +127,36 @@ def _load(page: Page, tools: CDPSession, url: str) -> dict[str, float]:
     }
 
 
-def _drag(page: Page) -> float:
-    """Pulls d1 down and lets it spring back."""
-    box = page.locator("[data-cell=d1]").bounding_box()
+def _press(page: Page, selector: str) -> tuple[float, float]:
+    box = page.locator(selector).first.bounding_box()
     assert box
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
+    return x, y
+
+
+def _shoot(page: Page) -> dict[str, float]:
+    _press(page, "[data-open] [data-lane]")
+    page.evaluate(FRAMES_TO_MOTION, ["pointerup", "[data-aimed] .block"])
+    page.mouse.up()
+    return {"Frames until an unanswered shot sets off": page.evaluate("counted")}
+
+
+def _drag_again(page: Page) -> dict[str, float]:
+    """Shifts d1 down, and then pulls the first marble, on a1, towards the gap that this leaves."""
+    x, y = _press(page, "[data-cell=d1]")
+    page.mouse.move(x, y + 40)
+    page.mouse.up()
+    x, y = _press(page, "[data-cell=a1]")
+    page.evaluate(FRAMES_TO_MOTION, ["pointermove", ".piece"])
+    page.mouse.move(x + 20, y)
+    return {"Frames until a drag behind an unanswered shift is followed": page.evaluate("counted")}
+
+
+def _drag(page: Page) -> float:
+    """Pulls d1 down and lets it spring back."""
+    x, y = _press(page, "[data-cell=d1]")
     followed = []
     for distance in range(12, 32, 2):
         page.evaluate(FOLLOWS)

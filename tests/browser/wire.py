@@ -4,7 +4,7 @@ import re
 import socket
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
 
@@ -23,6 +23,8 @@ class Wire(ThreadingTCPServer):
         self.post_seconds = 0
         """The round trip of a POST."""
         self.is_cut = False
+        self.flows = threading.Event()
+        self.flows.set()
         self.connections, self.websockets, self.requests = [], [], []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -30,6 +32,15 @@ class Wire(ThreadingTCPServer):
         """Open websockets swallow what goes "up" or "down", and nobody is told."""
         for connection in self.websockets:
             connection.silent = directions
+
+    @contextmanager
+    def holding_answers(self):
+        """What the server sends meanwhile arrives afterwards."""
+        self.flows.clear()
+        try:
+            yield
+        finally:
+            self.flows.set()
 
     def cut(self):
         """Every connection breaks, and so does each new one until `mend`."""
@@ -64,6 +75,7 @@ class _Connection(BaseRequestHandler):
                 if self.server.is_cut:
                     break
                 if direction == "down":
+                    self.server.flows.wait()
                     time.sleep(max(0, self.answer_due - time.monotonic()))
                 if direction not in self.silent:
                     sink.sendall(data)

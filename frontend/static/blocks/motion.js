@@ -79,14 +79,19 @@ function move(view, scene, pace, backwards) {
 
 /**
  * @param {View} view
- * @param {Scene} scene
+ * @param {Scene} scene Of a shot.
  * @param {Pace} pace
  */
-function land(view, { event }, pace) {
+export async function fly(view, scene, pace) {
+  const { event, before, after } = scene;
+  view.paint(before);
+  pace.cue("slide");
+  if (!pace.skipped) await Promise.all(move(view, scene, pace, false));
+  view.paint(after);
+  pace.cue("land");
   const squashed = parseLane(event.lane).upright ? "scale(1.1, 0.82)" : "scale(0.82, 1.1)";
   const bounce = [{ transform: squashed }, { transform: "none" }];
-  pace.animate(view.slots.next, APPEAR, 160);
-  return pace.animate(view.slots[event.cell], bounce, BOUNCE_MS);
+  view.landing = pace.animate(view.slots[event.cell], bounce, BOUNCE_MS);
 }
 
 /**
@@ -113,12 +118,20 @@ function deal(view, { after }, pace) {
  * @param {View} view
  * @param {Scene[]} scenes
  * @param {Pace} pace
+ * @param {boolean} flown The shot has landed already.
  */
-export async function playScenes(view, scenes, pace) {
+export async function playScenes(view, scenes, pace, flown) {
   const effects = new Effects(view.effects, pace);
   let wave = 0;
   for (const scene of scenes) {
     const { event, before, after } = scene;
+    if (event.kind === "fired") {
+      if (!flown) await fly(view, scene, pace);
+      view.paint(after);
+      pace.animate(view.slots.next, APPEAR, 160);
+      if (scenes.length > 1) await view.landing;
+      continue;
+    }
     view.paint(before);
     if (event.kind === "popped") {
       /** @type {string[][]} */
@@ -142,10 +155,6 @@ export async function playScenes(view, scenes, pace) {
     if (!pace.skipped) await Promise.all(move(view, scene, pace, false));
     view.paint(after);
     if (scene.paths.length) pace.cue("land");
-    if (event.kind === "fired") {
-      const landing = land(view, scene, pace);
-      if (scenes.length > 1) await landing;
-    }
   }
 }
 

@@ -4,7 +4,7 @@ import { find } from "../shell/page.js";
 import { gettext, numeral } from "../shell/words.js";
 import { LANES, shotOf } from "./field.js";
 import { watchKeys } from "./keys.js";
-import { nudge, playScenes, rewindScenes } from "./motion.js";
+import { fly, nudge, playScenes, rewindScenes } from "./motion.js";
 import { watchPointer } from "./pointer.js";
 import { pictureOf, scenesOf } from "./scenes.js";
 import { View } from "./view.js";
@@ -20,6 +20,8 @@ export function create(root, host) {
   let state;
   /** @type {Scene[]} Those of the latest turn. */
   let scenes = [];
+  /** @type {Scene | null} The shot that set off before its answer. */
+  let early = null;
   let playing = false;
   /** @type {Record<"pointer" | "keys" | "hint", string | null>} */
   const aims = { pointer: null, keys: null, hint: null };
@@ -37,11 +39,23 @@ export function create(root, host) {
     if ((aims.pointer ?? aims.keys ?? aims.hint) !== view.aimed) showAim();
   }
 
+  function clearAim() {
+    view.showAim(state, null);
+    playing = true;
+  }
+
   /** @param {string} lane */
   function fire(lane) {
     host.whenReady(() => {
-      const { fault } = shotOf(state, lane);
-      if (state.legal.includes(lane)) return host.move(lane);
+      const { stop, fault } = shotOf(state, lane);
+      if (state.legal.includes(lane)) {
+        return host.move(lane, (pace) => {
+          clearAim();
+          // Only the answer tells which block comes next.
+          [early] = scenesOf(state, [{ kind: "fired", lane, cell: stop, next: "." }]);
+          return fly(view, early, pace);
+        });
+      }
       nudge(view, lane);
       host.refuse(fault && !state.over ? REFUSALS[fault] : gettext("The round is over."));
     });
@@ -62,6 +76,7 @@ export function create(root, host) {
   return {
     draw(shown) {
       state = shown;
+      early = null;
       playing = false;
       const picture = pictureOf(state);
       view.paint(picture);
@@ -79,10 +94,11 @@ export function create(root, host) {
     },
 
     async play(events, pace, after) {
-      view.showAim(state, null);
-      playing = true;
+      clearAim();
+      const flown = events[0]?.kind === "fired" && events[0].lane === early?.event.lane;
+      if (early && !flown) await rewindScenes(view, [early], pace);
       scenes = scenesOf(state, events);
-      if (events[0]?.kind !== "undone") return playScenes(view, scenes, pace);
+      if (events[0]?.kind !== "undone") return playScenes(view, scenes, pace, flown);
       return rewindScenes(view, scenesOf(after, events[0].events), pace);
     },
 

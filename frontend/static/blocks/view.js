@@ -11,6 +11,8 @@ const FEW_LANES = 4;
 export class View {
   /** @type {Picture} What the slots show, which is much quicker to ask than their elements. */
   #painted = {};
+  /** Ends when the last shot has stopped bouncing. */
+  landing = Promise.resolve();
 
   /** @param {HTMLElement} root */
   constructor(root) {

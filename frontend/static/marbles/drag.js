@@ -51,7 +51,7 @@ export function listenToPointers(grid, hand, host) {
   const holds = (drag) => drag.drawn === hand.drawn;
 
   function cancel() {
-    if (drag && holds(drag)) host.whenReady(() => hand.letGo());
+    if (drag && holds(drag)) hand.letGo();
     drag = null;
   }
 
@@ -70,7 +70,8 @@ export function listenToPointers(grid, hand, host) {
       size: well.offsetWidth,
       drawn: null,
     });
-    host.whenReady(() => (begun.drawn = hand.drawn));
+    if (hand.sent) begun.drawn = hand.drawn;
+    else host.whenReady(() => (begun.drawn = hand.drawn));
   });
 
   grid.addEventListener("pointermove", (event) => {
@@ -87,7 +88,8 @@ export function listenToPointers(grid, hand, host) {
     draggedAt = event.timeStamp;
     if (!straight) return cancel();
     drag = null;
-    host.whenReady(() => holds(ended) && hand.shift(ended.cell, direction));
+    if (hand.sent && holds(ended)) hand.shiftNext(direction, ended.cell);
+    else host.whenReady(() => holds(ended) && hand.shift(direction, ended.cell));
   });
 
   // Taps are taken as clicks, since that is all that a screen reader or voice control sends.

@@ -21,6 +21,9 @@ export const pointOf = (cell) => [COLUMNS.indexOf(cell[0]), Number(cell[1]) - 1]
  */
 export const cellAt = (x, y) => `${COLUMNS[x]}${y + 1}`;
 
+/** @param {string} cell */
+export const isCell = (cell) => /^[a-g][1-7]$/.test(cell);
+
 /**
  * @param {string} board
  * @returns {Map<string, string>} Each marble's colour, by its cell.

@@ -1,6 +1,6 @@
 /** What the player holds, a marble or a rainbow, and the moves that come of it. */
 
-/** @import { Host, State } from "../shell/stage/types.js" */
+/** @import { GameEvent, Host, State } from "../shell/stage/types.js" */
 /** @import { Piece, Pieces } from "./pieces.js" */
 import { enable, find, findAll } from "../shell/page.js";
 import { gettext } from "../shell/words.js";
@@ -20,7 +20,12 @@ export class Hand {
   #firstUsed;
   /** @type {string[]} */
   #legal = [];
-  /** Rises whenever the board changes. */
+  #board = "";
+  /** @type {string[][] | null} The steps of the unanswered shift, which are on show. */
+  sent = null;
+  /** @type {string[][][]} Those of the drags that wait behind it, on show too. */
+  #queued = [];
+  /** Rises whenever the board that a drag was aimed at is gone. */
   drawn = 0;
 
   /**
@@ -40,8 +45,11 @@ export class Hand {
   }
 
   /** @param {State} state */
-  draw({ legal, rainbows }) {
-    this.drawn++;
+  draw({ board, legal, rainbows }) {
+    if (this.sent && board === this.#board) this.#pieces.springBack([this.sent]);
+    if (!this.#queued.length) this.#pieces.draw(board);
+    this.sent = null;
+    this.#board = board;
     this.#legal = legal;
     const buttons = findAll("[data-rainbow]", this.#root);
     if (buttons[0] === this.#firstUsed) buttons.reverse();
@@ -51,6 +59,26 @@ export class Hand {
     });
     const stays = legal.length && this.#pieces.at(this.selected ?? "") === this.#selected;
     this.select(stays ? this.selected : undefined);
+  }
+
+  /** Calls off every drag that has not been sent. */
+  drop() {
+    this.drawn++;
+    this.#pieces.springBack(this.#queued.splice(0));
+  }
+
+  /**
+   * Takes back whatever is on show early, unless the turn begins with it.
+   * @param {GameEvent} [first]
+   */
+  answer(first) {
+    const { sent } = this;
+    this.sent = null;
+    if (sent && `${sent.toSorted()}` === `${first?.steps?.toSorted()}`) return "shown";
+    if (sent) this.#queued.unshift(sent);
+    const early = this.#queued.length;
+    this.drop();
+    return early ? "taken back" : null;
   }
 
   /** @param {string | undefined} cell */
@@ -100,8 +128,10 @@ export class Hand {
    * @param {boolean} straight
    */
   pull(cell, direction, distance, straight) {
-    const free = straight && this.#ways(cell).includes(direction);
-    const part = free ? Math.min(distance, 1) : (0.12 * distance) / (distance + 0.5);
+    const free = this.sent
+      ? this.#pieces.hasRoom(cell, direction)
+      : this.#ways(cell).includes(direction);
+    const part = straight && free ? Math.min(distance, 1) : (0.12 * distance) / (distance + 0.5);
     this.#pieces.lean(cell, direction, part);
   }
 
@@ -110,22 +140,51 @@ export class Hand {
   }
 
   /**
-   * @param {string} cell
    * @param {string} direction
+   * @param {string} [cell] Or else the selected marble's.
    */
-  shift(cell, direction) {
+  shift(direction, cell) {
+    if (this.#queued.length) this.drop();
+    cell ??= this.selected ?? "";
     if (!this.#pieces.at(cell)) return;
     if (!this.#ways(cell).includes(direction)) {
       this.#pieces.lean(cell, direction, 0.1);
       this.letGo();
-      return this.#host.refuse(
-        this.#legal.length ? gettext("No gap lies that way.") : gettext("The round is over."),
-      );
+      return this.#refuseShift();
     }
+    this.drawn++;
     this.select(cell);
-    // The chain sets off at once. If the server refuses, the next draw brings it back.
-    this.#pieces.lean(cell, direction, 1, true);
+    this.sent = this.#pieces.roll(cell, direction);
     this.#host.move(`${cell}-${direction}`);
+  }
+
+  /**
+   * Shows a drag behind an unanswered shift, and sends it once the server lists it as legal.
+   * @param {string} direction
+   * @param {string} cell
+   */
+  shiftNext(direction, cell) {
+    const [piece, drawn] = [this.#pieces.at(cell), this.drawn];
+    if (!piece) return;
+    const steps = this.#pieces.roll(cell, direction);
+    if (steps.length) this.#queued.push(steps);
+    this.#host.whenReady(() => {
+      if (drawn !== this.drawn) return;
+      if (!this.#ways(cell).includes(direction)) {
+        if (steps.length) this.drop();
+        return this.#refuseShift();
+      }
+      this.#queued.shift();
+      this.#hold(piece, undefined);
+      this.sent = steps;
+      this.#host.move(`${cell}-${direction}`);
+    });
+  }
+
+  #refuseShift() {
+    this.#host.refuse(
+      this.#legal.length ? gettext("No gap lies that way.") : gettext("The round is over."),
+    );
   }
 
   /** @param {string} cell */

@@ -30,7 +30,7 @@ export function listenToKeys(root, grid, hand, host) {
 
   /** @param {string} direction */
   function shiftSelected(direction) {
-    if (hand.selected) hand.shift(hand.selected, direction);
+    if (hand.selected) hand.shift(direction);
     else host.refuse(gettext("Select a marble first."));
   }
 

@@ -2,10 +2,11 @@
 
 /** @import { Point } from "./grid.js" */
 import { calm } from "../shell/preferences.js";
-import { DIRECTIONS, cellAt, marblesOn, pointOf } from "./grid.js";
+import { DIRECTIONS, cellAt, isCell, marblesOn, pointOf } from "./grid.js";
 
 export const ROLL_MS = 130;
 export const ROLL = "cubic-bezier(0.3, 0.4, 0.4, 1.12)";
+export const SPRING_MS = 240;
 const SPRING = "cubic-bezier(0.3, 1.7, 0.5, 1)";
 
 /** @param {Point} point */
@@ -39,6 +40,17 @@ export class Piece {
     this.element.style.transform = to;
     return [{ transform: from }, { transform: to }];
   }
+
+  /**
+   * Goes to its cell from wherever it is seen, even in mid-motion.
+   * @param {number} duration
+   * @param {string} easing
+   */
+  goHome(duration, easing) {
+    const { transform } = getComputedStyle(this.element);
+    const way = this.put(pointOf(this.cell));
+    if (way && !calm()) this.element.animate([{ transform }, way[1]], { duration, easing });
+  }
 }
 
 export class Pieces {
@@ -68,7 +80,6 @@ export class Pieces {
       if (wanted.get(cell) !== piece.colour) this.take(cell)?.element.remove();
     }
     for (const [cell, colour] of wanted) if (!this.at(cell)) this.add(colour, cell);
-    this.springBack();
   }
 
   /**
@@ -106,31 +117,64 @@ export class Pieces {
   }
 
   /**
-   * Draws a marble and the chain ahead of it part of the way to their next cells.
+   * A marble and the chain ahead of it, each with the next cell.
+   * @param {string} cell
+   * @param {string} direction
+   */
+  #chain(cell, direction) {
+    const [dx, dy] = DIRECTIONS[direction];
+    const steps = [];
+    for (let [x, y] = pointOf(cell); this.at(cellAt(x, y));) {
+      steps.push([cellAt(x, y), cellAt((x += dx), (y += dy))]);
+    }
+    return steps;
+  }
+
+  /**
+   * Whether the chain can be drawn a cell on without leaving the tray.
+   * @param {string} cell
+   * @param {string} direction
+   */
+  hasRoom(cell, direction) {
+    return this.#chain(cell, direction).every(([, to]) => isCell(to));
+  }
+
+  /**
+   * Draws a chain part of the way to its next cells.
    * @param {string} cell
    * @param {string} direction
    * @param {number} part
-   * @param {boolean} [roll] Or else they follow a finger, with no delay.
    */
-  lean(cell, direction, part, roll = false) {
+  lean(cell, direction, part) {
     const [dx, dy] = DIRECTIONS[direction];
-    /** @type {Piece[]} */
-    const chain = [];
-    for (let [x, y] = pointOf(cell), piece; (piece = this.at(cellAt(x, y))); x += dx, y += dy) {
-      chain.push(piece);
-      if (!roll) for (const motion of piece.element.getAnimations()) motion.finish();
-      const way = piece.put([x + dx * part, y + dy * part]);
-      if (roll && way && !calm()) piece.element.animate(way, { duration: ROLL_MS, easing: ROLL });
+    const chain = this.#chain(cell, direction).flatMap(([from]) => this.at(from) ?? []);
+    for (const piece of chain) {
+      const [x, y] = pointOf(piece.cell);
+      for (const motion of piece.element.getAnimations()) motion.finish();
+      piece.put([x + dx * part, y + dy * part]);
     }
     this.#leaning = this.#leaning.filter((piece) => !chain.includes(piece));
     this.springBack();
     this.#leaning = chain;
   }
 
-  springBack() {
-    for (const piece of this.#leaning.splice(0)) {
-      const way = piece.put(pointOf(piece.cell));
-      if (way && !calm()) piece.element.animate(way, { duration: 240, easing: SPRING });
+  /**
+   * Rolls a chain into its next cells if it has room, and returns the steps that it took.
+   * @param {string} cell
+   * @param {string} direction
+   */
+  roll(cell, direction) {
+    const steps = this.hasRoom(cell, direction) ? this.#chain(cell, direction) : [];
+    for (const piece of this.reseat(steps)) piece.goHome(ROLL_MS, ROLL);
+    this.springBack();
+    return steps;
+  }
+
+  /** @param {string[][][]} [rolls] To take back as well. */
+  springBack(rolls = []) {
+    for (const steps of rolls.toReversed()) {
+      this.#leaning.push(...this.reseat(steps.map((step) => step.toReversed())));
     }
+    for (const piece of this.#leaning.splice(0)) piece.goHome(SPRING_MS, SPRING);
   }
 }

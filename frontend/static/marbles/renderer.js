@@ -4,9 +4,10 @@
 import { find, findAll } from "../shell/page.js";
 import { Cascade } from "./cascade.js";
 import { listenToPointers } from "./drag.js";
+import { marblesOn } from "./grid.js";
 import { Hand } from "./hand.js";
 import { listenToKeys, moveCursor } from "./keys.js";
-import { Pieces } from "./pieces.js";
+import { Pieces, SPRING_MS } from "./pieces.js";
 import { Stock } from "./stock.js";
 import { cellLabel, lostWords, moveName, turnWords } from "./words.js";
 
@@ -26,12 +27,12 @@ export function create(root, host) {
 
   return {
     draw(state) {
-      pieces.draw(state.board);
+      const marbles = marblesOn(state.board);
       stock.draw(state);
       hand.draw(state);
       for (const well of findAll("[data-cell]", grid)) {
         const cell = well.dataset.cell ?? "";
-        const colour = pieces.at(cell)?.colour;
+        const colour = marbles.get(cell);
         well.dataset.holds = colour ?? ".";
         well.ariaLabel = cellLabel(cell, colour);
       }
@@ -39,12 +40,16 @@ export function create(root, host) {
     },
 
     async play(events, pace, state) {
-      hand.drawn++;
+      const early = hand.answer(events[0]);
+      if (early === "shown") events = events.with(0, { ...events[0], steps: [] });
+      else if (early) await pace.wait(SPRING_MS);
       const cascade = new Cascade(pieces, stock, pace, state);
       for (const event of events) await cascade.play(event);
     },
 
     queuesInput: (events) => !events.some(({ kind }) => kind === "popped"),
+
+    dropInput: () => hand.drop(),
 
     describe: turnWords,
 

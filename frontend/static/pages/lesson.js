@@ -33,10 +33,11 @@ function enter(reached) {
 }
 
 /** @param {string} [note] */
-function pose(note = "") {
+async function pose(note = "") {
   const { state, move } = positions[step];
   enter("asking");
   stage.draw(state, stage.version + 1);
+  await stage.atRest(); // A refused shot may be on its way back.
   stage.hint(move);
   find("#note").textContent = note; // It has been said already.
   const task = find(".lesson-task", cards[step]).textContent ?? "";

@@ -1,6 +1,6 @@
 /** Shows turns one after another on any game's board, and decides when input counts. */
 
-/** @import { Create, State, Turn } from "./types.js" */
+/** @import { Create, Pace, State, Turn } from "./types.js" */
 import { cue } from "./feedback.js";
 import { hurryOnInput } from "./hurry.js";
 import { TurnPace } from "./pace.js";
@@ -52,6 +52,8 @@ export class Stage {
   /** @type {(() => void)[]} */
   #input = [];
   #held = false;
+  /** Whether the unanswered move has set off. */
+  #early = false;
   /** @type {(() => void)[]} */
   #awaitingRest = [];
 
@@ -69,7 +71,7 @@ export class Stage {
     this.#renderer = create(find("#stage"), {
       interactive: Boolean(options.onMove),
       whenReady: (action) => this.whenReady(action),
-      move: (move) => this.move(move),
+      move: (move, setOff) => this.move(move, setOff),
       refuse: (message) => this.#complain(message),
       note: (text) => this.note(text),
       say: (text) => this.readout.say(text),
@@ -99,10 +101,16 @@ export class Stage {
 
   dropInput() {
     this.#input = [];
+    this.#renderer.dropInput?.();
   }
 
-  /** @param {string} move */
-  move(move) {
+  /**
+   * @param {string} move
+   * @param {(pace: Pace) => unknown} [setOff]
+   */
+  move(move, setOff) {
+    if (setOff) this.#enqueue(true, setOff);
+    this.#early = Boolean(setOff);
     this.#held = true;
     return this.#options.onMove?.(move);
   }
@@ -132,7 +140,7 @@ export class Stage {
     this.dropInput();
     this.skip();
     this.note("");
-    this.#held = false;
+    this.#held = this.#early = false;
     const jump = () => {
       this.hint(null);
       this.#paint(state, version);
@@ -149,7 +157,12 @@ export class Stage {
   refuse(message) {
     this.dropInput();
     this.#held = false;
-    if (!this.#coming.size) this.#renderer.draw(this.state);
+    if (this.#early) {
+      this.#enqueue(true, async (pace) => {
+        await this.#renderer.play([], pace, this.state);
+        this.#renderer.draw(this.state);
+      });
+    } else if (!this.#coming.size) this.#renderer.draw(this.state);
     this.#complain(message);
     this.#takeInput();
   }
@@ -195,7 +208,7 @@ export class Stage {
     const pace = new TurnPace((gains) => this.readout.raise(gains));
     if (document.hidden) pace.skip();
     if (isCascade) this.#cascades.add(pace);
-    this.#held = false;
+    this.#held = this.#early = false;
     this.#coming.set(pace, queuesInput);
     this.#markBusy();
     this.#line = this.#line

@@ -40,7 +40,9 @@
  * @property {boolean} interactive False for watchers and replays: take no moves.
  * @property {(action: () => void) => void} whenReady Every input goes through here. The action
  *   runs once earlier turns are on show, or never if one of them does not queue input.
- * @property {(move: string) => void} move Call it within an action. A `play` or a `draw` follows.
+ * @property {(move: string, setOff?: (pace: Pace) => unknown) => void} move Call it within an
+ *   action. A `play` or a `draw` follows. `setOff` shows a legal move's first motion at once, and
+ *   ends before either. That `play` may be of another device's move, or of no events if refused.
  * @property {(message: string) => void} refuse Shows, says and sounds why an input did nothing.
  * @property {(text: string) => void} note Shows and says a line under the board, or clears it.
  * @property {(text: string) => void} say To screen readers alone.
@@ -54,6 +56,7 @@
  *   turn, from the state last drawn towards `state`. It may pass over any kind, such as "ended".
  * @property {(events: GameEvent[]) => boolean} queuesInput Whether input during these events is
  *   kept for afterwards. If not, input waits: it is ignored until the turn has been shown.
+ * @property {() => void} [dropInput] The actions that were waiting will never run.
  * @property {(events: GameEvent[], state: State) => string} describe The turn in words. The shell
  *   words "undone", "ended" and "resumed" itself, and adds the score and the end of the round.
  * @property {(state: State) => string} [warning] Why anyone can see that the state is lost, if so.
