@@ -45,7 +45,7 @@ def make_lost_guest(player: Player) -> None:
 
 
 def erase(player: Player) -> None:
-    _take_turns(_delete([player.pk]))
+    take_turns(_delete([player.pk]))
 
 
 def remove_expired_sessions() -> int:
@@ -57,7 +57,7 @@ def remove_expired_sessions() -> int:
             removed += expired.filter(pk__in=batch).delete()[0]
             yield
 
-    _take_turns(slices())
+    take_turns(slices())
     return removed
 
 
@@ -66,7 +66,7 @@ def remove_lost_guests() -> int:
     lost, removed = Player.objects.filter(is_guest=True, devices=None).order_by("pk"), 0
     later = lost
     while batch := list(later.values_list("pk", flat=True)[:GUESTS_PER_SLICE]):
-        _take_turns(_delete(batch))
+        take_turns(_delete(batch))
         removed, later = removed + len(batch), lost.filter(pk__gt=batch[-1])
     return removed
 
@@ -77,7 +77,8 @@ def _delete(player_ids: Collection[int]) -> Iterator[None]:
     yield
 
 
-def _take_turns(slices: Iterator[None]) -> None:
+def take_turns(slices: Iterator[None]) -> None:
+    """Work through them, and on SQLite leave the lock to others for as long as each took."""
     started = time.monotonic()
     for _ in slices:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:

@@ -2,6 +2,7 @@
 
 import asyncio
 import resource
+import subprocess
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,12 +16,14 @@ from benchmarks.faults.scene import Backup, Scene
 from benchmarks.players import new_round
 from benchmarks.stage import disconnect
 from games.marbles.game import GAME as MARBLES
+from games.models import PackedMoves
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Service, wait_until
 
 STALL_SECONDS = 10
 DELETED_MOVES = 50_000
+PACK_ALL = ("housekeeping", "--idle-days", "0")
 
 Fault = Callable[[Scene], Awaitable[None]]
 
@@ -33,6 +36,7 @@ def faults_for(scene: Scene) -> dict[str, Fault]:
         "disk full": _fill_the_disk,
         "account deleted": lambda s: asyncio.to_thread(_delete_an_account, s),
         "backup": _back_up,
+        "packing": _pack,
     }
     if scene.postgres:
         faults |= {
@@ -108,6 +112,27 @@ async def _back_up(scene: Scene) -> None:
     file = scene.site.folder / f"during-play-{len(scene.backups)}.gz"
     scene.backups.append(Backup(file, {move for c in scene.clients for move in c.acknowledged}))
     await asyncio.to_thread(scene.site.run, "backup", file)
+
+
+async def _pack(scene: Scene) -> None:
+    """The rounds in play. One packing is killed part-way, and another runs beside a backup."""
+    await asyncio.to_thread(_kill_a_packing, scene)
+    await asyncio.gather(asyncio.to_thread(scene.site.run, *PACK_ALL), _back_up(scene))
+
+
+def _kill_a_packing(scene: Scene) -> None:
+    site, before = scene.site, PackedMoves.objects.count()
+    command = [*site.command, *PACK_ALL]
+    with subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL) as packer:
+        try:
+            while packer.poll() is None and PackedMoves.objects.count() == before:
+                time.sleep(0.01)
+            time.sleep(scene.chance.uniform(0, 0.1))
+        finally:
+            packer.kill()
+            disconnect()
+    if packer.returncode > 0:
+        raise RuntimeError(f"Housekeeping exited with {packer.returncode}")
 
 
 async def _stall_a_backend(scene: Scene) -> None:

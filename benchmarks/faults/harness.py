@@ -8,8 +8,9 @@ from contextlib import closing
 from benchmarks.faults.client import Acknowledged
 from benchmarks.faults.faults import faults_for
 from benchmarks.faults.scene import Backup, Scene, until
-from games.models import Round
-from games.rounds import limits, log
+from games.models import PackedMoves, Round
+from games.rounds import limits, log, packed
+from games.rounds.referee import Referee
 from games.rounds.verify import Disagreement, verified_entries
 from games.rules.engine import Json
 
@@ -64,6 +65,7 @@ def report(scene: Scene, plan: list[str], waits: dict[str, float]) -> Json:
         "longest wait for a move, s": {fault: _seconds(s) for fault, s in waits.items()},
         "longest exit, s": _seconds(max(scene.exit_seconds, default=0)),
         "moves": sum(len(client.acknowledged) for client in clients),
+        "moves packed": sum(stretch.length for stretch in PackedMoves.objects.defer("data")),
         "clients saw": sum((client.seen for client in clients), Counter[str]()),
         "harm": harm,
     }
@@ -79,4 +81,10 @@ def _missing(scene: Scene, backup: Backup) -> int:
     scene.site.run("restore", backup.file, THREEFALL_DATA_DIR=str(folder), DATABASE_URL="")
     with closing(sqlite3.connect(folder / "threefall.sqlite3")) as restored:
         rows = restored.execute("SELECT round_id, version, client_id, text FROM games_move")
-        return len(backup.acknowledged - set(rows))
+        stored = set(rows)
+        for round_id, data in restored.execute("SELECT round_id, data FROM games_packedmoves"):
+            if round := Round.objects.filter(pk=round_id).first():
+                [opening] = log.between(round_id, 0, 0)
+                entries = packed.unpack(Referee.of(round), opening, data)
+                stored |= {(e.round_id, e.version, e.client_id, e.text) for e in entries}
+    return len(backup.acknowledged - stored)

@@ -1,5 +1,5 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
-from games.models.rounds import Move, Purpose, Result, Round
+from games.models.rounds import Move, PackedMoves, Purpose, Result, Round
 from games.models.saved import Kind, PuzzleRating, SavedStart
 from games.models.usage import Usage
 
@@ -9,6 +9,7 @@ __all__ = [
     "Level",
     "Move",
     "Pack",
+    "PackedMoves",
     "Purpose",
     "PuzzleRating",
     "Result",

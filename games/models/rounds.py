@@ -28,7 +28,7 @@ class RoundQuerySet(models.QuerySet["Round"]):
     def begun(self) -> "RoundQuerySet":
         """Without those that were only opened, which clutter no list and count in no figure."""
         return self.filter(
-            models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version=1))
+            models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version__gt=0))
         )
 
 
@@ -167,6 +167,7 @@ class Move(models.Model):
     """One entry of a round's log, with everything needed to carry on from it.
 
     The primary key is the lock between devices and processes: one move wins each version.
+    Read through `games.rounds.log`: only a round's first and last entries are sure to be rows.
     """
 
     pk = models.CompositePrimaryKey("round", "version")
@@ -202,6 +203,30 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version}. {self.text}"
+
+
+class PackedMoves(models.Model):
+    """A stretch of a log, in the place of its `Move` rows. It never changes.
+
+    The trigger `games_move_not_packed` refuses a row for its versions, as their key did. SQLite
+    loses that when a migration rebuilds either table, so such a one must drop it and make it anew.
+    """
+
+    pk = models.CompositePrimaryKey("round", "last_version")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+", db_index=False)
+    first_version = models.PositiveIntegerField()
+    last_version = models.PositiveIntegerField()
+    data = models.BinaryField(help_text="See `games.rounds.packed`.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.first_version}-{self.last_version}"
+
+    @property
+    def length(self) -> int:
+        return self.last_version - self.first_version + 1
 
 
 class Result(models.Model):

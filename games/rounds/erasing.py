@@ -3,11 +3,14 @@
 from collections.abc import Collection, Iterator
 
 from django.db import transaction
+from django.db.models import Max
 
-from games.models import Move, Result, Round
+from games.models import Move, PackedMoves, Result, Round
 from games.rounds import log
 
 MOVES_PER_SLICE = 2000
+PACKED_MOVES_PER_ROW = 50
+"""So many take about as long to delete as one row."""
 RESULTS_PER_SLICE = 200
 ROUNDS_PER_SLICE = 50
 
@@ -21,12 +24,16 @@ def erase(player_ids: Collection[int]) -> Iterator[None]:
     rounds = Round.objects.filter(player__in=player_ids)
     while round_ids := list(rounds.values_list("pk", flat=True)[:ROUNDS_PER_SLICE]):
         short, moves = list[int](), 0
+        stretches = PackedMoves.objects.filter(round__in=round_ids).values_list("round")
+        packed_to = dict(stretches.annotate(Max("last_version")))
         for round_id, head in zip(round_ids, log.latest(round_ids), strict=True):
-            length = head.version if head else 0
+            packed = packed_to.get(round_id, 0)
+            length = head.version - packed if head else 0
             while length > MOVES_PER_SLICE:
                 length -= MOVES_PER_SLICE
-                Move.objects.filter(round=round_id, version__gt=length).delete()
+                Move.objects.filter(round=round_id, version__gt=packed + length).delete()
                 yield
+            length += packed // PACKED_MOVES_PER_ROW
             if short and moves + length > MOVES_PER_SLICE:
                 yield from _delete(short)
                 short, moves = [], 0

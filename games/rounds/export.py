@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -10,10 +11,12 @@ from django.utils import timezone
 from accounts.data import streaming
 from accounts.data.other_apps import Row, Tables
 from accounts.models import Player
-from games.models import Move, Result, Round
+from games.models import Result, Round
+from games.rounds import log
 
 ROUNDS_PER_QUERY = 50
 _COUNTERS = ("progress", "score", "moves", "undos", "spent", "active_ms")
+_OF_A_MOVE = ("round_id", "version", "text", "position", "over", "at_ms", *_COUNTERS)
 
 
 def tables_of(player: Player) -> Tables:
@@ -25,15 +28,12 @@ def tables_of(player: Player) -> Tables:
         *("active_ms", "top_score", "move_limit"),
         start=F("saved_start__code"),
     )
-    moves = Move.objects.values(
-        "round_id", "version", "text", "position", "over", "at_ms", *_COUNTERS
-    )
     results = Result.objects.values(
         "round_id", "version", "finished_at", "ended_early", "medals", "hints", *_COUNTERS
     )
     return {
         "rounds": map(_in_words, streaming.in_pages(about, "id")),
-        "moves": _of_rounds(moves, unsealed),
+        "moves": _moves_of(unsealed),
         "results": _of_rounds(results, rounds),
         "puzzle_ratings": player.puzzle_ratings.values(
             "tried", "solved", game=F("game_name"), rating=F("mu"), uncertainty=F("sigma")
@@ -47,9 +47,20 @@ def _in_words(row: dict[str, Any]) -> Row:
     return {"id": row["id"], "game": row["game_name"], "title": Round(**named).title, **rest}
 
 
+def _ids_of(rounds: QuerySet[Round]) -> Iterator[int]:
+    return (round["id"] for round in streaming.in_pages(rounds.values("id"), "id"))
+
+
+def _moves_of(rounds: QuerySet[Round]) -> Iterator[Row]:
+    ids, values = _ids_of(rounds), attrgetter(*_OF_A_MOVE)
+    while group := list(islice(ids, ROUNDS_PER_QUERY)):
+        for entry in log.of_rounds(group):
+            yield dict(zip(_OF_A_MOVE, values(entry), strict=True))
+
+
 def _of_rounds(rows: QuerySet[Any, Any], rounds: QuerySet[Round]) -> Iterator[Row]:
     """By round and version. Short rounds share a query, and a long one takes several."""
-    ids = (round["id"] for round in streaming.in_pages(rounds.values("id"), "id"))
+    ids = _ids_of(rounds)
     rows, group = rows.order_by("round_id", "version"), list[int]()
     while group := group + list(islice(ids, ROUNDS_PER_QUERY - len(group))):
         yield from (page := list(rows.filter(round_id__in=group)[: streaming.ROWS_PER_QUERY]))

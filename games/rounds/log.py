@@ -1,10 +1,26 @@
-"""Reading rounds' logs. `games.live.writer` appends to them."""
+"""Reading rounds' logs, packed or not. `games.live.writer` appends to them.
 
-from collections.abc import Iterable, Sequence
+Entries only ever go from rows into packed stretches. So whoever reads the rows first, and then
+looks for the rest among the stretches, misses none, even while the round is being packed.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+
+from django.db import connection
 
 from games import sql
-from games.models import Move, Round
+from games.models import PackedMoves, Round
+from games.rounds import packed
 from games.rounds.entry import Entry
+from games.rounds.referee import Referee
+
+ENTRIES_PER_QUERY = 500
+STRETCHES_KEPT = 16
+"""Unpacked in memory, so that undoing on and on plays a stretch once."""
 
 Key = tuple[int, int]
 """A round's id and a version."""
@@ -24,26 +40,119 @@ def _look_up(wanted: str, keys: Sequence[tuple[int, ...]]) -> list[Entry | None]
     return [found.get(key) for key in keys]
 
 
-def read(keys: Sequence[Key]) -> list[Entry | None]:
+def _rows(condition: str, *values: int) -> list[Entry]:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {COLUMNS} FROM games_move WHERE {condition}", values)
+        return list(map(Entry._make, cursor.fetchall()))
+
+
+def _openings(round_ids: Iterable[int]) -> dict[int, Entry]:
+    found = _read_rows([(round_id, 0) for round_id in round_ids])
+    return {entry.round_id: entry for entry in found if entry}
+
+
+def _read_rows(keys: Sequence[Key]) -> list[Entry | None]:
     return _look_up("WITH wanted (r, v) AS (VALUES {rows})", keys)
 
 
+@lru_cache(STRETCHES_KEPT)
+def _unpack(round: Round, opening: Entry, data: bytes) -> list[Entry]:
+    return packed.unpack(Referee.of(round), opening, data)
+
+
+def _from_stretches(round_ids: Sequence[int], **conditions: int) -> Iterator[Entry]:
+    """All of each stretch that meets the conditions. Raises Unreadable."""
+    stretches = PackedMoves.objects.filter(round__in=round_ids, **conditions)
+    if found := list(stretches.values_list("round", "data")):
+        rounds, openings = Round.objects.in_bulk(round_ids), _openings(round_ids)
+        for round_id, data in found:
+            if round_id in openings:  # Or it has just been deleted.
+                yield from _unpack(rounds[round_id], openings[round_id], bytes(data))
+
+
+def _around(round_id: int, first: int, last: int) -> dict[int, Entry]:
+    """By version, the stretches that reach into this range."""
+    entries = _from_stretches([round_id], last_version__gte=first, first_version__lte=last)
+    return {entry.version: entry for entry in entries}
+
+
+def read(keys: Sequence[Key]) -> list[Entry | None]:
+    """None also for an unreadable one, which must not fail other rounds' reads."""
+    entries = _read_rows(keys)
+    for place, (round_id, version) in enumerate(keys):
+        if not entries[place]:
+            with suppress(packed.Unreadable):
+                entries[place] = _around(round_id, version, version).get(version)
+    return entries
+
+
 def between(round_id: int, first: int, last: int) -> list[Entry]:
-    moves = Move.objects.filter(round_id=round_id, version__range=(first, last))
-    return [Entry._make(row) for row in moves.order_by("version").values_list(*Entry._fields)]
+    first = max(first, 0)
+    # The last entry is always a row, so anything packed shows as a gap before some row.
+    condition = "round_id = %s AND version >= %s ORDER BY version LIMIT %s"
+    rows = _rows(condition, round_id, first, max(last - first + 1, 0))
+    if not rows or rows[-1].version == first + len(rows) - 1:
+        return rows
+    found = _around(round_id, first, last) | {row.version: row for row in rows}
+    return [found[version] for version in sorted(found) if first <= version <= last]
+
+
+def whole(round_id: int) -> Iterator[Entry]:
+    """From the opening on, in bounded memory."""
+    for first in count(0, ENTRIES_PER_QUERY):
+        if not (entries := between(round_id, first, first + ENTRIES_PER_QUERY - 1)):
+            return
+        yield from entries
+
+
+def of_rounds(round_ids: Sequence[int]) -> Iterator[Entry]:
+    """Each whole log in turn. Short ones share their queries."""
+    short, length = list[int](), 0
+    for last in filter(None, latest(round_ids)):
+        if length + last.version >= ENTRIES_PER_QUERY:
+            yield from _together(short)
+            short, length = [], 0
+        if last.version >= ENTRIES_PER_QUERY:
+            yield from whole(last.round_id)
+        else:
+            short.append(last.round_id)
+            length += last.version + 1
+    yield from _together(short)
+
+
+def _together(round_ids: Sequence[int]) -> Iterator[Entry]:
+    if not round_ids:
+        return
+    logs = defaultdict[int, dict[int, Entry]](dict)
+    for entry in _rows(f"round_id IN ({', '.join(['%s'] * len(round_ids))})", *round_ids):
+        logs[entry.round_id][entry.version] = entry
+    if with_gaps := [round_id for round_id, rows in logs.items() if max(rows) >= len(rows)]:
+        for entry in _from_stretches(with_gaps):
+            logs[entry.round_id][entry.version] = entry
+    for round_id in round_ids:
+        yield from sorted(logs[round_id].values())
 
 
 def line_before(entry: Entry, most: int) -> list[Entry]:
     """The entries that undoing would go back through, latest first. Undone moves are no part."""
+    length = min(most, entry.moves)
     rows = sql.run(
         "WITH RECURSIVE chain (r, v, remaining) AS (VALUES {rows} UNION ALL "
         "SELECT r, undo_to, remaining - 1 FROM chain "
         "JOIN games_move ON round_id = r AND version = v WHERE remaining > 1) "
         f"SELECT {COLUMNS} FROM chain JOIN games_move ON round_id = r AND version = v "
         "WHERE remaining > 0 ORDER BY remaining DESC",
-        [(entry.round_id, entry.undo_to, min(most, entry.moves))],
+        [(entry.round_id, entry.undo_to, length)],
     )
-    return [Entry._make(row) for row in rows]
+    line, at_hand = [Entry._make(row) for row in rows], dict[int, Entry]()
+    while len(line) < length:
+        version = (line[-1] if line else entry).undo_to
+        if version not in at_hand:
+            at_hand = _around(entry.round_id, version, version)
+        if not (earlier := at_hand.get(version) or _read_rows([(entry.round_id, version)])[0]):
+            break
+        line.append(earlier)
+    return line
 
 
 def line_to(entry: Entry) -> list[Entry]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from accounts.data.streaming import ROWS_PER_QUERY, in_pages
+from accounts.data.streaming import ROWS_PER_QUERY
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry
@@ -57,8 +57,9 @@ def transcript(round: Round) -> Iterator[str]:
     yield f"Hints: {round.hints}\n"
     yield f"Opening: {json.dumps({'game': round.game_name, **view})}\n\n"
     yield f"{'Turn':>6}  {'Move':<12}{'Score':>8}{'Seconds':>10}\n"
-    moves = round.log.filter(version__gt=0).values("version", "text", "score", "active_ms")
-    rows = (move.values() for move in in_pages(moves, "version"))
-    lines = (f"{n:>6}  {text:<12}{score:>8}{ms / 1000:>10.1f}\n" for n, text, score, ms in rows)
+    lines = (
+        f"{move.version:>6}  {move.text:<12}{move.score:>8}{move.active_ms / 1000:>10.1f}\n"
+        for move in islice(log.whole(round.pk), 1, None)
+    )
     while piece := "".join(islice(lines, ROWS_PER_QUERY)):
         yield piece

@@ -1,15 +1,15 @@
 """Playing a round's log again from its moves alone, to check what was stored."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count
 
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry
+from games.rounds.packed import Unreadable
 from games.rounds.referee import Referee, Request
 from games.rounds.refusal import Refusal
 
-CHUNK = 1000
+AT_HAND = 1000
 
 
 class Disagreement(Exception):
@@ -18,15 +18,16 @@ class Disagreement(Exception):
 
 def verified_entries(round: Round) -> Iterator[Entry]:
     """The whole log, in bounded memory. Raises Disagreement at the first entry that is wrong."""
-    referee, head = Referee.of(round).in_hindsight(), None
-    for first in count(0, CHUNK):
-        chunk = {entry.version: entry for entry in log.between(round.pk, first, first + CHUNK - 1)}
-        if not chunk:
-            return
-        for stored in chunk.values():
+    referee, head, at_hand = Referee.of(round).in_hindsight(), None, dict[int, Entry]()
+    try:
+        for stored in log.whole(round.pk):
             if head:
-                _check(referee, head, stored, chunk)
+                _check(referee, head, stored, at_hand)
+            at_hand[stored.version] = stored
+            at_hand.pop(stored.version - AT_HAND, None)
             yield (head := stored)
+    except Unreadable as cause:
+        raise Disagreement(str(cause)) from None
 
 
 def _check(referee: Referee, head: Entry, stored: Entry, at_hand: Mapping[int, Entry]) -> None:

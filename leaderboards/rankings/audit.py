@@ -63,10 +63,10 @@ class _Replay:
         round = self.round
         if not round.game.rules_of(round.rules_version):
             raise Disagreement(f"it was played under version {round.rules_version} of the rules")
-        if not round.log.filter(version=0).exists():
-            return
         entries = verified_entries(round)
-        opening = next(entries)
+        opening = next(entries, None)
+        if not opening or opening.version:
+            return
         if setup := round.game.starts.setup_of(round):
             expected = Referee.of(round).opening(round.pk, setup)
             if opening != expected._replace(at_ms=opening.at_ms):

@@ -17,6 +17,7 @@ def test_every_row_comes_once_and_in_order_wherever_pages_end(
     owner, stranger, monkeypatch, rows, rounds
 ):
     monkeypatch.setattr(streaming, "ROWS_PER_QUERY", rows)
+    monkeypatch.setattr("games.rounds.log.ENTRIES_PER_QUERY", rows)
     monkeypatch.setattr(export, "ROUNDS_PER_QUERY", rounds)
     for finishes in (0, 4, 1, 0, 0, 2):
         play(marbles_round(owner), *["d3-down", "end", "undo"] * finishes)

@@ -145,7 +145,7 @@ def test_housekeeping_removes_only_guests_who_cannot_come_back(browser, other_br
 
     call_command("housekeeping", stdout=(said := StringIO()))
 
-    assert said.getvalue() == "Expired sessions removed: 1\nGuests removed: 1\n"
+    assert said.getvalue().startswith("Expired sessions removed: 1\nGuests removed: 1\n")
     assert set(Player.objects.all()) == {owner, browser.player}
     assert browser.get(kept).status_code == 200
     assert (Move.objects.count(), Result.objects.count()) == (1, 0)

@@ -38,6 +38,11 @@ def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
     rounds = json.loads((stored / "rounds.json").read_text())
     exported = visitor.post("/accounts/download/").json()
 
+    said = site.run("housekeeping", "--idle-days", 0).stdout
+    assert "left alone" not in said
+    assert "Rounds packed: 0." not in said
+    assert visitor.post("/accounts/download/").json()["moves"] == exported["moves"]
+
     assert 'data-theme="dark"' in visitor.get("/").text
     for board in ("", "marbles/1/", "marbles/1/?order=moves", "blocks/10/"):
         assert "keeper" in Visitor(site.url).get(f"/rankings/{board}").text

@@ -2,6 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from games.management import progress
+from games.models import Result
 from leaderboards.rankings.audit import audit
 
 
@@ -10,7 +12,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         replayed = wrong = 0
-        for result, fault in audit():
+        total = Result.objects.count()
+        checked = progress.shown(audit(), self.stderr, lambda: f"Results: {replayed} of {total}")
+        for result, fault in checked:
             replayed += 1
             if fault:
                 wrong += 1
