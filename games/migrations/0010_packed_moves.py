@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 from django.db.migrations.exceptions import IrreversibleError
@@ -33,12 +35,12 @@ NO_GUARD = {
 }
 
 
-def guard(apps, editor):
+def guard(apps: Any, editor: Any) -> None:
     for statement in GUARD[editor.connection.vendor]:
         editor.execute(statement, None)
 
 
-def unguard(apps, editor):
+def unguard(apps: Any, editor: Any) -> None:
     if apps.get_model("games", "PackedMoves").objects.exists():
         raise IrreversibleError("Packed moves would be lost. Restore a backup instead.")
     editor.execute(NO_GUARD[editor.connection.vendor], None)

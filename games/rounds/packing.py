@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import islice
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from games.models import Move, PackedMoves, Round
@@ -58,7 +59,7 @@ def pack_idle_rounds(days: int, outcome: Outcome) -> Iterator[None]:
 def _idle_rounds(days: int) -> Iterator[tuple[Round, int, int]]:
     """Those with something to pack, each with its first and last version that is a move's row."""
     versions = Move.objects.filter(round=OuterRef("pk"), version__gt=0).values("version")
-    rounds = Round.objects.annotate(
+    rounds: QuerySet[Any] = Round.objects.annotate(
         first=Subquery(versions.order_by("version")[:1]),
         head=Subquery(versions.order_by("-version")[:1]),
     ).filter(first__lt=F("head"))

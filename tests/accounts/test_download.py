@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.data import streaming
 from games.models import Move, Result
-from games.rounds import export
+from games.rounds import export, log
 from tests.support.clients import Visitor
 from tests.support.rounds import marbles_round, play
 
@@ -17,7 +17,7 @@ def test_every_row_comes_once_and_in_order_wherever_pages_end(
     owner, stranger, monkeypatch, rows, rounds
 ):
     monkeypatch.setattr(streaming, "ROWS_PER_QUERY", rows)
-    monkeypatch.setattr("games.rounds.log.ENTRIES_PER_QUERY", rows)
+    monkeypatch.setattr(log, "ENTRIES_PER_QUERY", rows)
     monkeypatch.setattr(export, "ROUNDS_PER_QUERY", rounds)
     for finishes in (0, 4, 1, 0, 0, 2):
         play(marbles_round(owner), *["d3-down", "end", "undo"] * finishes)
@@ -30,7 +30,11 @@ def test_every_row_comes_once_and_in_order_wherever_pages_end(
     for name, model in (("moves", Move), ("results", Result)):
         stored = model.objects.filter(round__player=owner).values_list("round_id", "version")
         assert [(row["round_id"], row["version"]) for row in tables[name]] == sorted(stored)
-    assert all(query["sql"].endswith(f"LIMIT {rows}") for query in queries)
+    with connection.cursor() as cursor:
+        for sql in [query["sql"] for query in queries]:
+            cursor.execute(sql)
+            is_of_heads = sql.startswith("WITH rounds")
+            assert len(cursor.fetchall()) <= (rounds if is_of_heads else rows), sql
 
 
 def test_a_download_that_fails_part_way_is_cut_and_cannot_pass_for_whole(new_site):

@@ -184,8 +184,8 @@ def test_a_round_is_packed_under_an_open_socket_that_has_missed_moves(site):
         move = socket.state["legal"][0]
         socket.move(move, id="first")
         play(round, "undo", "redo", "undo", "redo")
-        first, head = 1, 5
-        packing._store(packing._stretches(round, first, head), set(), packing.Outcome())
+        # This round alone, as the site is shared.
+        packing._store(packing._stretches(round, first=1, head=5), set(), packing.Outcome())
         assert rows_of(round) == [0, 5]
 
         def refusal(**keys):
