@@ -27,7 +27,7 @@ lint: .venv/.installed-dev node_modules/.installed
 
 # Needs GNU gettext.
 words: .venv/.installed
-	$(BIN)/python -m tests.words.extraction dist/words
+	$(BIN)/python -m tests.words.extraction $(ARGS)
 
 # Needs Node.js, PostgreSQL, Redis and Chromium.
 bench: .venv/.installed-dev benchmarks/node/node_modules/.installed

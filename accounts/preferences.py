@@ -5,6 +5,7 @@ from functools import cache
 from urllib.parse import parse_qsl, urlencode
 
 from django.apps import apps
+from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -15,7 +16,10 @@ from accounts.models import Player
 Preferences = dict[str, str | bool]
 
 COOKIE = "preferences"
+AUTOMATIC = "auto"
+"""For the language: the browser's."""
 _OWN: Preferences = {
+    "language": AUTOMATIC,
     "theme": "system",
     "speed": "normal",
     "sound": True,
@@ -23,7 +27,11 @@ _OWN: Preferences = {
     "strong_marks": False,
     "clock": True,
 }
-_CHOICES = {"theme": ("system", "light", "dark"), "speed": ("normal", "fast", "instant")}
+_CHOICES = {
+    "language": (AUTOMATIC, *dict(settings.LANGUAGES)),
+    "theme": ("system", "light", "dark"),
+    "speed": ("normal", "fast", "instant"),
+}
 _SWITCH = {"true": True, "false": False}
 
 

@@ -20,7 +20,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import names, preferences
+from accounts import languages, names, preferences
 from accounts.data.deletion import delete_player
 from accounts.data.export import Download
 from accounts.models import Player
@@ -136,6 +136,8 @@ def set_preferences(request: HttpRequest) -> HttpResponse:
     except preferences.BadPreference as error:
         return HttpResponseBadRequest(str(error), content_type="text/plain")
     response = HttpResponse(status=204)
+    if "language" in chosen:
+        languages.mirror(response, str(chosen["language"]))
     if player := current_player(request):
         preferences.save(player, chosen)
     else:

@@ -1,10 +1,12 @@
 """Threefall's only settings module. Operators configure it through the environment."""
 
 import hashlib
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
+from django.utils.translation import to_language
 
 import games
 from config.environment import BadSetting, Environment
@@ -85,6 +87,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "config.web.middleware.access_log",
     "config.web.health.answer_probes",
+    "accounts.languages.speak_as_asked",
     "config.web.middleware.take_turns",
     "django.middleware.gzip.GZipMiddleware",
     "config.web.bad_input.RefuseBadInput",
@@ -95,6 +98,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.sessions.middleware.remember_players",
+    "accounts.languages.follow_the_player",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -236,6 +240,11 @@ STORAGES = {"staticfiles": {"BACKEND": "config.web.static_files.StaticFiles"}}
 
 TIME_ZONE = env.time_zone()
 LANGUAGE_CODE = "en"
+CATALOGUES = Path(__file__).parents[1] / "frontend" / "locale"
+LOCALE_PATHS = [DATA_DIR / "locale"]  # `prepare` compiles the catalogues into it.
+_translated = sorted(to_language(path.parent.name) for path in CATALOGUES.glob("*/LC_MESSAGES"))
+LANGUAGES = [(code, code) for code in ("en", *_translated)]
+LANGUAGE_COOKIE_NAME = "threefall-language"
 
 LOGGING = {
     "version": 1,

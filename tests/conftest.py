@@ -13,6 +13,7 @@ from django.db import connections
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
+from config.operations import catalogues
 from games.starts.marbles.shipped import load_missing_levels
 from identity import current
 from tests.browser.wire import Wire
@@ -60,6 +61,11 @@ def program():
 def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         load_missing_levels()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compiled_catalogues():
+    catalogues.compile_all()
 
 
 @pytest.fixture(autouse=True)

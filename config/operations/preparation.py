@@ -1,4 +1,4 @@
-"""Bringing a site's database and static files up to this version of the code."""
+"""Bringing a site's database, static files and catalogues up to this version of the code."""
 
 import hashlib
 import time
@@ -15,6 +15,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from config.database import sqlite
+from config.operations import catalogues
 from games.live import timeouts
 from games.starts.marbles.shipped import load_missing_levels
 
@@ -84,6 +85,7 @@ def prepare() -> None:
     call_command("createcachetable", verbosity=0)
     load_missing_levels()
     _collect_static_files()
+    catalogues.compile_all()
 
 
 def _collect_static_files() -> None:

@@ -5,9 +5,12 @@ from typing import Any
 
 from daphne.http_protocol import WebRequest
 from django.conf import settings
+from django.utils import translation
 from django.utils.formats import number_format
 from django.utils.translation import ngettext
 from twisted.web.http import HTTPChannel
+
+from accounts import languages
 
 LINGER_SECONDS = 5
 
@@ -41,11 +44,14 @@ class BoundedChannel(HTTPChannel):
     def _refuse(self) -> None:
         self._refused = True
         most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        refusal = ngettext(
-            "A request may carry at most %(bytes)s byte.",
-            "A request may carry at most %(bytes)s bytes.",
-            most,
-        ) % {"bytes": number_format(most, force_grouping=True)}
+        request: Any = self.requests[-1]
+        headers = ((name, values[-1]) for name, values in request.requestHeaders.getAllRawHeaders())
+        with translation.override(languages.asked_in(headers)):
+            refusal = ngettext(
+                "A request may carry at most %(bytes)s byte.",
+                "A request may carry at most %(bytes)s bytes.",
+                most,
+            ) % {"bytes": number_format(most, force_grouping=True)}
         body = f"{refusal}\n".encode()
         head = (
             "HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain; charset=utf-8\r\n"

@@ -4,8 +4,10 @@ import re
 from collections.abc import Awaitable
 
 from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 
+from accounts import languages
 from config.server.origins import Application, Message, Receive, Send, refuse
 
 PROBES = ("/healthz", "/metrics")
@@ -57,7 +59,8 @@ def _with_nearest_cookies(headers: Headers) -> Headers:
 async def _elsewhere(scope: Message, send: Send) -> None:
     """A redirect would go round in circles behind a proxy that cuts the path off."""
     home = f"{settings.PUBLIC_URL}{settings.SUB_PATH}/"
-    text = _("This site is at %(address)s. A proxy must pass that path on unchanged.")
+    with translation.override(languages.asked_in(scope["headers"])):
+        text = _("This site is at %(address)s. A proxy must pass that path on unchanged.")
     status, headers = 404, [(b"content-type", b"text/plain; charset=utf-8")]
     if scope["path"] == settings.SUB_PATH:
         status, headers = 301, [*headers, (b"location", home.encode())]

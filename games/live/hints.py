@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from django.db.models import F
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.live.live_round import LiveRound
 from games.live.sockets import Socket
@@ -74,7 +75,7 @@ def _question(head: Entry) -> Question:
     round = Round.objects.select_related("revision", "saved_start").filter(pk=head.round_id).first()
     [opening] = log.read([(head.round_id, 0)])
     if not round or not opening:
-        raise Refusal("illegal", _("This round is gone."))
+        raise Refusal("illegal", gettext_lazy("This round is gone."))
     past, left = log.undo_history(head), round.move_limit and round.move_limit - head.moves
     return Question(head.position, past, round.coach_memo, opening.position, round.solution, left)
 

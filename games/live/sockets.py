@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.utils import translation
 
+from accounts import languages
 from games.rounds.refusal import Refusal
 from games.rules.engine import Json
 
@@ -50,6 +52,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         """Channels' own loop costs a task and a thread hop for each frame, and a subscription for
         each socket."""
         self.scope, self.base_send, self.is_open = scope, send, False
+        translation.activate(languages.asked_in(scope["headers"]))  # For this task alone.
         await receive()
         try:
             quota = await self.admit()

@@ -11,7 +11,7 @@ from weakref import WeakSet
 
 import django.db
 from django.db import connection
-from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy
 
 from games.live import timeouts
 from games.rounds.refusal import Refusal
@@ -59,7 +59,9 @@ class Worker:
             if not self._failing:
                 logger.error("The database failed: %s", str(error).partition("\n")[0])
             self._failing = True
-            raise Refusal("unavailable", gettext("The server cannot save just now.")) from error
+            raise Refusal(
+                "unavailable", gettext_lazy("The server cannot save just now.")
+            ) from error
         self._failing = False
         return outcome
 

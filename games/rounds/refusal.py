@@ -1,11 +1,16 @@
 from typing import Literal
 
+from django.utils.functional import Promise
+
 Code = Literal["malformed", "illegal", "stale", "too_fast", "over_budget", "unavailable"]
 
 
 class Refusal(Exception):
-    """A request that changed nothing. The message is for the player."""
+    """A request that changed nothing. The message is for the player.
 
-    def __init__(self, code: Code, message: str, **details: object) -> None:
+    One that is raised on a worker's thread is lazy, as only the socket knows its language.
+    """
+
+    def __init__(self, code: Code, message: str | Promise, **details: object) -> None:
         super().__init__(message)
         self.code, self.details = code, details

@@ -97,7 +97,8 @@ class Site:
             if copies:
                 shutil.copy(template.database, self.database)
         if copies:
-            (folder / "static").symlink_to(template.folder / "static")
+            for shared in ("static", "locale"):
+                (folder / shared).symlink_to(template.folder / shared)
         else:
             self.run("prepare")
 

@@ -10,6 +10,7 @@ from accounts.models import Player
 from accounts.signing_in.ways import Ways
 from tests.leaderboards.support import BOTH_ON
 from tests.support.clients import Visitor
+from tests.support.rounds import new_player
 from tests.support.services import free_port, wait_until
 from tests.sweeps.survey import Page
 
@@ -73,8 +74,7 @@ def test_nothing_leads_outside_the_path(full_site, world, mailbox):
     assert len(files) > 80
     assert all(visitor.get(file).ok for file in files)
     assert visitor.post("/accounts/logout/").headers["Location"] == f"{ROOT}/"
-    address = world.owner.emailaddress_set.get()
-    address.set_verified()
+    address = new_player().emailaddress_set.create(email="a@example.org", verified=True)
     visitor.post("/accounts/password/reset/", {"email": address.email})
     assert wait_until(lambda: mailbox).link().startswith(f"{full_site.url}/accounts/password/")
 

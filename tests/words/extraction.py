@@ -1,4 +1,5 @@
-"""Extracts the catalogue's templates: `python -m tests.words.extraction FOLDER`."""
+"""Extracts every sentence. `python -m tests.words.extraction [CODE]` brings the catalogues up to
+date with them, and starts one for that language."""
 
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("accounts", "config", "frontend", "games", "identity", "leaderboards")
+CATALOGUES = ROOT / "frontend" / "locale"
 DOMAINS = ("django", "djangojs")
 MAKEMESSAGES = """
 import sys
@@ -39,5 +41,20 @@ def extract(folder):
         return subprocess.check_output(command, cwd=copy, text=True)
 
 
+def update(templates, new_language=None):
+    for domain in DOMAINS:
+        template = templates / f"{domain}.pot"
+        if new_language:
+            (folder := CATALOGUES / new_language / "LC_MESSAGES").mkdir(parents=True, exist_ok=True)
+            start = ["msginit", "--no-translator", "-l", f"{new_language}.UTF-8", "-i", template]
+            subprocess.run([*start, "-o", folder / f"{domain}.po"], check=True)
+        for path in CATALOGUES.glob(f"*/LC_MESSAGES/{domain}.po"):
+            merged = subprocess.check_output(["msgmerge", "-q", "--previous", path, template])
+            tidy = ["msgattrib", "--no-obsolete", "--width=100", "-o", path]
+            subprocess.run(tidy, input=merged, check=True)
+
+
 if __name__ == "__main__":
-    print(extract(Path(sys.argv[1])), end="")
+    with tempfile.TemporaryDirectory() as scratch:
+        print(extract(Path(scratch)), end="")
+        update(Path(scratch), *sys.argv[1:])

@@ -9,7 +9,8 @@ const root = document.documentElement;
 const kept = shelf("localStorage", `unsaved ${root.dataset.preferencesUrl} ${root.dataset.player}`);
 /** @type {Record<string, string>} */
 const unsaved = {};
-let saving = false;
+/** @type {Promise<void> | undefined} */
+let saving;
 
 /** @param {string} name */
 const attribute = (name) => `data-${name.replaceAll("_", "-")}`;
@@ -22,24 +23,24 @@ export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches
 /**
  * @param {string} name
  * @param {string | boolean} value
+ * @returns {Promise<void>} Once the server has it.
  */
 export function savePreference(name, value) {
   root.setAttribute(attribute(name), (unsaved[name] = String(value)));
   kept.set(unsaved);
   reflect();
-  if (!saving) save();
+  return (saving ??= save());
 }
 
 /** One request at a time, so that the last choice is the one that stays. */
 async function save() {
-  saving = true;
   while (Object.keys(unsaved).length) {
     const body = new URLSearchParams(unsaved);
     await ask(root.dataset.preferencesUrl ?? "", { method: "POST", body, keepalive: true });
     for (const [name, value] of body) if (unsaved[name] === value) delete unsaved[name];
     kept.set(Object.keys(unsaved).length ? unsaved : null);
   }
-  saving = false;
+  saving = undefined;
 }
 
 /** Sets every switch to what holds on this page, which a save under way may not have told yet. */
@@ -52,9 +53,12 @@ function reflect() {
 }
 
 document.addEventListener("htmx:afterSwap", reflect);
-document.addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || !target.closest("[data-preferences]")) return;
-  savePreference(target.name, target.type === "radio" ? target.value : target.checked);
+document.addEventListener("change", async ({ target }) => {
+  if (!(target instanceof Element) || !target.closest("[data-preferences]")) return;
+  const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
+  await savePreference(name, type === "checkbox" ? checked : value);
+  // A reload would offer to send again the form that led here.
+  if (name === "language") location.replace(location.pathname + location.search);
 });
 
 reflect();
