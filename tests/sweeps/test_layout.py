@@ -11,11 +11,16 @@ from tests.sweeps import pages
 
 pytestmark = pytest.mark.once
 SCREENS = {"320 px": (320, 568, 16), "200% text": (360, 640, 32)}
+VIEWS = [("320 px", "de"), ("320 px", "ja"), ("200% text", "en")]
+"""German has the longest words, and Japanese the widest letters."""
+if language := os.environ.get("SWEEP_LANGUAGE"):
+    VIEWS = [(screen, language) for screen in SCREENS]
 
 
-def phone(new_page, url, screen):
+def phone(new_page, url, screen, language):
     width, height, text = SCREENS[screen]
-    page = new_page(**PHONE | {"viewport": {"width": width, "height": height}}, base_url=url)
+    size = {"viewport": {"width": width, "height": height}}
+    page = new_page(**PHONE | size, base_url=url, locale=language, reduced_motion="reduce")
     sizes = {"fontSizes": {"standard": text, "fixed": text}}
     page.context.new_cdp_session(page).send("Page.setFontSizes", sizes)
     return page
@@ -23,20 +28,23 @@ def phone(new_page, url, screen):
 
 def look(page, screen, name):
     """With SCREENSHOTS=FOLDER, each view is saved there for a person to look at."""
-    faults, name = pages.layout_faults(page), f"{screen} {name}"
+    faults, name = (
+        pages.layout_faults(page),
+        f"{page.locator('html').get_attribute('lang')} {screen} {name}",
+    )
     expect(page.locator("html")).to_have_css("font-size", f"{SCREENS[screen][2]}px")
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"{name.replace('/', '_')[:90]}.png"))
     return [f"{name}: {fault}" for fault in faults]
 
 
-@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize(("screen", "language"), VIEWS)
 def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
-    full_site, world, cookies_of, new_page, screen
+    full_site, world, cookies_of, new_page, screen, language
 ):
     faults, seen = [], set()
     for who in ("owner", "guest", "visitor"):
-        page = phone(new_page, full_site.url, screen)
+        page = phone(new_page, full_site.url, screen, language)
         page.context.add_cookies(cookies_of(who))
         for route in [*world.players_pages(), None]:
             path = route.path if route else "/no/such/page/"
@@ -57,6 +65,7 @@ def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
                     page.keyboard.press("Escape")
 
     assert len(seen) > 60
+    expect(page.locator("html")).to_have_attribute("lang", language)
     assert not faults, "\n".join(faults)
 
 

@@ -13,6 +13,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 CODE = "ru"
+MIRRORED = "he"
+"""The same words under the code of a language that runs from right to left."""
 PLURALS = (
     "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : "
     "n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);"
@@ -75,3 +77,4 @@ def build(folder):
         catalogue = "\n".join([f'msgid ""\nmsgstr {json.dumps(header)}\n', *entries])
         command = ["msgfmt", "-o", compiled / f"{template.stem}.mo", "-"]
         subprocess.run(command, input=catalogue.encode(), check=True)
+    (folder / MIRRORED).symlink_to(folder / CODE)

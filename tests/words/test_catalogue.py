@@ -19,7 +19,7 @@ ADDRESS = re.compile(r'src="(/words/[^"]+)"')
 @pytest.fixture
 def address(settings, locale):
     """As an error page names it, which is rendered with no request and no database."""
-    settings.LOCALE_PATHS = [locale]
+    settings.LOCALE_PATHS, settings.LANGUAGES = [locale], [("en", "en"), (pseudo.CODE, "")]
     with translation.override(pseudo.CODE):
         [found] = ADDRESS.findall(render_to_string("500.html"))
     yield found
