@@ -8,7 +8,6 @@ from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import redirect
-from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.site_name import site_name
@@ -43,7 +42,7 @@ def about_hidden_models() -> Q:
 
 
 class AdminSite(admin.AdminSite):
-    site_url = reverse_lazy("home")
+    site_url = f"{settings.SUB_PATH}/"
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         title = _("%(site)s admin") % {"site": site_name(request)}

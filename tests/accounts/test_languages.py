@@ -12,6 +12,7 @@ from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import marbles_round
 
 PICK = "/accounts/preferences/"
+WALK = "a1 b1 c1 d1 e1 f1 g1 g2 f2 e2 d2 c2 b2 a2 a3 b3 c3 d3 d4 d5 d6 d7"
 
 
 def language_of(response):
@@ -76,30 +77,7 @@ def test_a_hint_arrives_in_ukrainian_with_the_right_plural(site, moves, words):
     visitor.post(PICK, {"language": "uk"})
     player = Round.objects.get(pk=visitor.start()).player
     # A known line that ends in a walk through different cells, and then the pop.
-    walk = [
-        "a1",
-        "b1",
-        "c1",
-        "d1",
-        "e1",
-        "f1",
-        "g1",
-        "g2",
-        "f2",
-        "e2",
-        "d2",
-        "c2",
-        "b2",
-        "a2",
-        "a3",
-        "b3",
-        "c3",
-        "d3",
-        "d4",
-        "d5",
-        "d6",
-        "d7",
-    ][-moves - 1 :]
+    walk = WALK.split()[-moves - 1 :]
     steps = {(1, 0): "right", (-1, 0): "left", (0, 1): "down"}
     line = [
         f"{here}-{steps[ord(there[0]) - ord(here[0]), int(there[1]) - int(here[1])]}"

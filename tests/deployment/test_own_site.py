@@ -57,7 +57,8 @@ def test_a_named_site_under_a_path_takes_players_by_provider_and_by_passkey(
     expect(admin.locator(".messagelist .success")).to_be_visible()
     admin.goto(f"{url}admin/accounts/invitation/add/")
     admin.locator("[name=_save]").click()
-    invitation = re.search(rf"{url}accounts/invit[^\s\"<]+", admin.content())[0]
+    admin.wait_for_url("**/change/")
+    invitation = re.search(rf"{url}accounts/invitation/[\w-]+/", admin.content())[0]
 
     pupil.goto(url)
     expect(pupil).to_have_title(re.compile(NAME))
@@ -76,7 +77,7 @@ def test_a_named_site_under_a_path_takes_players_by_provider_and_by_passkey(
     member.keyboard.press("Enter")
     press(member, "Account", "link")
     press(member, "Add a passkey", "link")
-    press(member, "Add a passkey")
+    press(member, "Add the passkey")
     expect(member.get_by_role("heading", name="Recovery codes")).to_be_visible()
     member.context.clear_cookies()
     member.goto(f"{url}accounts/login/")
