@@ -56,6 +56,7 @@ def test_a_named_site_under_a_path_takes_players_by_provider_and_by_passkey(
     admin.locator("[type=submit][name^=_]").first.click()
     expect(admin.locator(".messagelist .success")).to_be_visible()
     admin.goto(f"{url}admin/accounts/invitation/add/")
+    admin.locator("[name=title]").fill("Members")
     admin.locator("[name=_save]").click()
     admin.wait_for_url("**/change/")
     invitation = re.search(rf"{url}accounts/invitation/[\w-]+/", admin.content())[0]
