@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
+from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
 
 from django.db import connection
@@ -20,11 +21,21 @@ class NoAnswer(Exception):
     """The message says why."""
 
 
+give_up_turn: ContextVar[Callable[[], object]] = ContextVar("give_up_turn", default=lambda: None)
+"""Set for a request, by whatever limits how many run at once."""
+
+
+def step_aside() -> None:
+    """Before a long wait: others need this request's turn and its connection more."""
+    if not connection.in_atomic_block:
+        connection.close()
+        give_up_turn.get()()
+
+
 class Workers(Pool):
     def run(self, search: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
         """Waits for the answer, so never call it in a transaction. Raises NoAnswer."""
-        if not connection.in_atomic_block:
-            connection.close()  # Others need it more meanwhile.
+        step_aside()
         try:
             return self.submit(search, *args, **kwargs).result()
         except Busy:

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 PRODUCT = "Threefall"
 ONLY = 1
@@ -13,7 +14,7 @@ PAGES = ("contact", "privacy", "terms", "imprint")
 class Identity(models.Model):
     """One row, which a site lacks until staff first save it."""
 
-    name = models.CharField(_("name"), max_length=60, blank=True)
+    name = models.CharField(pgettext_lazy("of a thing", "name"), max_length=60, blank=True)
     accent = models.CharField(_("accent colour"), max_length=7, blank=True)
     logo_digest = models.CharField(max_length=12, blank=True, editable=False)
     welcome = models.TextField(_("welcome text"), max_length=SHORT_TEXT, blank=True)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from config.database import sqlite
 from config.web.errors import CANNOT_SAVE, unavailable
+from games.workers import give_up_turn
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -76,10 +77,18 @@ def take_turns(get_response: AsyncView) -> AsyncView:
                 await places.acquire()
         except TimeoutError:
             return await sync_to_async(unavailable)(_("The server is too busy just now."))
+        held, loop = [places], asyncio.get_running_loop()
+
+        def release() -> None:
+            if held:
+                held.pop().release()
+
+        before = give_up_turn.set(lambda: held and loop.call_soon_threadsafe(release))
         try:
             return await get_response(request)
         finally:
-            places.release()
+            give_up_turn.reset(before)
+            release()
 
     return middleware
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games import titles
@@ -20,7 +20,9 @@ ONE_LINE = RegexValidator(
 
 class Pack(models.Model):
     game_name = models.CharField(max_length=20, editable=False)
-    name = models.CharField(_("name"), max_length=60, validators=[ONE_LINE])
+    name = models.CharField(
+        pgettext_lazy("of a thing", "name"), max_length=60, validators=[ONE_LINE]
+    )
     order = models.PositiveSmallIntegerField(
         _("order"),
         default=1,

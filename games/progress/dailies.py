@@ -34,10 +34,14 @@ def days_of(player: Player | None, game: Game) -> Days:
     rounds = Round.objects.begun().filter(
         player=player, game_name=game.name, saved_start__kind=Kind.DAILY
     )
-    figures = rounds.values_list("saved_start__day", "pk", "started_at").annotate(
-        Max("results__score"), Max("results__medals"), Max("results__moves")
-    )
-    for when, round_id, started_at, score, medals, moves in figures.order_by("pk"):
+    figures = rounds.values_list(
+        "saved_start__day", "pk", "started_at", "deadline", "top_score"
+    ).annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
+    for when, round_id, started_at, deadline, reached, score, medals, moves in figures.order_by(
+        "pk"
+    ):
+        if moves is None and deadline and deadline < timezone.now():
+            score, medals, moves = reached, 0, True  # Running out of time stores no result.
         day = days.setdefault(when, Day(round_id))
         day.round_id = round_id
         if moves:

@@ -20,6 +20,9 @@ class Organiser(Protocol):
     def keeps_secret(self, layout: str) -> bool:
         """Whether players must not see this layout yet."""
 
+    def is_still_on(self, round: "Round") -> bool:
+        """Whether others are still competing from this round's start."""
+
     def holds_daily(self, game: "Game", day: date) -> bool:
         """Whether that daily is to be played on the organiser's terms alone, for now."""
 
@@ -38,6 +41,10 @@ def early_deadlines(round_ids: Collection[int]) -> dict[int, datetime]:
 
 def is_secret(layout: str) -> bool:
     return any(app.keeps_secret(layout) for app in _organisers())
+
+
+def is_still_on(round: "Round") -> bool:
+    return any(app.is_still_on(round) for app in _organisers())
 
 
 def holder_of_daily(game: "Game", day: date) -> Organiser | None:

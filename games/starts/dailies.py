@@ -8,9 +8,7 @@ import re
 import threading
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
-from functools import lru_cache
 
-from django.db import connection
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -20,10 +18,13 @@ from games.rounds import usage
 from games.rules.engine import Message
 from games.starts import saved
 from games.starts.base import Deal
+from games.workers import step_aside
 
 FIRST_DAY = date(2020, 1, 1)
 
 _dealing = threading.Lock()
+_dealt: dict[str, Deal] = {}
+"""By seed. It has at most one small entry for each day since the first."""
 
 
 def day_in(text: str) -> date | None:
@@ -55,17 +56,23 @@ def of_day(game: Game, day: date, address: str = "") -> SavedStart:
     code = code_of(game, day)
     if stored := SavedStart.objects.filter(code=code).first():
         return stored
-    if address and day < timezone.localdate():
-        usage.charge_for_a_search(address)
     seed = salted_hmac("daily", code, algorithm="sha256").hexdigest()
-    if not connection.in_atomic_block:
-        connection.close()  # A crowd waiting here at midnight must not hold the whole pool.
-    with _dealing:
-        start = saved.unsaved(game, Kind.DAILY, code, title_of(day), _deal(game, day, seed))
+    deal: Deal | None
+    if not game.starts.boards:  # It needs no search.
+        deal = game.starts.daily(day, seed)
+    elif not (deal := _dealt.get(seed)):
+        if address and day < timezone.localdate():
+            usage.charge_for_a_search(address)
+        deal = _search(game, day, seed)
+    start = saved.unsaved(game, Kind.DAILY, code, title_of(day), deal)
     start.day, start.seed = day, seed
     return start
 
 
-@lru_cache(maxsize=64)
-def _deal(game: Game, day: date, seed: str) -> Deal:
-    return game.starts.daily(day, seed)
+def _search(game: Game, day: date, seed: str) -> Deal:
+    """Once, for the whole crowd that comes at midnight."""
+    step_aside()
+    with _dealing:
+        if seed not in _dealt:
+            _dealt[seed] = game.starts.daily(day, seed)
+    return _dealt[seed]

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from accounts.models import Player
 from games.models import Kind, Move, Purpose, Round
+from games.models.rounds import RoundQuerySet
 from games.rounds.referee import Referee
 from games.starts.base import Start
 from games.starts.saved import keep
@@ -38,6 +39,9 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         seed = saved.seed or seed
     if is_puzzle := bool(saved and saved.kind == Kind.PUZZLE):
         terms = replace(terms, purpose=Purpose.PUZZLE)
+    is_first_try = is_puzzle and _claim_first_try(
+        Round.objects.filter(player=player, saved_start=saved)
+    )
     terms = replace(
         terms,
         origin_url=terms.origin_url.removeprefix(settings.SUB_PATH),
@@ -50,7 +54,7 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         revision=start.revision,
         saved_start=saved,
         move_limit=saved.move_limit if saved else None,
-        awaits_rating=is_puzzle and not player.rounds.filter(saved_start=saved).exists(),
+        awaits_rating=is_first_try,
         title_code=start.title.code,
         title_values=start.title.values,
         seed=seed or secrets.token_hex(16),
@@ -59,3 +63,11 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
     opening = Referee.of(round).opening(round.pk, start.setup, start.position)
     Move.objects.create(**opening._asdict())
     return round
+
+
+def _claim_first_try(earlier: RoundQuerySet) -> bool:
+    """To have opened a puzzle is not yet to have tried it."""
+    if earlier.begun().exists():
+        return False
+    earlier.update(awaits_rating=False)
+    return True

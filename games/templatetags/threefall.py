@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from django import template
+from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from games.game import Game
 
@@ -65,6 +67,12 @@ def renderer(game: Game) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def place(number: int) -> str:
+    """Such as 3rd. Other languages get the bare number, as Django's ordinals know no gender."""
+    return str(ordinal(number) if get_language() == "en" else intcomma(number))
 
 
 @register.filter

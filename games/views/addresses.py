@@ -36,6 +36,11 @@ def _find(request: HttpRequest, code: str) -> Start | None:
     return start
 
 
+def _is_an_old_competitions(daily: Start | None) -> bool:
+    """Those were stored with neither a solution nor a limit, and today's terms are not theirs."""
+    return bool(daily and daily.saved and not (daily.saved.solution or daily.saved.move_limit))
+
+
 def _opening(start: Start) -> Json:
     """Where each round has a seed of its own, this is only an example."""
     engine, seed = start.game.engine, start.saved.seed if start.saved else ""
@@ -57,7 +62,7 @@ def start_page(request: HttpRequest, code: str) -> HttpResponse:
             "game": game,
             "title": titles.say(game, dailies.title_of(day)),
             "day": day,
-            "terms": game.starts.daily_terms(day),
+            "terms": "" if _is_an_old_competitions(start) else game.starts.daily_terms(day),
             "own": days_of(current_player(request), game).get(day),
         }
     return render(request, "starts/page.html", context)

@@ -43,6 +43,11 @@ class CompetitionsConfig(AppConfig):
 
         return openings.is_in_use(layout)
 
+    def is_still_on(self, round: "Round") -> bool:
+        from leaderboards.competitions import openings
+
+        return openings.is_seed_in_use(round.seed)
+
     def holds_daily(self, game: "Game", day: date) -> bool:
         from leaderboards.competitions import dailies
 

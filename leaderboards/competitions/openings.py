@@ -4,13 +4,13 @@ import threading
 from dataclasses import replace
 from datetime import date
 
-from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import SavedStart
 from games.starts import dailies, saved
 from games.starts.base import NoSuchStart, Start
-from games.workers import NoAnswer
+from games.workers import NoAnswer, step_aside
 from leaderboards.competitions.models import Competition, new_secret
 
 _generating = threading.Lock()
@@ -20,11 +20,16 @@ class NotNow(Exception):
     """A request that changed nothing. The message is for the player."""
 
 
+def _still_to_end() -> QuerySet[Competition]:
+    return Competition.objects.filter(final=False, ends_at__gt=timezone.now())
+
+
 def is_in_use(layout: str) -> bool:
-    """By a competition that is still to end."""
-    return Competition.objects.filter(
-        setup=layout, final=False, ends_at__gt=timezone.now()
-    ).exists()
+    return _still_to_end().filter(setup=layout).exists()
+
+
+def is_seed_in_use(seed: str) -> bool:
+    return _still_to_end().filter(seed=seed).exists()
 
 
 def start_of(competition: Competition) -> Start:
@@ -50,8 +55,7 @@ def _daily(competition: Competition, day: date) -> Start:
 
 
 def _generate(competition: Competition) -> None:
-    if not connection.in_atomic_block:
-        connection.close()  # A crowd waiting here must not hold the whole pool.
+    step_aside()
     with _generating:
         # Of several processes, the first to store its setup decides for all.
         if (lacking := Competition.objects.filter(pk=competition.pk, setup="")).exists():

@@ -47,7 +47,7 @@ def test_with_nothing_set_there_is_no_trace(client, admin):
 
     for page in (before, client.get("/").text):
         assert "· Threefall</title>" in page
-        assert not re.search("<footer|/identity/|site-links", page)
+        assert not re.search("/identity/|site-links", page)
     for path in (*(f"/{page}/" for page in PAGES), "/identity/a.css", "/identity/a/96.png"):
         assert client.get(path).status_code == 404
 

@@ -9,6 +9,7 @@ from django.test import Client
 from accounts.data.deletion import delete_player
 from accounts.data.export import Download
 from games.blocks.game import GAME as BLOCKS
+from games.catalogue import GAMES
 from games.marbles.game import GAME as MARBLES
 from games.rounds import current
 from leaderboards.competitions import entries, hosting, races
@@ -83,6 +84,16 @@ def test_a_removed_entrants_round_ends_and_they_stay_out(owner, stranger):
     press(owner, race, "rematch")
     assert "You cannot join" in press(stranger, race, "rematch").text
     assert stranger.rounds.count() == 1
+
+
+def test_a_removed_entrant_gets_no_review_while_the_others_race(client, owner, stranger):
+    race, _, theirs = under_way(GAMES["marbles"], owner, stranger)
+    remove(owner, race, stranger)
+    client.force_login(stranger)
+
+    assert client.get(f"/rounds/{theirs.pk}/review/").status_code == 403
+    press(owner, race, "cancel")
+    assert client.get(f"/rounds/{theirs.pk}/review/").status_code == 200
 
 
 def test_a_removal_can_be_taken_back_in_the_lobby(client, owner, stranger, staff):

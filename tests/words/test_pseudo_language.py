@@ -168,7 +168,7 @@ def test_playing_and_learning_both_games(full_site, signed_in, reader, own_words
             finish(page)
 
     assert not reader.missed("Connection lost.", "Popped", "Fired", "The marked move")
-    assert not reader.missed("30 points.³", "3 of 3 cleared.³")
+    assert not reader.missed("30 points.³", "3 of 3 cleared.²")
     assert_none(reader.faults(own_words()))
     assert not stored_translations(full_site)
 

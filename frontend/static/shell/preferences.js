@@ -57,8 +57,10 @@ document.addEventListener("change", async ({ target }) => {
   if (!(target instanceof Element) || !target.closest("[data-preferences]")) return;
   const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
   await savePreference(name, type === "checkbox" ? checked : value);
-  // A reload would offer to send again the form that led here.
-  if (name === "language") location.replace(location.pathname + location.search);
+  if (name !== "language") return;
+  // A page that answers a form cannot be loaded again, but the one with the form can.
+  if (target.hasAttribute("data-posted")) location.replace(document.referrer);
+  else location.reload();
 });
 
 reflect();

@@ -56,7 +56,8 @@ def _at_a_glance(
 def _undecided(stretches: list[range], found: Findings) -> list[range]:
     after = -1 if found.winnable is None else found.winnable
     before = stretches[-1].stop if found.doubted is None else found.doubted
-    return [stretch for stretch in stretches if after < stretch.start < before]
+    untried = (stretch for stretch in stretches if stretch.start not in found.unsolved)
+    return [stretch for stretch in untried if after < stretch[-1] and stretch.start < before]
 
 
 def _search(positions: Sequence[Position], stretch: range, found: Findings) -> Findings:
@@ -65,11 +66,11 @@ def _search(positions: Sequence[Position], stretch: range, found: Findings) -> F
     outcome = thrifty_clear(positions[place], Budget(POSITIONS_PER_STRETCH))
     if outcome.verdict == "solved":
         return _following(positions, place, outcome.moves, found)
-    if found.best and not stretch.start:
-        return _following(positions, 0, found.best, found)
     if outcome.verdict == "impossible":
         return replace(found, lost=stretch.start, why=why_lost(positions[place]))
-    return replace(found, unsolved=found.unsolved | {stretch.start})
+    found = replace(found, unsolved=found.unsolved | {stretch.start})
+    is_the_last_hope = found.best and found.winnable is None and not stretch.start
+    return _following(positions, 0, found.best, found) if is_the_last_hope else found
 
 
 def _following(

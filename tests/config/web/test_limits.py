@@ -1,9 +1,11 @@
 import asyncio
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
+from asgiref.sync import sync_to_async
 from django.conf import settings as django_settings
 from django.http import HttpResponse
 from django.test import Client
@@ -12,6 +14,7 @@ from accounts.models import Player
 from config.web import middleware
 from games.models import Round
 from games.rounds import limits, usage
+from games.workers import step_aside
 from tests.support.clients import Visitor
 from tests.support.sites import ROOT
 
@@ -124,3 +127,26 @@ def test_the_manual_gives_the_limits_that_are_in_force():
         f"undos included | {limits.MOVES_PER_ROUND:,} ",
     ):
         assert row in (ROOT / "docs" / "limits.md").read_text()
+
+
+def test_pages_that_wait_for_a_search_hold_up_no_other(rf):
+    may_go_on, waiting = threading.Event(), threading.Semaphore(0)
+
+    def view(request):
+        if request.path == "/search/":
+            step_aside()
+            waiting.release()
+            may_go_on.wait(30)
+        return HttpResponse()
+
+    async def visit():
+        pages = middleware.take_turns(sync_to_async(view, thread_sensitive=False, executor=threads))
+        searches = [asyncio.create_task(pages(rf.get("/search/"))) for _ in range(crowd)]
+        for _ in searches:
+            assert await asyncio.to_thread(waiting.acquire, timeout=10)
+        assert (await pages(rf.get("/"))).status_code == 200
+        may_go_on.set()
+        await asyncio.gather(*searches)
+
+    with ThreadPoolExecutor((crowd := 2 * middleware.READS_AT_ONCE) + 1) as threads:
+        asyncio.run(visit())

@@ -16,7 +16,7 @@ def reviewed(positions, best=()):
         found = reviewer.review([marbles.dump(position) for position in positions], found)
         percents.append(found.percent)
     assert percents == sorted(percents)
-    assert len(percents) <= 6
+    assert len(percents) <= 7
     return found
 
 

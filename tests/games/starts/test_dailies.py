@@ -135,6 +135,21 @@ def test_with_competitions_on_todays_is_the_competition_until_it_ends(
     assert (state_of(ordinary)["board"], ordinary.hints_allowed) == (layout, True)
 
 
+def test_an_attempt_that_ran_out_of_time_shows_its_score_and_the_day_opens(
+    client, owner, settings, travel
+):
+    settings.COMPETITIONS, today = True, timezone.localdate()
+    client.force_login(owner)
+    attempt = begun(start(client, "blocks", daily=today))
+    Round.objects.update(top_score=42)
+
+    travel((attempt.deadline + timedelta(seconds=1)).isoformat())
+
+    page = client.get(f"/b/blocks-{today}/").text
+    assert "Your best score is 42." in page
+    assert 'name="start"' in page
+
+
 def test_a_daily_competition_that_was_stored_before_stays_that_days_daily(client):
     stored = competitions.of_day(BLOCKS, date(2026, 3, 2))
     migration = import_module("leaderboards.competitions.migrations.0004_dailies")

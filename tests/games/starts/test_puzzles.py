@@ -98,6 +98,15 @@ def test_what_else_is_rated(client, how, counted):
     assert (rating.tried, rating.solved) == (counted, 0)
 
 
+def test_the_first_try_is_the_first_in_which_a_move_is_made(client):
+    opened = start(client, puzzle=2)
+    play(start(client, start=opened.saved_start.code), *opened.solution)
+    play(opened, "end")
+
+    rating = rating_after_next(client)
+    assert (rating.tried, rating.solved) == (1, 1)
+
+
 def test_a_guests_rating_follows_them_and_is_in_their_download(client):
     play(round := start(client, puzzle=1), *round.solution)
     mu = rating_after_next(client).mu
