@@ -107,7 +107,7 @@ def test_stray_keys_lose_nothing_and_retry_asks_first(open_board, game):
     for key in ["r", "n", "q", "Backspace", "Delete", "Escape", "Enter", "Space", "1"]:
         board.page.keyboard.press(key)
 
-    board.open_settings()
+    board.open_menu()
     board.button("Retry").click()
     board.button("Cancel").click()
     board.shows(1)

@@ -81,7 +81,7 @@ def test_a_preference_that_is_chosen_offline_is_saved_later(open_board, wire, le
 
 def test_ending_waits_for_the_last_move_and_leaving_warns(open_board, wire, game):
     board, questions = open_board(game, url=wire.url, **PHONE), []
-    board.open_settings().get_by_role("button", name="Close").click()
+    board.open_menu().get_by_role("button", name="Close").click()
     board.page.on("dialog", lambda asked: questions.append(asked.type) or asked.dismiss())
     wire.cut()
     expect(board.notice).to_contain_text("Keep this page open")
