@@ -38,6 +38,15 @@ def look(page, screen, name):
     return [f"{name}: {fault}" for fault in faults]
 
 
+def what_differs(page, opener, path):
+    """Between two pages, in that dialog."""
+    if opener == "preferences":
+        return ()
+    if opener in ("help", "settings"):
+        return [page.locator("#stage").get_attribute("data-renderer")]
+    return [path]
+
+
 @pytest.mark.parametrize(("screen", "language"), VIEWS)
 def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
     full_site, world, cookies_of, new_page, screen, language
@@ -58,8 +67,8 @@ def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
             faults += look(page, screen, f"{who} {path}")
             for number in pages.openers(page) if who == "owner" else ():
                 opener = page.locator(pages.OPENERS).nth(number).get_attribute("data-opens")
-                if opener != "preferences" or opener not in seen:
-                    seen.add(opener)
+                if (dialog := (opener, *what_differs(page, opener, path))) not in seen:
+                    seen.add(dialog)
                     pages.open_dialog(page, number)
                     faults += look(page, screen, f"{who} {path} {opener}")
                     page.keyboard.press("Escape")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from itertools import product
 
 from allauth.account.forms import default_token_generator
@@ -23,8 +24,7 @@ from games.rounds import sharing
 from games.starts import boards
 from games.starts import dailies as daily_starts
 from games.starts.base import Start
-from games.starts.marbles import publishing
-from games.starts.marbles.proof import prove, proven_layout
+from games.starts.marbles import proof, publishing
 from games.starts.opening import start_round
 from games.starts.puzzles import choosing
 from identity import current
@@ -42,6 +42,7 @@ from tests.sweeps.survey import routes
 LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff-Montgomery the Marbler 3"
 LONG_TITLE = "A Wonderfully Long-Winded Labyrinth of Incomprehensibilities"
 LARGE = 888_888
+prove, proven_layout = cache(proof.prove), cache(proof.proven_layout)
 
 
 @dataclass
