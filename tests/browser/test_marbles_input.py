@@ -7,6 +7,7 @@ from tests.browser.support import PHONE
 
 pytestmark = pytest.mark.once  # About the page, whichever database is behind it.
 
+NO_MATCH_IN_THE_CENTRE = "PPYYRRB/GRPBBGY/YBGGRBP/YYB.GYP/BRPRYPB/RGYYBGP/PRGRPGG"
 ROOMY = {"board": "RGBY.../GB...../Y....../......./......./......./PPRRG.G"}
 CASCADE = {"board": "RR.R.../GGBB.../YYPP.../......./GB...../YP...../......."}
 
@@ -109,7 +110,7 @@ def test_a_shaky_pen_picks_up_a_rainbow_and_a_second_tap_puts_it_back(open_board
 
 
 def test_a_rainbow_that_fits_nowhere_says_why_as_it_is_picked_up(open_board):
-    board = open_board()
+    board = open_board(setup={"board": NO_MATCH_IN_THE_CENTRE})
 
     board.button("First rainbow").click()
 
