@@ -1,6 +1,8 @@
 """Blocks behind the engine protocol."""
 
 from collections.abc import Mapping
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 from games.rules.blocks import chance
@@ -19,7 +21,10 @@ from games.rules.engine import (
 COLOUR_COUNTS = range(5, 11)
 
 _WALL_WIDTH = SIZE * (DEPTH + 1)
+_STACKS_BY_WALL = itemgetter(*(slice(n * _WALL_WIDTH, (n + 1) * _WALL_WIDTH - 1) for n in range(4)))
+_LANES_BY_WALL = itemgetter(*(slice(n * SIZE, (n + 1) * SIZE) for n in range(4)))
 _REACH_SYMBOLS = bytes.maketrans(bytes(range(SIZE + 1)), b"0123456789-")
+_CAN_FIRE = bytes(0 < reach < SIZE for reach in range(256))
 
 
 class Position(NamedTuple):
@@ -83,11 +88,8 @@ class Blocks:
         return {
             "field": position.field.decode(),
             "arrows": position.arrows.decode(),
-            "walls": {
-                wall: walls[n * _WALL_WIDTH : (n + 1) * _WALL_WIDTH - 1]
-                for n, wall in enumerate(WALLS)
-            },
-            "reach": {wall: reach[n * SIZE : (n + 1) * SIZE] for n, wall in enumerate(WALLS)},
+            "walls": dict(zip(WALLS, _STACKS_BY_WALL(walls), strict=True)),
+            "reach": dict(zip(WALLS, _LANES_BY_WALL(reach), strict=True)),
             "next": chr(position.next),
             "level": position.level,
             "colours": position.colours,
@@ -122,7 +124,7 @@ class Blocks:
 
 
 def _open_lanes(free: bytes) -> list[str]:
-    return [name for name, reach in zip(LANES, free, strict=True) if 0 < reach < SIZE]
+    return list(compress(LANES, free.translate(_CAN_FIRE)))
 
 
 def _landing(field: bytes, lane: Lane) -> int:

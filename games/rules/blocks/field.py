@@ -4,6 +4,7 @@ A field is the bytes of its text form, so a step down is eleven bytes and "/" ma
 """
 
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 SIZE = 10
@@ -43,18 +44,17 @@ LANES = {
 EXITS = {(lane.cells[0], -lane.cells.step): lane for lane in LANES.values()}
 """The stack that a block joins when it takes a step from a cell, if that leaves the field."""
 
+_COLUMNS = [slice(start, None, STRIDE) for start in range(SIZE)]
+_STRIPS = (bytes.lstrip, bytes.rstrip)
+_COMPLEMENTS = bytes.maketrans(bytes(range(SIZE + 1)), bytes(range(SIZE, -1, -1)))
+
 
 @lru_cache(maxsize=256)  # Asked twice for each move: is the game over, and what can fire?
 def reaches(field: bytes) -> bytes:
     """For each lane in the order of LANES, how many free cells lie before its first block."""
-    columns = [field[start::STRIDE] for start in range(SIZE)]
-    rows = field.split(b"/")
-    return bytes(
-        SIZE - len(strip(line, b"."))
-        for lines in (columns, rows)
-        for strip in (bytes.lstrip, bytes.rstrip)
-        for line in lines
-    )
+    columns, rows = [*map(field.__getitem__, _COLUMNS)], field.split(b"/")
+    rests = [map(strip, lines, repeat(b".")) for lines in (columns, rows) for strip in _STRIPS]
+    return bytes(map(len, chain(*rests))).translate(_COMPLEMENTS)
 
 
 _NIBBLES = bytes.maketrans(b"./0123456789", bytes([0, 0, *range(1, 11)]))

@@ -6,6 +6,8 @@ board can be searched for matches with a few shifts of one big integer.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import compress
 
 Board = bytes
 
@@ -26,6 +28,7 @@ _TEXT = "".join(COLOURS).encode() + b"*./"
 _BYTES = bytes([*COLOURS.values(), RAINBOW, GAP, EDGE])
 _FROM_TEXT = bytes.maketrans(_TEXT, _BYTES)
 _TO_TEXT = bytes.maketrans(_BYTES, _TEXT)
+_PLACES = range(SIZE * STRIDE)
 _COLOUR_BITS = sum(0b11111 << 8 * cell for cell in CELLS)
 
 
@@ -37,13 +40,21 @@ def to_text(board: Board) -> str:
     return board.translate(_TO_TEXT).decode()
 
 
-def colour_counts(board: Board) -> list[int]:
-    return [*map(board.count, COLOURS.values())]
+EMPTY = from_text("/".join(["." * SIZE] * SIZE))
+
+
+@lru_cache(maxsize=256)  # Asked five times for each move.
+def colour_counts(board: Board) -> tuple[int, ...]:
+    return tuple(map(board.count, COLOURS.values()))
 
 
 def matches(board: Board | bytearray) -> int:
     """A mask of the marbles that stand in a match (M3): zero if there are none."""
-    bits = int.from_bytes(board, "little") & _COLOUR_BITS
+    return in_threes(int.from_bytes(board, "little") & _COLOUR_BITS)
+
+
+def in_threes(bits: int) -> int:
+    """Those of the bits that are set in three cells side by side."""
     across = bits & bits >> 8 & bits >> 16
     down = bits & bits >> 64 & bits >> 128
     if not (across or down):
@@ -53,7 +64,4 @@ def matches(board: Board | bytearray) -> int:
 
 def cells_in(mask: int) -> Iterator[int]:
     """The cells whose byte is set in a mask, in reading order."""
-    while mask:
-        cell = ((mask & -mask).bit_length() - 1) >> 3
-        yield cell
-        mask &= ~(0xFF << 8 * cell)
+    return compress(_PLACES, mask.to_bytes(len(_PLACES), "little"))

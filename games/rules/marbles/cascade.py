@@ -47,6 +47,7 @@ def _settling_pass(direction: str) -> tuple[str, int, frozenset[int], int]:
 
 _PATHS = _paths_from_centre()
 _PASSES = [_settling_pass(direction) for direction in ("down", "up", "right", "left")]
+_SCORES = [10 * max(1, count - 2) for count in range(1, len(CELLS) + 1)]
 
 
 def steps(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
@@ -56,20 +57,19 @@ def steps(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
 def cascade(start: Board, events: list[Json] | None = None) -> tuple[Board, int]:
     """The board once no match is left, and the points scored. A search passes no `events`."""
     board = bytearray(start)
-    popped = points = 0
+    popped = 0
     while mask := matches(board):
         wave = list(cells_in(mask))
-        scores = [10 * max(1, n - 2) for n in range(popped + 1, popped + len(wave) + 1)]
         popped += len(wave)
-        points += sum(scores)
         for cell in wave:
             board[cell] = GAP
         if events is not None:
+            scores = _SCORES[popped - len(wave) : popped]
             events.append({"kind": "popped", "cells": [NAMES[c] for c in wave], "points": scores})
         if board[CENTRE]:
             _free_centre(board, events)
         _settle(board, events)
-    return bytes(board), points
+    return bytes(board), sum(_SCORES[:popped])
 
 
 def _free_centre(board: bytearray, events: list[Json] | None) -> None:

@@ -21,9 +21,6 @@ _Lines = dict[Position, Sequence[str]]
 
 def advise(question: Question) -> Advice:
     position = marbles.load(question.position)
-    if position.is_clear:
-        return Advice("not_found", [Message("already_clear")], memo=question.memo)
-
     # Both lines only ever lead onwards, and the level's own wins where they meet. So a player who
     # follows hints leaves one for the other at most once, and never circles.
     known = _along(question.memo.get("from", ""), question.memo.get("moves", ()))
@@ -103,4 +100,5 @@ def why_lost(position: Position) -> list[Message]:
     return [
         *(Message(f"few_{letter}", {"count": count}) for letter, count in few.items()),
         Message("few_rainbows", {"count": rainbows}) if rainbows else Message("no_rainbows"),
+        *([Message("lone")] if rainbows and 1 in few.values() else []),
     ]

@@ -1,22 +1,45 @@
 """How promising a Marbles position looks."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import permutations
 from math import inf
 
-from games.rules.marbles.board import CELLS, CENTRE, COLOURS, STRIDE, Board, cells_in
+from games.rules.marbles.board import (
+    CELLS,
+    CENTRE,
+    COLOURS,
+    DIRECTIONS,
+    RAINBOW,
+    SIZE,
+    STRIDE,
+    Board,
+    cells_in,
+    in_threes,
+)
 from games.rules.marbles.counting import can_be_saved
+from games.rules.marbles.moves import Shift, chains
 
 # A set of cells is an integer with the lowest bit of each cell's byte set.
 _ALL = sum(1 << 8 * cell for cell in CELLS)
 _ACROSS, _DOWN = 8, 8 * STRIDE
+_ROW = sum(1 << _ACROSS * column for column in range(STRIDE))
+_ROW_ENDS = sum(0xFF << _DOWN * row + _ACROSS * SIZE for row in range(SIZE))
+_NUMBERS = bytes.maketrans(bytes(COLOURS.values()), bytes(range(len(COLOURS))))
+_STEPS = {
+    step: {cell: 1 << 8 * cell | 1 << 8 * (cell + step) for cell in CELLS if cell + step in CELLS}
+    for step in DIRECTIONS.values()
+}
 
 _PER_MARBLE = 10
-_PER_STEP = 2
-_PER_PAIR = 2
-_PER_CHANCE = 3
+_PER_STEP = 4
+_PER_PAIR = 1
+_PER_CHANCE = 5
 """A chance is a line of two whose missing marble lies beside the third cell."""
 _STRANDED = 20
+_LAST_POP = 10
+"""Taken off for a colour that one pop can finish."""
+_POPS, _STRANDS = -10_000, 200_000
+"""In the place of a colour's cost. The second outweighs the first in any sum."""
 
 # Where colours of two, and of one, wait for a rainbow on the centre and one to its left.
 _ARMS: list[tuple[int, ...]] = [
@@ -52,13 +75,40 @@ def colour_cells(board: Board) -> list[int]:
     return [bits >> bit & _ALL for bit in range(len(COLOURS))]
 
 
+def foresee(board: Board, in_hand: int) -> list[tuple[float, Shift]]:
+    """The shifts, each with the cost of the board that it gives, or less than 0 if that takes
+    making it. Those that strand a colour for good are left out.
+
+    Each shift moves one marble more than another, which changes the cost of one colour alone.
+    """
+    sets = colour_cells(board)
+    costs = [*map(_colour_cost, sets)]
+    if (present := sum(costs)) == inf or RAINBOW in board:
+        return [(_POPS, shift) for chain in chains(board) for shift in chain]
+    colours, foreseen = board.translate(_NUMBERS), []
+    for chain in chains(board):
+        moved, now, total, step = sets[:], costs[:], present, _STEPS[chain[0].step]
+        for shift in chain:
+            colour = colours[cell := shift[1]]
+            moved[colour] = cells = moved[colour] ^ step[cell]
+            total += (after := _colour_cost(cells)) - now[colour]
+            now[colour] = after
+            if total < _STRANDS // 2:
+                foreseen.append((total, shift))
+            elif in_hand:
+                foreseen.append((_POPS, shift))
+    return foreseen
+
+
 @lru_cache(maxsize=1 << 16)
 def _colour_cost(cells: int) -> float:
     count = cells.bit_count()
     if count < 3:
         return inf if count else 0
+    if popping := in_threes(cells):
+        return _STRANDS if 0 < count - popping.bit_count() < 3 else _POPS
     if count < 6:  # These must all pop at once, or the rest would be stranded.
-        return _PER_MARBLE * count + _PER_STEP * steps_into_line(cells)
+        return _PER_MARBLE * count - _LAST_POP + _PER_STEP * steps_into_line(cells)
     across, down = cells & cells >> _ACROSS, cells & cells >> _DOWN
     row_ends = across >> _ACROSS | across << 2 * _ACROSS | cells << _ACROSS & cells >> _ACROSS
     column_ends = down >> _DOWN | down << 2 * _DOWN | cells << _DOWN & cells >> _DOWN
@@ -71,11 +121,17 @@ def _colour_cost(cells: int) -> float:
 
 def steps_into_line(cells: int) -> int:
     """The fewest single steps that would put these marbles side by side on an empty board."""
-    rows, columns = zip(*(divmod(cell, STRIDE) for cell in cells_in(cells)), strict=True)
-    return min(
-        _spread(sorted(one)) + _spread(sorted(place - n for n, place in enumerate(sorted(other))))
-        for one, other in ((rows, columns), (columns, rows))
-    )
+    # The product adds up each row in its last byte, and the remainder adds the rows to each other.
+    rows = _steps_along(cells * _ROW & _ROW_ENDS, _DOWN)
+    columns = _steps_along(cells % ((1 << _DOWN) - 1), _ACROSS)
+    return min(rows[0] + columns[1], columns[0] + rows[1])
+
+
+@cache
+def _steps_along(counts: int, bits: int) -> tuple[int, int]:
+    """To one place, and to places side by side. Each place's count ends its so many bits."""
+    places = [n for n in range(SIZE) for _ in range(counts >> bits * (n + 1) - 8 & 0xFF)]
+    return _spread(places), _spread(sorted(place - n for n, place in enumerate(places)))
 
 
 def _spread(places: list[int]) -> int:

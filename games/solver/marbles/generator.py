@@ -9,7 +9,15 @@ from statistics import fmean, pstdev
 from typing import NamedTuple
 
 from games.rules.marbles import MARBLES, Position
-from games.rules.marbles.board import CELLS, CENTRE, COLOURS, GAP, SIZE, STRIDE, Board, from_text
+from games.rules.marbles.board import (
+    CELLS,
+    CENTRE,
+    COLOURS,
+    EMPTY,
+    GAP,
+    STRIDE,
+    Board,
+)
 from games.solver.marbles import difficulty, pops
 from games.solver.marbles.difficulty import HastyGame
 from games.solver.marbles.search import Budget, solve
@@ -20,7 +28,6 @@ COUNTS = {0: (9, 9, 9, 9, 12), 3: (9, 9, 9, 10, 11), 6: (9, 9, 10, 10, 10), 9: (
 """The most even colour counts for each debt that a full board can have."""
 
 _FILLED = [cell for cell in CELLS if cell != CENTRE]
-_EMPTY = from_text("/".join(["." * SIZE] * SIZE))
 _SHIFTS_PER_SHARE = 10
 """Missing a share by ten points is as bad as missing the effort by one shift."""
 
@@ -93,7 +100,7 @@ def _shuffled(debt: int | None, chance: Random) -> bytearray:
         chance.shuffle(colours)
         marbles = [c for c, count in zip(colours, COUNTS[debt], strict=True) for _ in range(count)]
     chance.shuffle(marbles)
-    board = bytearray(_EMPTY)
+    board = bytearray(EMPTY)
     for cell, marble in zip(_FILLED, marbles, strict=True):
         board[cell] = marble
     return board
@@ -133,7 +140,7 @@ def _partners(shifts: int) -> dict[int, list[tuple[int, int]]]:
     Until something pops, shifts ignore colour. So they are played once, on a board whose marbles
     are numbered by their starting cells, and the answer holds for every layout.
     """
-    numbered = bytearray(_EMPTY)
+    numbered = bytearray(EMPTY)
     for cell in _FILLED:
         numbered[cell] = cell + 1
     boards = [board for ring in islice(pops.rings(bytes(numbered)), shifts + 1) for board in ring]

@@ -12,11 +12,11 @@ from games.rules.marbles.board import (
     CENTRE,
     COLOURS,
     DIRECTIONS,
+    EMPTY,
     NAMES,
     STRIDE,
     Board,
     cells_in,
-    from_text,
     matches,
     to_text,
 )
@@ -30,7 +30,6 @@ BANK = {1: 300, 2: 600, 3: 550, 4: 350, 5: 200}
 """How many puzzles of each target are shipped."""
 _MOST_MARBLES = {1: 13, 2: 13, 3: 13, 4: 13, 5: 11}
 """A proof's cost grows with the marbles to the power of the moves."""
-_EMPTY = from_text("/".join(["." * 7] * 7))
 
 
 def make(target: int, seed: str) -> Made:
@@ -72,7 +71,7 @@ def _heap(chance: Random, colours: int) -> Position:
         chosen = chance.sample(list(COLOURS.values()), colours)
         heap = [colour for colour in chosen for _ in range(chance.choice((3, 3, 3, 4, 4, 5)))]
         chance.shuffle(heap)
-        board, taken = bytearray(_EMPTY), [CENTRE]
+        board, taken = bytearray(EMPTY), [CENTRE]
         while heap:
             cell = chance.choice(taken) + chance.choice(list(DIRECTIONS.values()))
             if cell in NAMES and cell not in taken:

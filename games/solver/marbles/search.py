@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from heapq import nsmallest
 from math import inf
 from operator import itemgetter
 from typing import Literal
 
 from games.rules.engine import IllegalMove, MalformedMove
 from games.rules.marbles import Position, marbles
-from games.rules.marbles.board import Board, matches
+from games.rules.marbles.board import Board
 from games.rules.marbles.cascade import cascade
-from games.rules.marbles.moves import RAINBOW_MOVES, rainbow_cells, shifted, shifts, with_rainbow
-from games.solver.marbles.estimate import cost
+from games.rules.marbles.moves import RAINBOW_MOVES, Shift, rainbow_cells, shifted, with_rainbow
+from games.solver.marbles.estimate import cost, foresee
 
 FIRST_WIDTH = 12
 PATIENCE = 10
@@ -21,6 +20,8 @@ PATIENCE = 10
 
 # A line of play as a linked list, latest move first, so that lines share their beginnings.
 _Line = tuple[str, "_Line"] | None
+_Reached = tuple[float, Board, Shift | None, int, str, _Line]
+"""A cost, a board with any shift still to be made on it, the rainbows in hand, and the way."""
 
 
 @dataclass
@@ -83,42 +84,51 @@ def _beam(start: Position, width: int, budget: Budget, longest: float = inf) -> 
     best = cost(*root)
     if best == 0:
         return Outcome("solved")
-    beam: list[tuple[float, Board, int, _Line]] = [(best, *root, None)] if best < inf else []
-    seen = [set[Board]() for _ in range(start.rainbows + 1)]
-    seen[start.rainbows].add(start.board)
-    exhaustive, depth, improved = True, 0, 0
+    beam: list[tuple[Board, int, _Line]] = [(*root, None)] if best < inf else []
+    seen, exhaustive, depth, improved = {root}, True, 0, 0
     while beam:
         depth += 1
         if depth > longest or depth > improved + PATIENCE:
             return None
-        reached: list[tuple[float, Board, int, _Line]] = []
-        for _, before, held, line in beam:
+        reached: list[_Reached] = []
+        for parent in beam:
             if budget.spent():
                 return None
-            for move, board, in_hand in _moves(before, held):
-                budget.positions -= 1
-                if matches(board):
-                    board = cascade(board)[0]
-                if board in seen[in_hand]:
-                    continue
-                seen[in_hand].add(board)
-                if (left := cost(board, in_hand)) == 0:
-                    return Outcome("solved", _in_order((move, line)))
-                if left < inf:
-                    reached.append((left, board, in_hand, (move, line)))
-        exhaustive &= len(reached) <= width
-        beam = nsmallest(width, reached, key=itemgetter(0))
-        if beam and beam[0][0] < best:
-            best, improved = beam[0][0], depth
+            reached += (more := _onwards(*parent))
+            budget.positions -= len(more)
+        reached.sort(key=itemgetter(0))
+        beam = []
+        for left, board, shift, in_hand, move, line in reached:
+            if left == 0:
+                return Outcome("solved", _in_order((move, line)))
+            if left == inf:
+                break
+            if (position := (shifted(board, shift) if shift else board, in_hand)) in seen:
+                continue
+            if len(beam) == width:
+                exhaustive = False
+                break
+            seen.add(position)
+            beam.append((*position, (move, line)))
+            if left < best:
+                best, improved = left, depth
     return Outcome("impossible") if exhaustive else None
 
 
-def _moves(board: Board, in_hand: int) -> Iterator[tuple[str, Board, int]]:
-    for shift in shifts(board):
-        yield shift.name, shifted(board, shift), in_hand
-    if in_hand:
-        for cell in rainbow_cells(board):
-            yield RAINBOW_MOVES[cell], with_rainbow(board, cell), in_hand - 1
+def _onwards(board: Board, in_hand: int, line: _Line) -> list[_Reached]:
+    def made(after: Board, held: int, move: str) -> _Reached:
+        after = cascade(after)[0]
+        return cost(after, held), after, None, held, move, line
+
+    reached = [
+        made(shifted(board, shift), in_hand, shift.name)
+        if left < 0
+        else (left, board, shift, in_hand, shift.name, line)
+        for left, shift in foresee(board, in_hand)
+    ]
+    for cell in rainbow_cells(board) if in_hand else ():
+        reached.append(made(with_rainbow(board, cell), in_hand - 1, RAINBOW_MOVES[cell]))
+    return reached
 
 
 def _in_order(line: _Line) -> tuple[str, ...]:
