@@ -1,7 +1,13 @@
-"""Threefall against boardgame.io on the same PostgreSQL, in interleaved passes."""
+"""Threefall against boardgame.io on the same PostgreSQL, in interleaved passes.
+
+With `--sqlite` Threefall is on that, and the peer stays on PostgreSQL.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import nullcontext
+
+import psycopg
 
 from benchmarks import figures
 from benchmarks.load import Report, drive, our_clients, peer, peer_clients
@@ -9,16 +15,17 @@ from benchmarks.stage import Stage
 from games.catalogue import GAMES
 from games.game import Game
 from games.rules.engine import Json
+from tests.support.services import Postgres
 
 CLIENTS = 50
 TRIPS = 3000
 """Enough that the driver's own pauses for compiling, early in a run, stay out of the p99."""
 PEER = "peer"
+SLOW_COMMIT_MS = 2
 
 
 def run(stage: Stage, passes: int) -> None:
-    assert stage.postgres
-    one, two = stage.site.serve().url, stage.site.serve().url
+    one = stage.site.serve().url
 
     def interleave(
         ours: Callable[[Game], list[Json]], theirs: Callable[[], list[Json]]
@@ -30,23 +37,39 @@ def run(stage: Stage, passes: int) -> None:
                 reports[game.name].append(drive(ours(game)))
         return {name: runs[1:] for name, runs in reports.items()}  # The first pass warms up.
 
-    figures.heading("Measure", "Threefall", "boardgame.io", "Ratio")
-    with peer(stage.postgres.url) as port:
+    def throughput(condition: str) -> None:
         busy = interleave(
             lambda game: our_clients(game, CLIENTS, 400, one),
             lambda: peer_clients(CLIENTS, 50, port),
         )
-        _compare(f"Moves a second, {CLIENTS} clients", busy, "per_second")
+        _compare(f"Moves a second, {condition}", busy, "per_second")
+
+    figures.heading("Measure", "Threefall", "boardgame.io", "Ratio")
+    cluster = nullcontext(stage.postgres) if stage.postgres else Postgres()
+    with cluster as postgres, peer(postgres.url) as port:
+        throughput(f"{CLIENTS} clients" if stage.postgres else "on SQLite")
+        if not stage.postgres:
+            return
         alone = interleave(
             lambda game: our_clients(game, 1, TRIPS, one), lambda: peer_clients(1, TRIPS, port)
         )
         _compare("Round trip, median ms", alone, "median_ms")
         _compare("Round trip, p99 ms", alone, "p99_ms")
+        two = stage.site.serve().url
         followed = interleave(
             lambda game: our_clients(game, CLIENTS, 200, one, two),
             lambda: peer_clients(CLIENTS, 50, port, second_device=True),
         )
         _compare("Moves a second, with second devices", followed, "per_second")
+        _delay_every_commit(postgres.url)
+        throughput(f"commits of {SLOW_COMMIT_MS} ms")
+
+
+def _delay_every_commit(url: str) -> None:
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"ALTER SYSTEM SET commit_delay = {SLOW_COMMIT_MS * 1000}")
+        connection.execute("ALTER SYSTEM SET commit_siblings = 0")
+        connection.execute("SELECT pg_reload_conf()")
 
 
 def _compare(measure: str, reports: dict[str, list[Report]], figure: str) -> None:
