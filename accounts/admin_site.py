@@ -7,7 +7,6 @@ from django.conf import settings
 from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
-from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from accounts.site_name import site_name
@@ -47,11 +46,6 @@ class AdminSite(admin.AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         title = _("%(site)s admin") % {"site": site_name(request)}
         return super().each_context(request) | {"site_header": title, "site_title": title}
-
-    def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        """It redirects, as every form that is carried out must. See `config.web.repeats`."""
-        response = super().logout(request, extra_context)
-        return redirect("admin:index") if response.status_code == 200 and request.POST else response
 
     def get_log_entries(self, request: HttpRequest) -> Any:
         entries = super().get_log_entries(request)

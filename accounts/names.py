@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -36,6 +37,8 @@ def key_of(name: str) -> str:
 
 
 def validate_name(name: str) -> None:
+    if len(name) <= LONGEST:  # Tidying makes two letters of some.
+        MaxLengthValidator(LONGEST)(tidy(name))
     name = unicodedata.normalize("NFKC", name).strip()
     for character in name:
         kind = unicodedata.category(character)[0]

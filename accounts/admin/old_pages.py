@@ -1,5 +1,6 @@
 """Admin forms that are sent from a page which is out of date, or which Back has brought up."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
@@ -83,6 +84,8 @@ class ChangesForm(forms.ModelForm):  # type: ignore[type-arg]
 def _plain(value: Any, field: forms.Field) -> list[int] | str:
     if isinstance(field, forms.ModelMultipleChoiceField):
         return sorted(row.pk for row in value or ())
+    if isinstance(value, datetime):  # One is stored in UTC, and typed in the site's zone.
+        return str(value.astimezone(UTC))
     return "\n".join(str("" if value is None else value).splitlines())
 
 

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import flatten_fieldsets
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, AdminUserCreationForm, UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
@@ -21,10 +21,18 @@ from accounts.signing_in.ways import Ways
 
 _OF_GUESTS = ("is_active", "date_joined", "shown")
 _LEAVING = "leaving_player"
+_NAME_AS_TYPED: dict[str, Any] = {}
+"""Django's own field would make Ada2 of Ada²."""
 
 
 class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
-    pass
+    class Meta(UserChangeForm.Meta):
+        field_classes = _NAME_AS_TYPED
+
+
+class NewPlayerForm(AdminUserCreationForm):  # type: ignore[type-arg]
+    class Meta(AdminUserCreationForm.Meta):
+        field_classes = _NAME_AS_TYPED
 
 
 class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
@@ -40,7 +48,7 @@ class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
 
 
 class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
-    form = PlayerForm
+    form, add_form = PlayerForm, NewPlayerForm
     change_password_form = PasswordForm
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
     list_display = ["name", "is_active", "is_staff", "date_joined", "last_login"]

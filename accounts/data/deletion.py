@@ -9,6 +9,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.data import other_apps
@@ -31,8 +32,11 @@ def make_lost_guest(player: Player) -> None:
     """Their name and sign-ins go at once. Should a crash follow, housekeeping erases the rest."""
     other_apps.settle(player)
     with transaction.atomic():
+        kind = ContentType.objects.get_for_model
+        # Nothing tells whose a deleted address was, so all of them leave the admin's log.
         LogEntry.objects.filter(
-            content_type=ContentType.objects.get_for_model(player), object_id=str(player.pk)
+            Q(content_type=kind(player), object_id=str(player.pk))
+            | Q(content_type=kind(EmailAddress))
         ).update(object_repr="")
         for model in (EmailAddress, Authenticator, SocialAccount):
             model.objects.filter(user=player).delete()

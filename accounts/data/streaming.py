@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from asgiref.sync import sync_to_async
-from django.db import connection
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
+from accounts.pool import give_back_the_connection
+
 ROWS_PER_QUERY = 500
+REST_PER_SECOND_OF_OTHERS = 5
 
 _turn = asyncio.Lock()
 
@@ -26,23 +28,24 @@ def in_pages(rows: QuerySet[Any, Any], key: str) -> Iterator[dict[str, Any]]:
 
 
 class PacedResponse(StreamingHttpResponse):
-    """All the downloads of a process take turns by the chunk, and use half a thread in all."""
+    """All the downloads of a process take turns by the chunk, and rest while it has other work."""
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         """Under ASGI, Django would read the whole of a plain iterator into memory."""
         chunks = iter(self)
         while True:
             async with _turn:
-                chunk, work_seconds = await sync_to_async(_next_of)(chunks)
-                await asyncio.sleep(work_seconds)
+                chunk, rest_seconds = await sync_to_async(_next_of)(chunks)
+                await asyncio.sleep(rest_seconds)
             if chunk is None:
                 return
             yield chunk
 
 
 def _next_of(chunks: Iterator[bytes]) -> tuple[bytes | None, float]:
-    started = time.thread_time()
+    """With the rest that it calls for, which leaves a busy process half of its time."""
+    own, whole = -time.thread_time(), -time.process_time()
     chunk = next(chunks, None)
-    if getattr(connection, "pool", None):
-        connection.close()  # A slow reader must not keep a connection from the pages.
-    return chunk, time.thread_time() - started
+    give_back_the_connection()
+    own, whole = own + time.thread_time(), whole + time.process_time()
+    return chunk, min(own, REST_PER_SECOND_OF_OTHERS * (whole - own))

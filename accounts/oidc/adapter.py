@@ -10,7 +10,7 @@ from allauth.socialaccount.models import SocialAccount, SocialLogin
 from allauth.socialaccount.providers.base import AuthProcess
 from django.conf import settings
 from django.contrib import messages
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -21,6 +21,7 @@ from requests import RequestException
 from accounts import names
 from accounts.models import Player
 from accounts.oidc.protocol import Provider
+from accounts.pool import give_back_the_connection
 from accounts.signing_in.proof import note_proof
 
 _STATUS = {"down": 503, "faulty": 503, "refused": 403, "someone_else": 403, "expired": 400}
@@ -45,8 +46,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return Provider(request)
 
     def get_requests_session(self) -> Any:
-        if getattr(connection, "pool", None):
-            connection.close()  # A slow provider must not keep a connection from the pages.
+        give_back_the_connection()
         return super().get_requests_session()
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:

@@ -50,6 +50,8 @@ class Visit(NamedTuple):
 def note_visit(request: HttpRequest) -> None:
     """Changing the session also renews it and its cookie."""
     agent, address = request.headers.get("User-Agent", ""), request.META.get("REMOTE_ADDR", "")
+    if getattr(request, "scope", {}).get("address_is_made_up"):  # See config.server.forwarding.
+        address = ""
     browser, system = _first_in(agent, _BROWSERS), _first_in(agent, _SYSTEMS)
     request.session[VISIT_KEY] = [int(time.time()), browser, address, system]
 

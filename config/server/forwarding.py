@@ -67,7 +67,8 @@ def _past_a_gateway(scope: Message) -> Message:
         return {}
     _warn_of_gateway_once(client)
     network = b"\xfd" + hashlib.sha256(browser.encode()).digest()[:7]  # Limits count by /64.
-    return {"client": [str(IPv6Address(network + bytes(8))), scope["client"][1]]}
+    made_up = str(IPv6Address(network + bytes(8)))
+    return {"client": [made_up, scope["client"][1]], "address_is_made_up": True}
 
 
 def _stands_for(host: str, public: str) -> bool:

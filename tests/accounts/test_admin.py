@@ -8,10 +8,11 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 
 from accounts.data.deletion import delete_player
-from accounts.models import Player
+from accounts.models import Invitation, Player
 from tests.leaderboards.support import blocks_result, competition
 from tests.support.authenticators import give_a_passkey, give_an_app
 from tests.support.rounds import new_player
+from tests.sweeps.survey import Page
 
 PLAYERS, GROUPS = "/admin/accounts/player/", "/admin/auth/group/"
 NEW_PASSWORD = dict.fromkeys(["password1", "password2"], "a brand new secret")
@@ -204,3 +205,41 @@ def test_no_permission_is_offered_that_opens_nothing(client, staff):
     assert "Can change level" in page
     for model in ("receipt", "content type", "log entry", "permission", "revision"):
         assert f"Can change {model}" not in page
+
+
+def test_saving_a_player_leaves_their_name_as_it_was_typed(client, staff):
+    client.force_login(staff)
+    player = new_player("Ada²")
+
+    save(client, player, open_form(client, player) | {"is_staff": "on"})
+
+    player.refresh_from_db()
+    assert (player.username, player.is_staff) == ("Ada²", True)
+
+
+def test_an_address_that_staff_delete_is_gone_for_good(client, staff, owner):
+    client.force_login(staff)
+    form = {"user": owner.pk, "email": "own@example.org", "primary": "on"}
+    client.post("/admin/account/emailaddress/add/", form)
+    assert Player.objects.get(pk=owner.pk).email == "own@example.org"
+
+    address = owner.emailaddress_set.get()
+    client.post(f"/admin/account/emailaddress/{address.pk}/delete/", {"post": "yes"})
+    assert Player.objects.get(pk=owner.pk).email == ""
+
+    delete_player(owner)
+    assert list(LogEntry.objects.values_list("object_repr", flat=True)) == ["", ""]
+
+
+def test_an_older_page_leaves_a_time_alone_in_any_zone(client, staff, settings):
+    settings.TIME_ZONE = "Europe/Paris"
+    client.force_login(staff)
+    invitation = Invitation.objects.create(title="Class", uses=30, expires_at="2998-01-01 09:00Z")
+    path = f"/admin/accounts/invitation/{invitation.pk}/change/"
+    [form] = (each for each in Page(path, client.get(path).text).forms if "shown" in each.fields)
+    Invitation.objects.update(expires_at="2999-01-01 09:00Z")
+
+    client.post(path, form.fields | {"title": "Club"})
+
+    invitation.refresh_from_db()
+    assert (invitation.title, invitation.expires_at.year) == ("Club", 2999)

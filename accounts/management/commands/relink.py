@@ -4,6 +4,7 @@ from typing import Any
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db.models import Exists, OuterRef
 
 
 class Command(BaseCommand):
@@ -26,6 +27,8 @@ class Command(BaseCommand):
             raise CommandError(f"No link is under that address. Old addresses: {listed}")
         left = older.filter(provider=old_url)
         taken = SocialAccount.objects.filter(provider=new_url).values("uid")
+        linked_again = Exists(taken.filter(uid=OuterRef("uid"), user=OuterRef("user")))
+        left.filter(linked_again).delete()
         self.stdout.write(f"Links moved: {left.exclude(uid__in=taken).update(provider=new_url)}")
         for link in left.select_related("user"):
             self.stdout.write(f"Not moved, as they have made a second account since: {link.user}")
