@@ -20,8 +20,8 @@ class Organiser(Protocol):
     def keeps_secret(self, layout: str) -> bool:
         """Whether players must not see this layout yet."""
 
-    def is_still_on(self, round: "Round") -> bool:
-        """Whether others are still competing from this round's start."""
+    def seeds_in_play(self) -> Collection[str]:
+        """Those on which someone is still competing."""
 
     def holds_daily(self, game: "Game", day: date) -> bool:
         """Whether that daily is to be played on the organiser's terms alone, for now."""
@@ -43,8 +43,8 @@ def is_secret(layout: str) -> bool:
     return any(app.keeps_secret(layout) for app in _organisers())
 
 
-def is_still_on(round: "Round") -> bool:
-    return any(app.is_still_on(round) for app in _organisers())
+def seeds_in_play() -> set[str]:
+    return {seed for app in _organisers() for seed in app.seeds_in_play()}
 
 
 def holder_of_daily(game: "Game", day: date) -> Organiser | None:

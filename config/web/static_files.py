@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NoReturn
 
 from servestatic.storage import CompressedManifestStaticFilesStorage
@@ -9,6 +10,10 @@ class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
     support_js_module_import_aggregation = True
     max_post_process_passes = 12  # Each level of imports takes a pass.
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.url = cache(super().url)  # A page asks for dozens.
 
     def get_modified_time(self, name: str) -> NoReturn:
         """Makes collectstatic copy every file: a changed one can be older than its last copy."""

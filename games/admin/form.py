@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.models import Level, Pack
+from games.rules.marbles.board import EMPTY, to_text
 from games.starts.marbles.faults import faults
 from games.starts.marbles.proof import Proof
 from games.starts.marbles.publishing import GAME, NOT_FULL, SECRET, fits, is_secret, levels, packs
@@ -17,7 +18,7 @@ from games.starts.marbles.searches import found_proof
 PUBLISH, TEST_PLAY = "_publish", "_test_play"
 """The names of the submit buttons."""
 
-EMPTY_BOARD = "/".join(["......."] * 7)
+EMPTY_BOARD = to_text(EMPTY)
 
 
 class LayoutField(forms.CharField):

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from games import sql
+from games import organisers, sql
 from games.models import Round
-from games.rounds import organisers
 from games.rounds.entry import Entry, from_ms, to_ms
 
 

@@ -18,7 +18,7 @@ from games.starts.marbles import publishing
 from games.starts.marbles.jobs import in_worker
 from games.starts.marbles.proof import prove, proven_layout, valid
 from games.starts.marbles.reader import BadLayout
-from games.workers import NoAnswer
+from games.workers import NoAnswer, for_players
 
 WEEK = (1, 3, 4, 6, 7, 9, 10)
 """The level that each day's board is like, from Monday. Each has more preparation or more debt."""
@@ -36,7 +36,7 @@ class Starts(Levels):
     def generate(self, seed: str) -> str:
         """Proven, in about a second."""
         try:
-            return in_worker(proven_layout, seed).layout
+            return for_players.run(proven_layout, seed).layout
         except (NoAnswer, BadLayout):
             raise NoSuchStart(_("The layout is not ready yet. Try again in a moment.")) from None
 

@@ -64,7 +64,6 @@ WORDS = {
         "The board can be cleared in %(count)d moves.",
         "count",
     ),
-    "already_clear": _("The board is already clear."),
     "not_found": _("No way to clear the board was found, though one may exist."),
     "no_way_back": _("Undo reaches no position that is known to be clearable."),
     "lost": _("The board can no longer be cleared."),
@@ -85,5 +84,6 @@ WORDS = {
     "few_rainbows": ngettext_lazy(
         "Only %(count)d rainbow is left.", "Only %(count)d rainbows are left.", "count"
     ),
+    "lone": _("A lone marble needs two rainbows."),
     "no_rainbows": _("No rainbow is left."),
 }

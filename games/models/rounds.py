@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games import titles
+from games import organisers, titles
 from games.catalogue import GAMES
 from games.game import Game, Rules
 from games.models.levels import Revision
@@ -27,9 +27,13 @@ class Purpose(models.TextChoices):
 class RoundQuerySet(models.QuerySet["Round"]):
     def begun(self) -> "RoundQuerySet":
         """Without those that were only opened, which clutter no list and count in no figure."""
-        return self.filter(
-            models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version__gt=0))
-        )
+        moved = models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version__gt=0))
+        return self.filter(models.Q(top_score__gt=0) | moved)  # The first spares most look-ups.
+
+    def unsealed(self) -> "RoundQuerySet":
+        """See `Round.sealed`."""
+        still_on = models.Q(deadline__isnull=False, seed__in=organisers.seeds_in_play())
+        return self.exclude(still_on | models.Q(deadline__gte=timezone.now()))
 
 
 class Round(models.Model):
@@ -159,8 +163,11 @@ class Round(models.Model):
 
     @property
     def sealed(self) -> bool:
-        """Until its deadline, a round may be neither watched, reviewed nor downloaded."""
-        return bool(self.deadline and timezone.now() <= self.deadline)
+        """Until its deadline, a round may be neither watched, reviewed nor downloaded. One whose
+        player was removed from a race ends early, and stays sealed for as long as the others."""
+        if not self.deadline:
+            return False
+        return timezone.now() <= self.deadline or self.seed in organisers.seeds_in_play()
 
 
 class Move(models.Model):

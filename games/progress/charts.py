@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Expression, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Greatest
 
 from accounts.models import Player
 from games.game import Game
-from games.models import Purpose, Result, Round
-from games.rounds import log
+from games.models import Move, Purpose, Result, Round
 
 ROUNDS_PER_CHART = 30
 ROUNDS_SEARCHED = 200
@@ -23,12 +23,24 @@ class Point(NamedTuple):
     score: int
     played_at: datetime
 
+    @property
+    def at(self) -> str:
+        return f"{self.x},{self.y}"
+
 
 @dataclass(frozen=True)
 class Chart:
     title: str
     points: list[Point]
     """Oldest first, and never empty."""
+
+    @property
+    def line(self) -> str:
+        return " ".join(point.at for point in self.points)
+
+    @property
+    def scores(self) -> str:
+        return ", ".join(str(point.score) for point in self.points)
 
     @property
     def best(self) -> Point:
@@ -45,8 +57,8 @@ def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
     played = played.filter(saved_start=None)
     if not game.endless:
         played = played.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
-    played = played.defer("coach_memo").order_by("-played_at", "-pk")
-    kinds = dict.fromkeys(played.values_list(*Round.ALIKE)[:ROUNDS_SEARCHED])
+    played = played.order_by("-played_at", "-pk")
+    kinds = dict.fromkeys(played.values_list(*Round.ALIKE)[: ROUNDS_SEARCHED if most > 1 else 1])
     return [
         _chart(game, played.filter(**dict(zip(Round.ALIKE, kind, strict=True)))[:ROUNDS_PER_CHART])
         for kind in list(kinds)[:most]
@@ -54,17 +66,17 @@ def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
 
 
 def _chart(game: Game, latest: QuerySet[Round]) -> Chart:
-    rounds = list(latest)[::-1]
     if game.endless:  # `top_score` is saved in batches, so it trails a round that is being played.
-        scores = {round.pk: max(round.top_score, head.score) for round, head in log.heads(rounds)}
+        last = Move.objects.filter(round=OuterRef("pk")).order_by("-version")
+        score: Expression = Greatest("top_score", Subquery(last.values("score")[:1]))
     else:
-        scores = dict(
-            Result.objects.filter(round__in=rounds).values_list("round").annotate(Max("score"))
-        )
-    top, gaps = max(scores.values()) or 1, len(rounds) - 1
+        best = Result.objects.filter(round=OuterRef("pk")).order_by("-score")
+        score = Subquery(best.values("score")[:1])
+    rows = list(latest.values_list(score, "played_at", "title_code", "title_values"))[::-1]
+    top, gaps = max(row[0] for row in rows) or 1, len(rows) - 1
     points = [
-        Point(1000 * n // gaps if gaps else 500, 1000 - 1000 * score // top, score, round.played_at)
-        for n, round in enumerate(rounds)
-        for score in [scores[round.pk]]
+        Point(1000 * n // gaps if gaps else 500, 1000 - 1000 * score // top, score, played_at)
+        for n, (score, played_at, *_) in enumerate(rows)
     ]
-    return Chart(str(rounds[-1]), points)
+    code, values = rows[-1][2:]
+    return Chart(str(Round(game_name=game.name, title_code=code, title_values=values)), points)

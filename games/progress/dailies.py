@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Max
+from django.db.models import Max, OuterRef, Subquery
 from django.utils import timezone
 
 from accounts.models import Player
 from games.game import Game
-from games.models import Kind, Round
+from games.models import Kind, Move, Round
 
 
 @dataclass
@@ -17,6 +17,8 @@ class Day:
 
     round_id: int
     """The latest."""
+    under_way: bool = False
+    """Whether that one is."""
     score: int | None = None
     """The best, if any has a result."""
     medals: int = 0
@@ -34,16 +36,16 @@ def days_of(player: Player | None, game: Game) -> Days:
     rounds = Round.objects.begun().filter(
         player=player, game_name=game.name, saved_start__kind=Kind.DAILY
     )
-    figures = rounds.values_list(
-        "saved_start__day", "pk", "started_at", "deadline", "top_score"
-    ).annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
-    for when, round_id, started_at, deadline, reached, score, medals, moves in figures.order_by(
-        "pk"
-    ):
-        if moves is None and deadline and deadline < timezone.now():
-            score, medals, moves = reached, 0, True  # Running out of time stores no result.
+    last = Move.objects.filter(round=OuterRef("pk")).order_by("-version")
+    figures = rounds.values_list("saved_start__day", "pk", "started_at", "deadline", "top_score")
+    figures = figures.annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
+    figures = figures.annotate(over=Subquery(last.values("over")[:1]))
+    for row in figures.order_by("pk"):
+        when, round_id, started_at, deadline, reached, score, medals, moves, over = row
+        if not over and deadline and deadline < timezone.now():  # That stores no result.
+            score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
         day = days.setdefault(when, Day(round_id))
-        day.round_id = round_id
+        day.round_id, day.under_way = round_id, not over
         if moves:
             day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
             day.on_the_day |= timezone.localdate(started_at) == when

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from games import organisers
 from games.models import Round
-from games.rounds import log, organisers
+from games.rounds import log
 from games.rounds.entry import Entry, now_ms
 from games.rounds.referee import Referee
 from games.rules.engine import Json
@@ -27,6 +28,6 @@ def now(round: Round, head: Entry | None = None) -> Moment:
 def exactly_now(round: Round) -> Moment:
     """For the round's own page: with the deadline that a race has once everyone has finished."""
     head = log.head(round)
-    if round.sealed and head.over:
+    if head.over and round.sealed:
         round.deadline = organisers.early_deadlines([round.pk]).get(round.pk, round.deadline)
     return now(round, head)

@@ -1,12 +1,11 @@
 """The games' part of a player's download. Fields are listed, so that no secret joins by default."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
 from accounts.data import streaming
 from accounts.data.other_apps import Row, Tables
@@ -21,7 +20,6 @@ _OF_A_MOVE = ("round_id", "version", "text", "position", "over", "at_ms", *_COUN
 
 def tables_of(player: Player) -> Tables:
     rounds = Round.objects.filter(player=player)
-    unsealed = rounds.exclude(deadline__gte=timezone.now())
     about = rounds.values(
         *("id", "game_name", "title_code", "title_values", "purpose", "rules_version"),
         *("started_at", "played_at", "deadline", "undo_allowed", "hints_allowed", "hints"),
@@ -33,7 +31,7 @@ def tables_of(player: Player) -> Tables:
     )
     return {
         "rounds": map(_in_words, streaming.in_pages(about, "id")),
-        "moves": _moves_of(unsealed),
+        "moves": _moves_of(rounds.unsealed()),
         "results": _of_rounds(results, rounds),
         "puzzle_ratings": player.puzzle_ratings.values(
             "tried", "solved", game=F("game_name"), rating=F("mu"), uncertainty=F("sigma")
@@ -54,7 +52,7 @@ def _ids_of(rounds: QuerySet[Round]) -> Iterator[int]:
 def _moves_of(rounds: QuerySet[Round]) -> Iterator[Row]:
     ids, values = _ids_of(rounds), attrgetter(*_OF_A_MOVE)
     while group := list(islice(ids, ROUNDS_PER_QUERY)):
-        for entry in log.of_rounds(group):
+        for entry in chain.from_iterable(map(log.Logs(group).whole, group)):
             yield dict(zip(_OF_A_MOVE, values(entry), strict=True))
 
 

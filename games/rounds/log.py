@@ -4,7 +4,6 @@ Entries only ever go from rows into packed stretches. So whoever reads the rows 
 looks for the rest among the stretches, misses none, even while the round is being packed.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -105,32 +104,36 @@ def whole(round_id: int) -> Iterator[Entry]:
         yield from entries
 
 
-def of_rounds(round_ids: Sequence[int]) -> Iterator[Entry]:
-    """Each whole log in turn. Short ones share their queries."""
-    short, length = list[int](), 0
-    for last in filter(None, latest(round_ids)):
-        if length + last.version >= ENTRIES_PER_QUERY:
-            yield from _together(short)
-            short, length = [], 0
-        if last.version >= ENTRIES_PER_QUERY:
-            yield from whole(last.round_id)
-        else:
-            short.append(last.round_id)
-            length += last.version + 1
-    yield from _together(short)
+class Logs:
+    """Of several rounds, to be read in the order given. Short ones share their queries."""
+
+    def __init__(self, round_ids: Sequence[int]) -> None:
+        self._groups: dict[int, list[int]] = {}
+        self._read: dict[int, dict[int, Entry]] = {}
+        group, length = list[int](), 0
+        for last in filter(None, latest(round_ids)):
+            if length + last.version >= ENTRIES_PER_QUERY:
+                group, length = [], 0
+            if last.version < ENTRIES_PER_QUERY:
+                group.append(last.round_id)
+                self._groups[last.round_id], length = group, length + last.version + 1
+
+    def whole(self, round_id: int) -> Iterator[Entry]:
+        if (group := self._groups.get(round_id)) and round_id not in self._read:
+            with suppress(packed.Unreadable):  # Read alone, each fails by itself or not at all.
+                self._read = _together(group)
+        read = self._read.get(round_id)
+        yield from whole(round_id) if read is None else sorted(read.values())
 
 
-def _together(round_ids: Sequence[int]) -> Iterator[Entry]:
-    if not round_ids:
-        return
-    logs = defaultdict[int, dict[int, Entry]](dict)
+def _together(round_ids: Sequence[int]) -> dict[int, dict[int, Entry]]:
+    logs: dict[int, dict[int, Entry]] = {round_id: {} for round_id in round_ids}
     for entry in _rows(f"round_id IN ({', '.join(['%s'] * len(round_ids))})", *round_ids):
         logs[entry.round_id][entry.version] = entry
-    if with_gaps := [round_id for round_id, rows in logs.items() if max(rows) >= len(rows)]:
+    if with_gaps := [key for key, rows in logs.items() if rows and max(rows) >= len(rows)]:
         for entry in _from_stretches(with_gaps):
             logs[entry.round_id][entry.version] = entry
-    for round_id in round_ids:
-        yield from sorted(logs[round_id].values())
+    return logs
 
 
 def line_before(entry: Entry, most: int) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Max, OuterRef, Subquery
 
 from games.game import Tally
 from games.models import Result, Round
@@ -35,6 +35,12 @@ def _medals(round: Round, position: object, counters: Tally) -> int:
     if round.is_puzzle and round.game.puzzles:
         return int(round.game.puzzles.is_solved(position))
     return round.game.medals(position, counters)
+
+
+def medals_of(round_ids: Collection[int]) -> dict[int, int]:
+    """The most that each has won, which its best result may not have."""
+    results = Result.objects.filter(round__in=round_ids, medals__gt=0)
+    return dict(results.values_list("round").annotate(Max("medals")))
 
 
 def best_of(round_ids: Collection[int]) -> dict[int, Result]:

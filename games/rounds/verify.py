@@ -1,6 +1,6 @@
 """Playing a round's log again from its moves alone, to check what was stored."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from games.models import Round
 from games.rounds import log
@@ -16,11 +16,11 @@ class Disagreement(Exception):
     """A stored entry is not what its move gives."""
 
 
-def verified_entries(round: Round) -> Iterator[Entry]:
+def verified_entries(round: Round, entries: Iterable[Entry] | None = None) -> Iterator[Entry]:
     """The whole log, in bounded memory. Raises Disagreement at the first entry that is wrong."""
     referee, head, at_hand = Referee.of(round).in_hindsight(), None, dict[int, Entry]()
     try:
-        for stored in log.whole(round.pk):
+        for stored in entries or log.whole(round.pk):
             if head:
                 _check(referee, head, stored, at_hand)
             at_hand[stored.version] = stored

@@ -34,7 +34,7 @@ class Start:
     choice: int | None = None
     """What a player picks it by, in the game's form field."""
     key: int = 0
-    """Unlike `choice`, it never changes. Bests are kept by it, and with 0 there are none."""
+    """Unlike `choice`, it never changes. It is 0 for a start that no picker offers."""
     level: Level | None = None
     position: str = ""
     """A stored position, to begin from instead of `setup`."""
@@ -146,7 +146,7 @@ class Starts(ABC):
 
     @abstractmethod
     def suggest(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
-        """What "Play" opens, given the keys of those that the player has won a medal on."""
+        """The first whose key is not among those cleared, or else the first of all."""
 
     @abstractmethod
     def with_key(self, key: int) -> Start | None:

@@ -55,14 +55,13 @@ class Levels(Starts):
         return self._published.filter(number__lt=start.choice or 0).count()
 
     def open(self, choice: str | None, key: str = "") -> Start:
-        number = 1 if choice is None else whole_number(choice)
-        wanted = {"pk": whole_number(key)} if key else {"number": number}
+        numbered = {} if choice is None else {"number": whole_number(choice)}
+        wanted = {"pk": whole_number(key)} if key else numbered
         if not (start := self._first(self._published.filter(**wanted))):
             raise NoSuchStart(_("There is no such level."))
         return start
 
     def suggest(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
-        """The first that is not cleared yet, or else the first of all."""
         waiting = None if cleared is None else self._first(self._published.exclude(pk__in=cleared))
         return waiting or self._first(self._published)
 

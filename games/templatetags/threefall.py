@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Collection, Hashable, Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
 from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -22,14 +23,28 @@ register = template.Library()
 _IMPORT = re.compile(r'^import\b[^;"]*"(\.[^"]+)";', re.MULTILINE)
 
 
+@lru_cache(maxsize=2048)
+def _rendered(names: str | tuple[str, ...], language: str, **values: Hashable) -> SafeString:
+    return SafeString(render_to_string(names, values).rstrip("\n"))
+
+
+@register.simple_tag
+def same(names: str | tuple[str, ...], **values: Hashable) -> SafeString:
+    """Like `{% include … only %}`, for what comes out the same on every page: it is remembered."""
+    return _rendered(names, get_language(), **values)
+
+
+@register.simple_tag
+def cells(name: str, symbols: Collection[str]) -> SafeString:
+    """The template for each `cell` of a grid. A loop in a template takes thirty times as long."""
+    drawn = {symbol: same(name, cell=symbol) for symbol in set(symbols)} | {"/": ""}
+    return SafeString("".join([drawn[symbol] for symbol in symbols]))
+
+
 @register.simple_tag
 def icon(name: str) -> SafeString:
     """A symbol of img/icons.svg. It is decoration: whatever holds it needs words of its own."""
-    return format_html(
-        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
-        static("img/icons.svg"),
-        name,
-    )
+    return same("parts/icon.html", name=name)
 
 
 @cache
@@ -54,9 +69,9 @@ def module(path: str) -> SafeString:
 
 
 @register.filter
-def part(game: Game, name: str) -> list[str]:
+def part(game: Game, name: str) -> tuple[str, str]:
     """A game's own template or else the usual one, for `{% include game|part:"board" %}`."""
-    return [f"{game.name}/{name}.html", f"game/{name}.html"]
+    return f"{game.name}/{name}.html", f"game/{name}.html"
 
 
 @register.filter

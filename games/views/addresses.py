@@ -9,10 +9,9 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
-from games import pictures, titles
+from games import organisers, pictures, titles
 from games.game import Game
 from games.progress.dailies import days_of
-from games.rounds import organisers
 from games.rules.engine import Json
 from games.starts import addresses, dailies
 from games.starts.base import Start

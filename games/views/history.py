@@ -23,28 +23,32 @@ def history(request: HttpRequest) -> HttpResponse:
     rounds = Round.objects.begun().filter(player=player) if player else Round.objects.none()
     if chosen:
         rounds = rounds.filter(game_name=chosen.name)
-    rounds = rounds.order_by("-played_at", "-pk")
+    rounds = rounds.defer("coach_memo").order_by("-played_at", "-pk")
     page = Paginator(rounds, ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
     games = [chosen] if chosen else list(GAMES.values())
     charted = games if player and page.number == 1 else []
-    most, best = CHARTS_OF_A_GAME if chosen else 1, results.best_of([round.pk for round in page])
+    most, ids = CHARTS_OF_A_GAME if chosen else 1, [round.pk for round in page]
+    best, medals = results.best_of(ids), results.medals_of(ids)
     context = {
         "games": GAMES.values(),
         "offered": games,
         "chosen": chosen,
         "page": page,
-        "rows": [_row(round, head, best.get(round.pk)) for round, head in log.heads(page)],
+        "rows": [
+            _row(round, head, best.get(round.pk), medals.get(round.pk, 0))
+            for round, head in log.heads(page)
+        ],
         "charts": [chart for game in charted if player for chart in charts_of(player, game, most)],
     }
     return render(request, "history/page.html", context)
 
 
-def _row(round: Round, head: Entry, result: Result | None) -> dict[str, object]:
+def _row(round: Round, head: Entry, result: Result | None, medals: int) -> dict[str, object]:
     return {
         "round": round,
         "version": head.version,
         "state": current.now(round, head).state,
         "earlier_result": result if result and result.version != head.version else None,
-        "solved": round.is_puzzle and result and result.medals,
-        "medals": result.medals if result and round.purpose == Purpose.PLAY else 0,
+        "solved": round.is_puzzle and medals,
+        "medals": medals if round.purpose == Purpose.PLAY else 0,
     }

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -23,6 +23,7 @@ from games.progress.onward import Offer, Onward
 from games.rounds.current import Moment
 from games.rounds.results import result_of
 from games.starts import addresses, dailies
+from games.views.finding import game_or_404
 from games.views.lessons import way_back
 from games.views.picker import picker_for
 
@@ -40,7 +41,6 @@ def home(request: HttpRequest) -> HttpResponse:
         **(_after(latest, todays)._asdict() if latest else {}),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
-        "today": timezone.localdate(),
         "todays": todays,
     }
     return render(request, "home.html", context)
@@ -80,8 +80,6 @@ def _after(latest: Moment, todays: list[Today]) -> Onward:
 
 @require_safe
 def how_to_play(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in GAMES:
-        raise Http404
-    lessons = lessons_of(GAMES[game]).values()
-    context = {"game": GAMES[game], "lessons": lessons, "back": way_back(request)}
+    lessons = lessons_of(chosen := game_or_404(game)).values()
+    context = {"game": chosen, "lessons": lessons, "back": way_back(request)}
     return render(request, "round/help.html", context)

@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
-from games.catalogue import GAMES
 from games.lessons import Lesson, lessons_of
 from games.rounds.refusal import Refusal
+from games.views.finding import game_or_404
 
 
 def way_back(request: HttpRequest) -> str:
@@ -17,7 +17,7 @@ def way_back(request: HttpRequest) -> str:
 
 
 def _find(game: str, topic: str) -> Lesson:
-    if game not in GAMES or not (found := lessons_of(GAMES[game]).get(topic)):
+    if not (found := lessons_of(game_or_404(game)).get(topic)):
         raise Http404
     return found
 

@@ -12,18 +12,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.visitors import current_player, may_play
 from games.catalogue import GAMES
-from games.game import Game
 from games.progress.dailies import days_of, streak
 from games.starts import boards, dailies
 from games.starts.base import NoSuchStart, Start
 from games.starts.puzzles import ratings
+from games.views.finding import game_or_404
 from games.views.throttle import address_of, throttled
-
-
-def _game(name: str) -> Game:
-    if name not in GAMES:
-        raise Http404
-    return GAMES[name]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -31,7 +25,7 @@ def _game(name: str) -> Game:
 @throttled
 def boards_page(request: HttpRequest, game: str) -> HttpResponse:
     """A layout that is posted here gets its address."""
-    if not (chosen := _game(game)).starts.boards:
+    if not (chosen := game_or_404(game)).starts.boards:
         raise Http404
     context = {"game": chosen, "typed": (typed := request.POST.get("layout", ""))}
     if request.method != "POST":
@@ -47,7 +41,7 @@ def boards_page(request: HttpRequest, game: str) -> HttpResponse:
 @require_safe
 @never_cache
 def calendar_page(request: HttpRequest, game: str) -> HttpResponse:
-    chosen, today = _game(game), timezone.localdate()
+    chosen, today = game_or_404(game), timezone.localdate()
     month = dailies.day_in(f"{request.GET.get('month', f'{today:%Y-%m}')}-01")
     if not month or not dailies.has_come(month):
         raise Http404

@@ -1,5 +1,6 @@
 """What a player can start in a game, with their best on each."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
@@ -10,12 +11,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.catalogue import GAMES
 from games.game import Game
 from games.models import Pack
 from games.progress.bests import Best, bests_of, cleared_keys
 from games.starts.base import Start, whole_number
 from games.starts.levels import Levels
+from games.views.finding import game_or_404
 
 STARTS_PER_PAGE = 20
 
@@ -46,25 +47,30 @@ def picker_for(
     wanted = around.level.pack_id if around and around.level else pack_id
     pack = next((pack for pack in packs if pack.pk == wanted), next(iter(packs), None))
     starts = game.starts.within(pack) if pack else game.starts
-    suggestion = starts.suggest(cleared_keys(player, game) if player else None)
     pages = Paginator(range(packs.pop(pack) if pack else starts.count()), STARTS_PER_PAGE)
-    if not page and pages.num_pages > 1 and (around := around or suggestion):
-        page = starts.place_of(around) // STARTS_PER_PAGE + 1
+    suggestion = None
+    if pages.num_pages > 1:
+        suggestion = starts.suggest(cleared_keys(player, game) if player else None)
+        if not page and (around := around or suggestion):
+            page = starts.place_of(around) // STARTS_PER_PAGE + 1
     shown = pages.get_page(page)
     offered = starts.offered(slice(max(0, shown.start_index() - 1), shown.end_index()))
     bests = bests_of(player, game, start_key__in=[start.key for start in offered])
     rows = [(start, bests.get(start.key)) for start in offered]
+    # With all of them at hand, it takes no query.
+    waiting = (start for start, best in rows if not (best and best.medals))
+    suggestion = suggestion or next(chain(waiting, offered), None)
     return Picker(game, shown, rows, suggestion, pack, [*packs.items()])
 
 
 @require_safe
 @never_cache
 def levels(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in GAMES or not isinstance(GAMES[game].starts, Levels):
+    if not isinstance((chosen := game_or_404(game)).starts, Levels):
         raise Http404
     pack_id = whole_number(request.GET["pack"]) if "pack" in request.GET else None
     page = request.GET.get("page")
-    picker = picker_for(current_player(request), GAMES[game], page=page, pack_id=pack_id)
+    picker = picker_for(current_player(request), chosen, page=page, pack_id=pack_id)
     if pack_id is not None and not (picker.pack and picker.pack.pk == pack_id):
         raise Http404
     return render(request, "levels.html", {"game": picker.game, "picker": picker})

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from games.models import Purpose, Round
 from games.progress import onward
 from games.progress.bests import best_beside
-from games.rounds import current, limits, log, organisers, review
+from games.rounds import current, limits, log, review
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
@@ -35,7 +35,7 @@ def review_page(request: HttpRequest, round_id: int) -> HttpResponse:
     round, head, state = current.exactly_now(own_round(request, round_id))
     if not (reviewer := round.reviewer):
         raise Http404
-    if _is_too_early(round):
+    if round.sealed:
         return _not_yet(request)
     if not state["over"]:
         return redirect(round)
@@ -92,7 +92,7 @@ def practise(request: HttpRequest, round_id: int) -> HttpResponse:
     round = current.exactly_now(own_round(request, round_id)).round
     if not round.reviewer or round.is_puzzle:
         raise Http404
-    if _is_too_early(round):
+    if round.sealed:
         return _not_yet(request)
     version = min(whole_number(request.POST.get("version", "")), limits.MOVES_PER_ROUND + 1)
     [entry] = log.read([(round.pk, version)])
@@ -105,11 +105,6 @@ def practise(request: HttpRequest, round_id: int) -> HttpResponse:
     back = reverse("review", args=[round.pk])
     terms = Terms(Purpose.PRACTICE, origin_url=back, rules_version=round.rules_version)
     return redirect(start_round(round.player, start, terms, round.seed))
-
-
-def _is_too_early(round: Round) -> bool:
-    """An entrant who is removed from a race has their round end before the others'."""
-    return round.sealed or (round.purpose == Purpose.COMPETITION and organisers.is_still_on(round))
 
 
 def _not_yet(request: HttpRequest) -> HttpResponse:

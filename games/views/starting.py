@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.visitors import current_player, may_play, player_or_new_guest
+from games import organisers
 from games.catalogue import GAMES
 from games.game import Game
-from games.rounds import organisers
 from games.starts import addresses, boards, dailies
 from games.starts.base import NoSuchStart, Start
 from games.starts.opening import start_round

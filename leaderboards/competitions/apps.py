@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class CompetitionsConfig(AppConfig):
-    """Its methods answer `accounts.data.other_apps` and `games.rounds.organisers`."""
+    """Its methods answer `accounts.data.other_apps` and `games.organisers`."""
 
     name = "leaderboards.competitions"
     verbose_name = _("Competitions")
@@ -43,10 +43,10 @@ class CompetitionsConfig(AppConfig):
 
         return openings.is_in_use(layout)
 
-    def is_still_on(self, round: "Round") -> bool:
+    def seeds_in_play(self) -> Collection[str]:
         from leaderboards.competitions import openings
 
-        return openings.is_seed_in_use(round.seed)
+        return openings.seeds_in_use()
 
     def holds_daily(self, game: "Game", day: date) -> bool:
         from leaderboards.competitions import dailies

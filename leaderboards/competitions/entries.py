@@ -24,7 +24,7 @@ def enter(competition: Competition, player: Player) -> Entrant:
 
 
 def attempt(competition: Competition, player: Player, number: int) -> Round:
-    """The round of that attempt, begun now if it is the next one. Raises NotNow.
+    """The round of that attempt if it was made, or else the next, begun now. Raises NotNow.
 
     Because a page asks for an attempt by its number, a double click or a second device gets the
     same round and spends nothing.

@@ -53,7 +53,8 @@ class Snapshot(NamedTuple):
         host, by_player = host_of(competition), {line.player: line for line in lines}
         hosts = removed = frozenset[int]()
         if competition.use == Use.RACE:
-            hosts = frozenset([host.pk] if host else by_player)
+            entrants = competition.entrants.values_list("player", flat=True)
+            hosts = frozenset([host.pk] if host else entrants)
             removed = frozenset(competition.removed.values_list("pk", flat=True))
         shared = {
             "type": "standings",

@@ -28,8 +28,8 @@ def is_in_use(layout: str) -> bool:
     return _still_to_end().filter(setup=layout).exists()
 
 
-def is_seed_in_use(seed: str) -> bool:
-    return _still_to_end().filter(seed=seed).exists()
+def seeds_in_use() -> list[str]:
+    return list(_still_to_end().values_list("seed", flat=True))
 
 
 def start_of(competition: Competition) -> Start:

@@ -22,7 +22,7 @@ from accounts.models import Player
 from games.catalogue import GAMES
 from games.models import Round
 from games.rounds import log
-from games.starts.base import NoSuchStart
+from games.starts.base import NoSuchStart, whole_number
 from leaderboards.competitions import dailies, entries, hosting, qr, races
 from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
@@ -170,14 +170,9 @@ def _action(act: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     return view
 
 
-def _number(text: str) -> int:
-    """Zero for anything else."""
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
-
-
 @_action
 def play(request: HttpRequest, competition: Competition, player: Player) -> Round:
-    return entries.attempt(competition, player, _number(request.POST.get("attempt", "1")))
+    return entries.attempt(competition, player, whole_number(request.POST.get("attempt", "1")))
 
 
 @_action
@@ -197,12 +192,12 @@ def leave(request: HttpRequest, competition: Competition, player: Player) -> Non
 
 @_action
 def remove(request: HttpRequest, competition: Competition, player: Player) -> None:
-    hosting.remove(competition, player, _number(request.POST.get("player", "")))
+    hosting.remove(competition, player, whole_number(request.POST.get("player", "")))
 
 
 @_action
 def readmit(request: HttpRequest, competition: Competition, player: Player) -> None:
-    hosting.readmit(competition, player, _number(request.POST.get("player", "")))
+    hosting.readmit(competition, player, whole_number(request.POST.get("player", "")))
     messages.success(request, _("They can join again."))
 
 

@@ -1,33 +1,77 @@
 """Replaying results from their moves. Memory depends on neither the site's size nor a round's."""
 
+import multiprocessing
+import os
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+import django
 
 from games.models import Result, Round
+from games.rounds import log
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
 from games.rounds.verify import Disagreement, verified_entries
 
-BATCH = 500
+ROUNDS_PER_BATCH = 100
+BATCHES_WITHOUT_WORKERS = 4
+RESULTS_PER_QUERY = 500
+MOST_WORKERS = 4
 _COMPARED = ("progress", "score", "moves", "undos", "spent", "merit", "medals", "finished_at")
 
 
-def audit() -> Iterator[tuple[Result, str]]:
-    """Every result, with how it disagrees with its moves, or "" if it does not."""
-    replay = None
-    for result in _results():
-        if not replay or replay.round.pk != result.round_id:
-            replay = _Replay(result.round)
-        yield result, replay.check(result)
+class Findings(NamedTuple):
+    replayed: int
+    faults: list[str]
 
 
-def _results() -> Iterator[Result]:
-    """By round and version. In batches, as an open cursor would keep a snapshot for hours."""
-    ordered = Result.objects.select_related("round__revision", "player")
-    later = ordered = ordered.order_by("round_id", "version")
-    while batch := list(later[:BATCH]):
-        yield from batch
+def audit() -> Iterator[Findings]:
+    """A batch at a time, in order. A large site gets a process for each core."""
+    batches = _batches()
+    first = list(islice(batches, BATCHES_WITHOUT_WORKERS + 1))
+    if len(first) <= BATCHES_WITHOUT_WORKERS:
+        yield from map(_audit, first)
+        return
+    cores, pending = min(os.cpu_count() or 1, MOST_WORKERS), deque[Future[Findings]]()
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), django.setup) as workers:
+        for batch in chain(first, batches):
+            pending.append(workers.submit(_audit, batch))
+            if len(pending) > 2 * cores:
+                yield pending.popleft().result()
+        yield from (each.result() for each in pending)
+
+
+def _batches() -> Iterator[list[int]]:
+    """Of rounds with results. An open cursor would keep a snapshot for hours."""
+    ids, last = Result.objects.values_list("round_id", flat=True).distinct().order_by("round_id"), 0
+    while batch := list(ids.filter(round__gt=last)[:ROUNDS_PER_BATCH]):
+        yield batch
         last = batch[-1]
+
+
+def _audit(round_ids: list[int]) -> Findings:
+    rounds = Round.objects.select_related("revision").defer("coach_memo").in_bulk(round_ids)
+    logs, replayed, faults = log.Logs(round_ids), 0, []
+    for round_id, results in groupby(_results(round_ids), lambda result: result.round_id):
+        if not (round := rounds.get(round_id)):
+            continue  # It has just been deleted.
+        replay = _Replay(round, logs.whole(round_id))
+        for result in results:
+            replayed += 1
+            if fault := replay.check(result):
+                faults.append(f"Result {result.pk} (round {round_id}, {result.player}): {fault}")
+    return Findings(replayed, faults)
+
+
+def _results(round_ids: list[int]) -> Iterator[Result]:
+    later = ordered = Result.objects.filter(round__in=round_ids).order_by("round_id", "version")
+    while page := list(later[:RESULTS_PER_QUERY]):
+        yield from page
+        last = page[-1]
         later = ordered.filter(round__gte=last.round_id).exclude(
             round=last.round_id, version__lte=last.version
         )
@@ -36,9 +80,9 @@ def _results() -> Iterator[Result]:
 class _Replay:
     """One pass over a round's log, for all of its results."""
 
-    def __init__(self, round: Round) -> None:
+    def __init__(self, round: Round, stored: Iterator[Entry]) -> None:
         self.round = round
-        self._entries = self._play()
+        self._entries = self._play(stored)
         self._fault = "its log stops short of it"
 
     def check(self, result: Result) -> str:
@@ -59,11 +103,11 @@ class _Replay:
             if getattr(result, name) != getattr(replayed, name)
         )
 
-    def _play(self) -> Iterator[Entry]:
+    def _play(self, stored: Iterator[Entry]) -> Iterator[Entry]:
         round = self.round
         if not round.game.rules_of(round.rules_version):
             raise Disagreement(f"it was played under version {round.rules_version} of the rules")
-        entries = verified_entries(round)
+        entries = verified_entries(round, stored)
         opening = next(entries, None)
         if not opening or opening.version:
             return

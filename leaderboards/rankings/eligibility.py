@@ -45,6 +45,13 @@ def why_unranked(result: Result) -> str | None:
 
 def has_a_rank_to_lose(round: Round) -> bool:
     """Whether nothing would be in the way of a finish just now."""
+    today = round.game.starts.with_key(round.start_key)
+    if (
+        not today
+        or today.revision != round.revision
+        or round.rules_version != round.game.engine.version
+    ):
+        return False
     entries = Move.objects.filter(round=round).annotate(hints=F("round__hints"))
     return _first_obstacle(entries.order_by("-version")) is None
 

@@ -2,15 +2,17 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 
 from games.models import Level, Move, Result, Round
 from leaderboards.rankings import audit
 from tests.leaderboards.support import any_move, clear, solution
-from tests.support.rounds import blocks_round, marbles_round, play
+from tests.support.rounds import blocks_round, marbles_round, new_player, play
 
 
 def test_honest_results_agree_across_batches(owner, monkeypatch):
-    monkeypatch.setattr(audit, "BATCH", 2)
+    monkeypatch.setattr(audit, "RESULTS_PER_QUERY", 2)
+    monkeypatch.setattr(audit, "ROUNDS_PER_BATCH", 2)
     clear(owner, undos=2)
     moves = solution()
     play(marbles_round(owner), *moves, "undo", "end", "undo", *moves[-2:])
@@ -45,3 +47,17 @@ def test_a_result_that_disagrees_with_its_moves_is_reported(owner, stranger, tam
     [line] = out.getvalue().splitlines()
     assert line.startswith(f"Result {result.pk} (round {result.round_id}, owner): ")
     assert fault in line
+
+
+def test_a_large_site_is_shared_among_processes(new_site):
+    site, count = new_site(), audit.ROUNDS_PER_BATCH * audit.BATCHES_WITHOUT_WORKERS + 1
+    player = new_player()
+    with transaction.atomic():
+        for _ in range(count):
+            play(last := blocks_round(player), "end")
+    last.results.update(score=7)
+
+    done = site.run("audit", check=False)
+
+    assert f"(round {last.pk}, {player}): score is 7" in done.stdout
+    assert f"replayed: {count}. Disagreeing with their moves: 1." in done.stderr

@@ -86,14 +86,23 @@ def test_a_removed_entrants_round_ends_and_they_stay_out(owner, stranger):
     assert stranger.rounds.count() == 1
 
 
-def test_a_removed_entrant_gets_no_review_while_the_others_race(client, owner, stranger):
+def test_a_removed_entrants_round_stays_sealed_while_the_others_race(client, owner, stranger):
     race, _, theirs = under_way(GAMES["marbles"], owner, stranger)
     remove(owner, race, stranger)
     client.force_login(stranger)
 
-    assert client.get(f"/rounds/{theirs.pk}/review/").status_code == 403
+    def opened():
+        pages = [client.get(f"/rounds/{theirs.pk}/{page}/") for page in ("review", "download")]
+        shared = client.post(f"/rounds/{theirs.pk}/share/", {"link": "on"})
+        return [
+            *(page.status_code == 200 for page in pages),
+            "/watch/" in shared.text,
+            b'"position"' in b"".join(client.post("/accounts/download/")),
+        ]
+
+    assert opened() == [False] * 4
     press(owner, race, "cancel")
-    assert client.get(f"/rounds/{theirs.pk}/review/").status_code == 200
+    assert opened() == [True] * 4
 
 
 def test_a_removal_can_be_taken_back_in_the_lobby(client, owner, stranger, staff):

@@ -130,10 +130,12 @@ def test_a_round_is_played_through_a_lost_link_to_its_result_and_replayed(
         look(engine, f"{game} help")
         engine.mouse([(2, 300)])  # A tap outside closes it.
         engine.click("[data-opens=settings]")
-        engine.box("#end-round")
+        engine.box("#settings [name=theme]")
         look(engine, f"{game} settings")
         offers = "return document.querySelector('[name=haptics]').checkVisibility()"
         assert engine.run(offers) == engine.run("return 'vibrate' in navigator")
+        engine.mouse([(2, 300)])
+        engine.click("[data-opens=menu]")
         engine.click("#end-round")
         engine.click("#confirm [value=yes]")
         engine.box("#play-on")

@@ -12,7 +12,7 @@ from allauth.account.utils import user_pk_to_url_str
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.contrib.auth.models import Group
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.models import Invitation, Player
@@ -108,6 +108,7 @@ def build():
         begun(entries.attempt(past, player, 1))
         play(cleared := marbles_round(player), *solution())
         play(ended := begun(blocks_round(player, 10)), "end")
+    play(given_up := begun(marbles_round(owner, 4)), "end")
     today = timezone.localdate()
     kept = [
         boards.typed(GAMES["marbles"], HEART, ""),
@@ -125,7 +126,7 @@ def build():
     standings(past)
     dailies.todays()
 
-    rounds = [round.pk for round in (*under_way, cleared, ended, attempt, *saved[1:])]
+    rounds = [round.pk for round in (*under_way, cleared, ended, given_up, attempt, *saved[1:])]
     values = {
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
@@ -184,9 +185,10 @@ def build():
 
 
 def _enlarge_the_counters(under_way):
-    """Nobody plays these rounds on, so their logs need not add up."""
+    """Nobody plays these rounds on, so their logs need not add up. A review walks them."""
     large = {"score": LARGE, "moves": 99_999, "undos": 99_999, "active_ms": 360_000_000}
-    Move.objects.filter(version__gt=0).update(**large)
+    reviewed = Result.objects.filter(Q(round__game_name="marbles") | Q(round__purpose="puzzle"))
+    Move.objects.filter(version__gt=0).exclude(round__in=reviewed.values("round")).update(**large)
     Move.objects.filter(round__game_name=BLOCKS.name).update(score=F("score") + F("round_id"))
     Result.objects.update(**large)
     Round.objects.filter(pk__in=[round.pk for round in under_way]).update(hints=LARGE)

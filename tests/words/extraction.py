@@ -1,6 +1,7 @@
 """Extracts every sentence. `python -m tests.words.extraction [CODE]` brings the catalogues up to
 date with them, and starts one for that language."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,7 @@ def update(templates, new_language=None):
             subprocess.run([*start, "-o", folder / f"{domain}.po"], check=True)
         for path in CATALOGUES.glob(f"*/LC_MESSAGES/{domain}.po"):
             merged = subprocess.check_output(["msgmerge", "-q", "--previous", path, template])
+            merged = re.sub(rb'"(POT-Creation-Date|Report-Msgid-Bugs-To):.*\n', b"", merged)
             tidy = ["msgattrib", "--no-obsolete", "--width=100", "-o", path]
             subprocess.run(tidy, input=merged, check=True)
 

@@ -10,7 +10,7 @@ SENTENCE = re.compile(r"^[A-Z][a-z]*,? [a-z0“]|[a-z]{2} [a-z]+ [a-z]{2}|[a-z] 
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|WHERE|SET|CASE|VALUES)\b")
 FOR_OPERATORS = re.compile(
     r"/(management|migrations)/|^config/(?!web/|templatetags/)"
-    r"|/(audit|health|logs|metrics|timeouts|transfer|verify)\.py"
+    r"|/(audit|health|logs|metrics|packed|packing|timeouts|transfer|verify)\.py"
 )
 """Modules whose words go to a terminal, a log or a monitor."""
 UNSHOWN = {
@@ -25,8 +25,6 @@ def _is_exempt(node):
     match node:
         case ast.Expr(ast.Constant()) | ast.Assert():
             return True
-        case ast.Call(ast.Name("Refusal"), [ast.Constant("malformed"), *_]):
-            return True  # Only a program sends a malformed frame.
         case ast.Call(ast.Attribute(owner, _)) if re.search(r"[lL]ogger", ast.unparse(owner)):
             return True
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)):

@@ -1,9 +1,8 @@
 /** The board that is painted on, by pointer or keyboard. It knows no rules. */
 
+import { SIZE } from "../marbles/grid.js";
 import { cellLabel } from "../marbles/words.js";
 import { drawMarbles, find } from "./dom.js";
-
-const SIZE = 7;
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE };

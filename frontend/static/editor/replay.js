@@ -1,5 +1,6 @@
 /** Steps through a solution. Each board shows an arrow on the marble that is shifted next. */
 
+import { cellAt, SIZE } from "../marbles/grid.js";
 import { wayName } from "../marbles/words.js";
 import { gettext, pgettext } from "../shell/words.js";
 import { drawMarbles, find } from "./dom.js";
@@ -27,7 +28,7 @@ export function startReplay(frames, signal) {
     slider.valueAsNumber = step;
     drawMarbles(wells, layout);
     wells.forEach((well, index) => {
-      const name = "abcdefg"[index % 7] + (Math.floor(index / 7) + 1);
+      const name = cellAt(index % SIZE, Math.floor(index / SIZE));
       well.setAttribute("data-arrow", name === cell ? ARROWS[way] : "");
     });
     find("#replay output", HTMLOutputElement).value = move

@@ -41,6 +41,7 @@ export class Stock {
       const [figure, text] = [find("b", entry), numeral(left)];
       if (figure.textContent !== text) figure.textContent = text;
       entry.classList.toggle("gone", !left);
+      entry.classList.toggle("few", left === 1 || left === 2);
     }
   }
 }

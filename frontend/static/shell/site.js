@@ -13,5 +13,11 @@ document.addEventListener("submit", (event) => {
   location.reload();
 });
 
+// An error page may be the answer to a form, which a link to its address would not send again.
+document.querySelector("[data-again]")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  location.reload();
+});
+
 // A page restored by Back may show the rounds of someone who has signed out since.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,4 +1,4 @@
-"""Every write to a level. A layout reaches players only with a Proof."""
+"""Every change to a level. A layout reaches players only with a Proof."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,9 +8,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games import organisers
 from games.models import Level, Pack, Revision
 from games.models.levels import LevelQuerySet
-from games.rounds import organisers
 from games.rules.marbles.board import from_text
 from games.solver.marbles.difficulty import Measures, debt
 from games.starts.marbles.faults import faults

@@ -5,7 +5,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from accounts.models import Player
 from games.game import Game
-from games.models import PuzzleRating, Result, Round, SavedStart
+from games.models import Purpose, PuzzleRating, Result, Round, SavedStart
 from games.starts.puzzles import scale
 from games.starts.puzzles.scale import Rating
 
@@ -36,7 +36,9 @@ def settle(player: Player, game: Game) -> PuzzleRating:
 
 
 def hand_over(guest: Player, account: Player) -> None:
-    """An account's own rating stands."""
+    """An account's own rating stands, and so do its first tries."""
+    tried = Round.objects.begun().filter(player=account, purpose=Purpose.PUZZLE)
+    guest.rounds.filter(saved_start__in=tried.values("saved_start")).update(awaits_rating=False)
     own = account.puzzle_ratings
     own.filter(tried=0).delete()
     guest.puzzle_ratings.exclude(game_name__in=[each.game_name for each in own.all()]).update(

@@ -135,6 +135,7 @@ def open_editor(page, site, level=None):
 
 
 def on_the_board(page):
+    page.wait_for_load_state()  # Its script puts unsaved work back.
     expect(page.locator("#canvas [data-colour]")).to_have_count(48)
     return "".join(
         page.locator("#canvas .well").evaluate_all(

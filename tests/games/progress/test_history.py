@@ -1,6 +1,7 @@
 import re
 
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from games.blocks.game import GAME as BLOCKS
@@ -114,3 +115,12 @@ def test_a_result_and_its_medals_are_still_shown_after_an_undo(client, owner):
     page = client.get("/history/").text
 
     assert all(words in page for words in ("Under way", "3 medals", f"Best result: {score:,}"))
+
+
+def test_a_better_result_takes_no_medal_away(client, owner):
+    round = marbles_round(owner)
+    play(round, *round.solution, "undo", "redo")
+    round.results.filter(medals__lt=3).update(merit=F("merit") + 1)
+    client.force_login(owner)
+
+    assert "3 medals" in client.get("/history/").text

@@ -84,7 +84,7 @@ def test_after_careless_play_a_hint_leads_to_a_clear_or_back_to_where_one_exists
     ("row", "rainbows", "reason"),
     [
         ("YY.....", 0, "Only 2 yellows are left. No rainbow is left."),
-        ("G......", 1, "Only 1 green is left. Only 1 rainbow is left."),
+        ("G......", 1, "Only 1 green is left. Only 1 rainbow is left. A lone marble needs two"),
         (
             "G.B.P.*",
             1,

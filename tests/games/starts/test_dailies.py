@@ -92,6 +92,25 @@ def test_a_day_runs_from_midnight_to_midnight_in_the_sites_zone(settings, travel
     assert f"{day.day} " in str(daily)
 
 
+def test_one_that_is_ended_without_a_move_can_be_played_afresh(client):
+    round = start(client, "blocks", daily=(today := timezone.localdate()))
+    play(round, "end")
+
+    assert "Under way" not in client.get("/daily/blocks/").text
+    assert 'name="start"' in client.get(f"/b/blocks-{today}/").text
+    begun(start(client, "blocks", daily=today))
+    assert "Under way" in client.get("/daily/blocks/").text
+
+
+def test_what_is_scored_after_an_early_end_counts_when_time_runs_out(client):
+    round = start(client, "blocks", daily="2026-03-02")
+    play(round, "end", "resume")
+    begun(round)
+    Round.objects.update(top_score=400, deadline=timezone.now())
+
+    assert "Your best score is 400." in client.get("/b/blocks-2026-03-02/").text
+
+
 def test_a_streak_counts_days_played_on_the_day(client, travel):
     def finish(day, at):
         round = start(client, "blocks", daily=f"2026-03-{day:02}")

@@ -121,6 +121,17 @@ def test_a_guests_rating_follows_them_and_is_in_their_download(client):
     ).replace(b" ", b"")
 
 
+def test_a_second_try_as_a_guest_is_not_rated_after_signing_in(client, owner):
+    client.force_login(owner)
+    fail(first := start(client, puzzle=1))
+    play(start(guest := Client(), start=first.saved_start.code), *first.solution)
+
+    guest.post("/accounts/login/", {"login": "owner", "password": PASSWORD})
+
+    rating = rating_after_next(client)
+    assert (owner.rounds.count(), rating.tried, rating.solved) == (3, 1, 0)
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_a_player_who_has_seen_the_whole_bank_still_gets_a_new_one(client, owner, game):
     client.force_login(owner)

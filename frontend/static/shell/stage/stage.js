@@ -12,7 +12,7 @@ import { Readout } from "./readout.js";
  * @typedef {object} Options
  * @property {(move: string) => unknown} [onMove] Without it the board is read-only. Input is held
  *   until `show`, `draw` or `refuse` answers.
- * @property {(state: State, version: number) => void} [onShown] After each `show` and `draw`.
+ * @property {() => void} [onShown] After each `show` and `draw`.
  */
 
 /** Turns that may wait behind the one on show before the stage hurries to catch up. */
@@ -248,7 +248,7 @@ export class Stage {
     this.readout.set(this.readout.clockRuns ? counters : { ...counters, active_ms });
     this.#warn();
     this.#board.dataset.version = String(version);
-    this.#options.onShown?.(state, version);
+    this.#options.onShown?.();
   }
 
   #warn() {

@@ -14,12 +14,10 @@ class Command(BaseCommand):
         replayed = wrong = 0
         total = Result.objects.count()
         checked = progress.shown(audit(), self.stderr, lambda: f"Results: {replayed} of {total}")
-        for result, fault in checked:
-            replayed += 1
-            if fault:
-                wrong += 1
-                where = f"round {result.round_id}, {result.player}"
-                self.stdout.write(f"Result {result.pk} ({where}): {fault}")
+        for findings in checked:
+            replayed, wrong = replayed + findings.replayed, wrong + len(findings.faults)
+            for fault in findings.faults:
+                self.stdout.write(fault)
         summary = f"Results replayed: {replayed}. Disagreeing with their moves: {wrong}."
         if wrong:
             raise CommandError(summary)
