@@ -1,7 +1,8 @@
-"""Bounds on what one socket can make the server hold."""
+"""Bounds on what one socket can make the server hold, and a short way for the usual frame."""
 
 from daphne.ws_protocol import WebSocketProtocol
 
+from config.server.frames import frame_of, text_in
 from config.server.unread import UNREAD_BYTES, unread_in
 from games.rounds import limits
 
@@ -12,6 +13,16 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     """Daphne queues frames without limit in both directions. This drops the client instead."""
 
     _pings: limits.Allowance | None = None
+
+    def dataReceived(self, data: bytes) -> None:
+        """Autobahn gets all but the usual frame."""
+        is_next = self.state == self.STATE_OPEN and not (
+            self.data or self.current_frame or self.inside_message
+        )
+        if is_next and (text := text_in(data)):
+            self.onMessage(text, False)
+        else:
+            super().dataReceived(data)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.qsize() < WAITING_FRAMES:
@@ -27,15 +38,10 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         else:
             self.dropConnection(abort=True)
 
-    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
-        if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
-            return
-        # Autobahn would hold our own frames to the limit on the client's. A long cascade is larger.
-        self.maxMessagePayloadSize = 0
-        try:
-            super().serverSend(content, binary)
-        finally:
-            self.maxMessagePayloadSize = limits.FRAME_BYTES
+    def serverSend(self, content: str, binary: bool = False) -> None:
+        """Autobahn would also hold our own frames to the limit on the client's."""
+        if self.state == self.STATE_OPEN:
+            self.sendData(frame_of(content.encode()))
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         """Every frame leaves through here, the answers to a client's pings included."""

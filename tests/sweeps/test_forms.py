@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 from django.urls import resolve
+from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import expect
 
 from games.starts.marbles.shipped import shipped_levels
@@ -105,7 +106,7 @@ def find_cases(page, world, who, found):
         if not posts or (look := (route.template, *sorted(set(offers)))) in seen:
             continue
         seen.add(look)
-        has_dialogs = who == "owner" and "round_id" in route.values
+        has_dialogs = who == "owner" and route.values.keys() & {"round_id", "key"}
         pages.load(page, route.path)
         for opener in [None, *(pages.openers(page) if has_dialogs else ())]:
             if opener is not None:
@@ -163,6 +164,7 @@ class Trial:
         button.evaluate(
             """({form}, [typed, action]) => {
                 for (const field of form?.elements ?? []) {
+                    if (field.name === "player") field.selectedIndex = field.length - 1;
                     if (field.type === "hidden" || !(field.name in typed)) continue;
                     field.value = typed[field.name];
                     field.dispatchEvent(new Event("input", {bubbles: true}));
@@ -308,8 +310,8 @@ def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
         for case in found.values():
             try:
                 try_out(trial, case)
-            except AssertionError as fault:
-                faults.append(str(fault))
+            except (AssertionError, BrowserError) as fault:
+                faults.append(f"{case} at {page.url}: {fault}")
 
     assert not faults, "\n\n".join(faults)
     assert named_in_templates("admin" in people) - VIEWS_ELSEWHERE <= {
