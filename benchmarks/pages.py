@@ -1,20 +1,28 @@
 """Every page, fragment, socket message and command, on a new account and on a long history."""
 
 import json
+import os
+import random
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from statistics import median
 
+from django.utils import timezone
+
+from accounts.models import Player
 from benchmarks import figures, history
 from benchmarks.players import signed_in_player
 from benchmarks.stage import Stage
 from games.models import Level, Round
+from games.rounds import log
+from games.rounds.referee import Referee
 from tests.support.clients import Visitor
 from tests.support.rounds import blocks_round, marbles_round, play
 from tests.support.sites import ROOT
 
-ROUNDS = 5000
+ROUNDS = int(os.environ.get("ROUNDS", 5000))
 PATIENCE_MS = 3000
 """A slow action is not repeated for longer than this."""
 PAGES = """
@@ -25,7 +33,9 @@ PAGES = """
 /rounds/{marbles}/share/ /watch/{token}/ /accounts/ /rankings/ /competitions/
 /admin/ /admin/games/level/ /admin/games/level/{level}/change/ /admin/games/round/
 /admin/games/round/?q=bench /admin/games/round/{marbles}/change/ /admin/accounts/player/
-/admin/rankings/reviewedresult/ /admin/competitions/competition/
+/admin/rankings/reviewedresult/ /admin/competitions/competition/ /admin/games/pack/
+/levels/marbles/ /boards/marbles/ /daily/marbles/ /puzzles/ /b/marbles-1/ /b/marbles-1/picture.png
+/b/blocks-{today}/ /rounds/{marbles}/menu/ /accounts/login/ /offline/ /manifest.webmanifest
 """.split()  # noqa: SIM905
 
 Actions = dict[str, Callable[[], object]]
@@ -33,9 +43,10 @@ Actions = dict[str, Callable[[], object]]
 
 def run(stage: Stage, passes: int) -> None:
     url = stage.site.serve(THREEFALL_RANKINGS="on", THREEFALL_COMPETITIONS="on").url
-    small = {name: _time(action, passes) for name, action in _actions(stage, url, 0).items()}
+    actions = _actions(stage, url, 0, passes)
+    small = {name: _time(action, passes) for name, action in actions.items()}
     figures.heading("Median ms", "New account", f"{ROUNDS:,} rounds")
-    for name, action in _actions(stage, url, ROUNDS).items():
+    for name, action in _actions(stage, url, ROUNDS, passes).items():
         figures.row(name, figures.number(small[name]), figures.number(_time(action, passes)))
 
 
@@ -48,7 +59,7 @@ def _time(action: Callable[[], object], passes: int) -> float:
     return median(times[1:] or times)  # The first one warms up.
 
 
-def _actions(stage: Stage, url: str, rounds: int) -> Actions:
+def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
     player, cookie = signed_in_player(is_staff=True, is_superuser=True)
     if rounds:
         history.fill(player, rounds)
@@ -60,10 +71,23 @@ def _actions(stage: Stage, url: str, rounds: int) -> Actions:
     Round.objects.filter(pk=marbles.pk).update(watch_token=player.username)
     names = {"marbles": marbles.pk, "blocks": blocks.pk, "token": player.username}
     names["level"] = Level.objects.earliest("number").pk
+    names["today"] = timezone.localdate()
     socket = visitor.connect(visitor.start())
 
     def get(path: str) -> None:
         visitor.get(path.format(**names), allow_redirects=False).raise_for_status()
+
+    lost = [_careless_round(player) for _ in range(passes + 1)]
+
+    def review() -> None:
+        path = f"/rounds/{lost.pop().pk}/review/"
+        while 'id="turns"' not in (page := visitor.get(path)).text:
+            page.raise_for_status()
+
+    def download() -> None:
+        answer = visitor.post("/accounts/download/", stream=True)
+        answer.raise_for_status()
+        deque(answer.raw.stream(1 << 16), 0)  # As it arrives, compressed.
 
     return {
         "Socket: ping": lambda: socket.ask(type="ping"),
@@ -72,11 +96,28 @@ def _actions(stage: Stage, url: str, rounds: int) -> Actions:
         "Socket: connect": lambda: visitor.connect(marbles.pk).close(),
         **{f"`GET {path}`": partial(get, path) for path in PAGES},
         "`POST /rounds/`": visitor.start,
-        "`POST /accounts/download/`": lambda: visitor.post(
-            "/accounts/download/"
-        ).raise_for_status(),
+        "`POST /rounds/`, a new board like level 1": lambda: visitor.start(fresh=1),
+        "`POST /rounds/`, a new board like level 10": lambda: visitor.start(fresh=10),
+        "`POST /rounds/`, the daily": lambda: visitor.start(daily=names["today"]),
+        "`POST /rounds/`, the next puzzle": lambda: visitor.start(puzzle="next"),
+        "A review of 100 careless moves": review,
+        "`POST /accounts/download/`": download,
         **_commands(stage),
     }
+
+
+def _careless_round(player: Player) -> Round:
+    """Of the hardest level, with some pops among many idle shifts."""
+    round: Round = marbles_round(player, 10)
+    engine, moves = round.game.engine, list[str]()
+    position = Referee.of(round).position(log.head(round))
+    while len(moves) < 100 and (legal := engine.view(position)["legal"]):
+        turns = {move: engine.play(position, move) for move in random.choices(legal, k=3)}
+        moves.append(max(turns, key=lambda move: turns[move].points))
+        position = turns[moves[-1]].position
+    if not play(round, *moves).over:
+        play(round, "end")
+    return round
 
 
 def _commands(stage: Stage) -> Actions:
@@ -93,6 +134,6 @@ def _commands(stage: Stage) -> Actions:
         "`threefall levels import`": lambda: threefall("levels", "import", exported),
         "`threefall backup`": lambda: threefall("backup", stage.site.folder / "site.backup"),
         "`threefall audit`": lambda: threefall("audit"),
-        "`threefall housekeeping`": lambda: threefall("housekeeping"),
         "`threefall prepare`": lambda: threefall("prepare"),
+        "`threefall housekeeping`, packing all": lambda: threefall("housekeeping"),
     }

@@ -14,6 +14,9 @@ def main() -> int:
     parser.add_argument("--times", type=int, default=2, help="how often to cause each fault")
     parser.add_argument("--faults", type=int, help="so many in all, instead")
     parser.add_argument("--moves", type=int, default=20_000, help="at least so many in all")
+    parser.add_argument(
+        "--pause", type=float, default=0.05, help="seconds between a client's moves"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sqlite", action="store_true", help="one process, with no Redis")
     options = parser.parse_args()
@@ -25,6 +28,8 @@ def main() -> int:
         from benchmarks.faults.scene import scene_on
 
         with scene_on(place, options.seed) as scene:
+            for client in scene.clients:
+                client.pause_seconds = options.pause
             kinds = list(faults_for(scene))
             count = options.faults or options.times * len(kinds)
             plan = list(islice(cycle(kinds), count))

@@ -6,7 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 
+from config.operations.backups.archive import LEFT_OUT
 from games.models import Level, Pack, Result, Revision
 from games.starts.marbles.shipped import shipped_levels
 from tests.support.clients import Visitor
@@ -57,6 +59,24 @@ def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
         check_replay(visitor, round)
         check_resume(visitor, round)
     site.run("audit")
+
+
+def test_format_2_keeps_every_row_and_a_guests_cookie(new_site):
+    stored = Path(__file__).with_name("format-2")
+    site = from_backup(new_site, stored)
+    with closing(sqlite3.connect(":memory:")) as dump:
+        dump.executescript((stored / "sqlite.sql").read_text())
+        tables = {name for (name,) in dump.execute("SELECT name FROM sqlite_master")}
+        for model in apps.get_models():
+            if (table := model._meta.db_table) in tables and table not in LEFT_OUT:
+                [[count]] = dump.execute(f"SELECT count(*) FROM {table}")
+                assert model._base_manager.count() >= count, table
+
+    guest, visitor = json.loads((stored / "guest.json").read_text()), Visitor(site.serve().url)
+    assert "Puzzle Club" in visitor.get("/").text
+    visitor.http.cookies.update(guest["cookies"])
+    with visitor.connect(guest["round"]) as socket:
+        assert socket.state["moves"] == 1
 
 
 def test_a_site_keeps_its_old_levels_until_it_adopts_the_new_ones(new_site):
