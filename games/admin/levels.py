@@ -32,6 +32,9 @@ from games.starts.opening import Terms, start_round
 
 View = Callable[..., HttpResponse]
 
+SAVED = "saved"
+"""On a message, it tells editor/work.js to forget the work that it has kept."""
+
 
 class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges their Media.
     form = LevelForm
@@ -129,7 +132,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
                 note = _("Saved “%(level)s”. Players do not get this layout until you publish it.")
             else:
                 note = _("Saved “%(level)s”.")
-            self.message_user(request, note % {"level": obj}, messages.SUCCESS)
+            self.message_user(request, note % {"level": obj}, messages.SUCCESS, SAVED)
         return redirect(_page_of(obj))
 
     @method_decorator(require_POST)
@@ -144,7 +147,9 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         if not self.has_change_permission(request, level):
             raise PermissionDenied
         if level.current == revision:
-            self.message_user(request, _("That revision is the published one."), messages.SUCCESS)
+            self.message_user(
+                request, _("That revision is the published one."), messages.SUCCESS, SAVED
+            )
         elif not publishing.fits(revision.layout, level.pack):
             self.message_user(request, publishing.NOT_FULL, messages.ERROR)
         elif request.POST.get("edition") == str(level.edition):
@@ -168,7 +173,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
                 "Published “%(level)s”. New rounds start on this layout, and rounds under way keep "
                 "their own."
             )
-        self.message_user(request, note % {"level": level}, messages.SUCCESS)
+        self.message_user(request, note % {"level": level}, messages.SUCCESS, SAVED)
 
     def _test_play(self, request: HttpRequest, level: Level) -> HttpResponse:
         if not level.working_layout or not publishing.fits(level.working_layout, level.pack):

@@ -47,7 +47,7 @@ function isSaved({ fields: { number, title, pack, retired, layout }, clean }) {
 export function restoreWork() {
   /** @type {Work | null} */
   const work = kept.get();
-  if (!work || isSaved(work) || document.querySelector(".messagelist .success")) {
+  if (!work || isSaved(work) || document.querySelector(".messagelist .saved")) {
     forgetWork();
     return false;
   }
