@@ -3,6 +3,8 @@
 Django is imported late, because search workers import this module too and have no use for it.
 """
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module, metadata
@@ -68,6 +70,10 @@ def version() -> str:
 
 
 def _run_on_the_site(arguments: list[str]) -> None:
+    # Python would spend a sixth of a short command on searching its modules for garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
     import django.db
     from django.core.management import execute_from_command_line
 

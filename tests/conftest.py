@@ -29,9 +29,8 @@ hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 django_settings.DATABASES["default"].get("OPTIONS", {}).pop("pool", None)
 
-# These start first, so that no worker is left alone with one at the end.
-LONGEST = ("test_forms.py",)
-SLOW = ("sweeps", "other_browsers", "faults", "words", "deployment")
+SLOW = ("sweeps", "faults", "other_browsers", "deployment", "words")
+NO_DATABASE_MATTERS = ("rules", "solver", "other_browsers")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -39,9 +38,23 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker("browser")
-        if item.path.parent.name in ("rules", "solver", "other_browsers"):  # No database matters.
+        is_in_a_browser = "chromium" in item.fixturenames and not item.get_closest_marker("twice")
+        if is_in_a_browser or item.path.parent.name in NO_DATABASE_MATTERS:
             item.add_marker("once")
-    items.sort(key=lambda item: (item.path.name not in LONGEST, item.path.parent.name not in SLOW))
+
+
+@pytest.hookimpl(trylast=True, specname="pytest_collection_modifyitems")
+def pytest_begin_every_worker_with_slow_tests(items):
+    """Each gets an equal run of the list, and takes from the end of another's when it is done."""
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    slow = [item for folder in SLOW for item in items if item.path.parent.name == folder]
+    quick = [item for item in items if item.path.parent.name not in SLOW]
+    dealt = []
+    for worker in range(workers):
+        dealt += slow[worker::workers]
+        room = max(0, len(items) * (worker + 1) // workers - len(dealt))
+        dealt, quick = dealt + quick[:room], quick[room:]
+    items[:] = dealt + quick
 
 
 @pytest.fixture(scope="session")

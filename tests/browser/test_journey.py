@@ -1,5 +1,6 @@
 """Whole visits, from the home page on."""
 
+import pytest
 from playwright.sync_api import expect
 
 from games.models import Level, Round
@@ -27,6 +28,7 @@ def board_on(page):
     return BOARDS[round.game_name](page, round).ready()
 
 
+@pytest.mark.twice
 def test_level_one_is_begun_in_one_browser_and_cleared_in_another(site, new_page):
     name, solution = new_name(), Level.objects.get(number=1).current.solution
     page = new_page(has_touch=True)
@@ -78,6 +80,7 @@ def test_level_one_is_begun_in_one_browser_and_cleared_in_another(site, new_page
     expect(other.get_by_role("heading", level=1)).to_contain_text("Level 2")
 
 
+@pytest.mark.twice
 def test_a_guests_rounds_of_every_game_follow_a_sign_up_to_another_browser(site, new_page):
     name, played = new_name(), []
     page = new_page(reduced_motion="reduce")

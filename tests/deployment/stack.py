@@ -174,7 +174,8 @@ class Stack(ExitStack):
                 case ["up", "-d"]:
                     self.up()
                 case ["stop", *names]:
-                    assert self.stop(*names) == [0] * len(names)
+                    for name, code in zip(names, self.stop(*names), strict=True):
+                        assert code == 0 or name == "proxy", self.log(name)  # Caddy's is not ours.
                 case ["down"]:
                     self.stop(*self.processes)
                 case ["docker", "volume", "rm", "threefall_database"]:

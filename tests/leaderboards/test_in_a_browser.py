@@ -41,6 +41,7 @@ def delete_account(arena, player):
     [("Marbles", 0), ("Blocks", 1)],
     ids=["one process", "two processes"],
 )
+@pytest.mark.twice
 def test_two_players_race_to_final_standings(signed_in, game, friends_process):
     (host, hosts_page), (friend, friends_page) = signed_in(), signed_in(friends_process, **PHONE)
     hosts_page.goto("/competitions/")
@@ -87,6 +88,7 @@ def test_times_are_in_the_viewers_zone_and_live_names_stay_text(signed_in):
     expect(rows(page)).to_contain_text(["<b>player-"])
 
 
+@pytest.mark.twice
 def test_a_player_is_warned_before_an_undo_and_is_listed_with_one_click(signed_in):
     player, page = signed_in(**PHONE)
     page.goto(blocks_round(player, colours=9).get_absolute_url())

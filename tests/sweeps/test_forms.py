@@ -118,7 +118,7 @@ def find_cases(page, world, who, found):
                 view = resolve(urlsplit(target).path).view_name
                 if name in ("_addanother", "_continue") and label != "Save draft":
                     continue  # Django's other ways to save differ only in where they lead.
-                where = "" if view.endswith("logout") else route.template
+                where = "" if view.endswith("logout") else resolve(route.path).view_name
                 for action in actions if name == "index" else [None]:
                     kind = (where, view, name, action, who if view == "account_delete" else "")
                     found.setdefault(kind, Case(who, route.path, opener, number, action))
