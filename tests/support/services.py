@@ -91,12 +91,10 @@ class Postgres(Service):
     def limit_files(self, size):
         """Until its next start, it can write nothing past so many bytes of any file."""
         master = psutil.Process(int((self.folder / "postmaster.pid").read_text().split()[0]))
-        for process in [master, *master.children()]:
+        owner = {"user": self.user, "group": master.gids().real}  # Who needs no privilege.
+        for process in [master, *master.children()]:  # Any of them may have gone meanwhile.
             command = ["prlimit", f"--pid={process.pid}", f"--fsize={size}"]
-            # As its own user, which needs no privilege. A backend may have gone meanwhile.
-            subprocess.run(
-                command, user=self.user, group=master.gids().real, stderr=subprocess.DEVNULL
-            )
+            subprocess.run(command, stderr=subprocess.DEVNULL, **owner)
 
     def backends(self, condition):
         """The processes whose rows of pg_stat_activity meet an SQL condition."""
