@@ -21,18 +21,15 @@ from accounts.signing_in.ways import Ways
 
 _OF_GUESTS = ("is_active", "date_joined", "shown")
 _LEAVING = "leaving_player"
-_NAME_AS_TYPED: dict[str, Any] = {}
-"""Django's own field would make Ada2 of Ada²."""
 
 
 class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
-    class Meta(UserChangeForm.Meta):
-        field_classes = _NAME_AS_TYPED
+    class Meta:
+        """Without Django's field for a name, which would make Ada2 of Ada²."""
 
 
-class NewPlayerForm(AdminUserCreationForm):  # type: ignore[type-arg]
-    class Meta(AdminUserCreationForm.Meta):
-        field_classes = _NAME_AS_TYPED
+class NewPlayerForm(AdminUserCreationForm):
+    Meta = PlayerForm.Meta
 
 
 class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]

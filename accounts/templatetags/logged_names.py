@@ -15,5 +15,5 @@ def logged_name(entry: LogEntry) -> str:
     if entry.object_repr or not entry.content_type:
         return str(entry.object_repr)
     if entry.content_type != ContentType.objects.get_for_model(Player):
-        return capfirst(entry.content_type.name)
+        return str(capfirst(entry.content_type.name))
     return str(Player.objects.filter(pk=entry.object_id or 0).first() or _("A deleted player"))

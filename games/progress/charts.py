@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, Expression, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest
 
 from accounts.models import Player
@@ -68,7 +68,7 @@ def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
 def _chart(game: Game, latest: QuerySet[Round]) -> Chart:
     if game.endless:  # `top_score` is saved in batches, so it trails a round that is being played.
         last = Move.objects.filter(round=OuterRef("pk")).order_by("-version")
-        score: Expression = Greatest("top_score", Subquery(last.values("score")[:1]))
+        score: Greatest | Subquery = Greatest("top_score", Subquery(last.values("score")[:1]))
     else:
         best = Result.objects.filter(round=OuterRef("pk")).order_by("-score")
         score = Subquery(best.values("score")[:1])

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
-from django.db.models import Max, OuterRef, Subquery
+from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import Player
@@ -37,9 +38,11 @@ def days_of(player: Player | None, game: Game) -> Days:
         player=player, game_name=game.name, saved_start__kind=Kind.DAILY
     )
     last = Move.objects.filter(round=OuterRef("pk")).order_by("-version")
-    figures = rounds.values_list("saved_start__day", "pk", "started_at", "deadline", "top_score")
-    figures = figures.annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
-    figures = figures.annotate(over=Subquery(last.values("over")[:1]))
+    figures: QuerySet[Any, Any] = (
+        rounds.values_list("saved_start__day", "pk", "started_at", "deadline", "top_score")
+        .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
+        .annotate(over=Subquery(last.values("over")[:1]))
+    )
     for row in figures.order_by("pk"):
         when, round_id, started_at, deadline, reached, score, medals, moves, over = row
         if not over and deadline and deadline < timezone.now():  # That stores no result.
