@@ -45,6 +45,11 @@ WORDS = {
         "That takes %(count)d moves, with a rainbow.",
         "count",
     ),
+    "takes_rainbows": ngettext_lazy(
+        "That takes %(count)d move, with two rainbows.",
+        "That takes %(count)d moves, with two rainbows.",
+        "count",
+    ),
     "left_R": ngettext_lazy("%(count)d red is left.", "%(count)d reds are left.", "count"),
     "left_G": ngettext_lazy("%(count)d green is left.", "%(count)d greens are left.", "count"),
     "left_B": ngettext_lazy("%(count)d blue is left.", "%(count)d blues are left.", "count"),

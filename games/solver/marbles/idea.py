@@ -6,6 +6,9 @@ from games.rules.engine import Message
 from games.rules.marbles import Position, marbles
 from games.rules.marbles.board import COLOURS, NAMES
 
+_TAKES = ("takes", "takes_rainbow", "takes_rainbows")
+"""By how many rainbows the pop has."""
+
 
 def idea_of(start: Position, line: Sequence[str]) -> tuple[list[Message], list[str]]:
     """Its sentences, and where the marbles of the line's first pop stand now."""
@@ -18,7 +21,7 @@ def idea_of(start: Position, line: Sequence[str]) -> tuple[list[Message], list[s
 
     says = [
         Message(f"together_{letter or 'any'}", {"count": len(marks)}),
-        Message("takes_rainbow" if len(marks) < len(popping) else "takes", {"count": moves}),
+        Message(_TAKES[min(len(popping) - len(marks), 2)], {"count": moves}),
     ]
     if letter and len(marks) > 3 and (left := start.board.count(COLOURS[letter])) % 3:
         why = [Message(f"left_{letter}", {"count": left}), Message("spare", {"count": left % 3})]

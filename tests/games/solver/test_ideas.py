@@ -35,6 +35,12 @@ def test_a_four_comes_with_its_reason():
     assert marks == ["a1", "b1", "c2", "d1"]
 
 
+def test_a_lone_marble_is_said_to_take_two_rainbows():
+    words, _ = told(["R......"], "b1-rainbow", "c1-rainbow", rainbows=2)
+
+    assert words == "This 1 red can pop. That takes 2 moves, with two rainbows."
+
+
 def test_a_rainbow_is_mentioned_and_marks_no_cell():
     assert told(["RR.BB.."], "c1-rainbow", rainbows=1) == (
         "These 4 marbles can pop together. That takes 1 move, with a rainbow.",

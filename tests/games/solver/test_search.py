@@ -5,8 +5,11 @@ from statistics import fmean
 import pytest
 
 from games.rules.marbles import Position, marbles
-from games.rules.marbles.board import from_text
+from games.rules.marbles.board import from_text, matches
+from games.rules.marbles.cascade import cascade
 from games.rules.marbles.counting import stranded
+from games.rules.marbles.moves import shifted, shifts
+from games.solver.marbles.estimate import cost, foresee
 from games.solver.marbles.search import Budget, clears, shorten, solve
 from tests.support.positions import LAYOUT, random_layout
 
@@ -28,6 +31,22 @@ def test_random_layouts_are_cleared_without_rainbows_in_twenty_moves_on_average(
         assert clears(position, outcome.moves)
         lengths.append(len(outcome.moves))
     assert fmean(lengths) <= 20
+
+
+def test_what_is_foreseen_of_each_shift_is_what_making_it_gives():
+    chance = Random(7)
+    for position in (start(random_layout(chance)) for _ in range(5)):
+        for move in solve(position).moves:
+            foreseen = {shift: left for left, shift in foresee(position.board, 0)}
+            for shift in shifts(position.board):
+                after = shifted(position.board, shift)
+                if shift not in foreseen:
+                    assert stranded(cascade(after)[0], 0)
+                elif matches(after):
+                    assert foreseen[shift] < 0
+                else:
+                    assert foreseen[shift] == cost(after, 0)
+            position = marbles.play(position, move).position
 
 
 def test_running_out_of_budget_is_not_called_impossible():
