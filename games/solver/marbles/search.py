@@ -14,7 +14,7 @@ from games.rules.marbles.cascade import cascade
 from games.rules.marbles.moves import RAINBOW_MOVES, Shift, rainbow_cells, shifted, with_rainbow
 from games.solver.marbles.estimate import cost, foresee
 
-FIRST_WIDTH = 9
+FIRST_WIDTH = 12
 PATIENCE = 10
 """A beam that has come no nearer to a clear in so many moves is given up for a wider one."""
 
