@@ -70,7 +70,7 @@ def version() -> str:
 
 
 def _run_on_the_site(arguments: list[str]) -> None:
-    # Python would spend a sixth of a short command on searching its modules for garbage.
+    # Python would spend much of a short command on searching its modules for garbage.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 

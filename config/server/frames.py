@@ -1,4 +1,4 @@
-"""Plain text frames (RFC 6455, 5.2), for which Autobahn's general way takes a seventh of a move."""
+"""Plain text frames (RFC 6455, 5.2), for which Autobahn's general way is slow."""
 
 from struct import pack
 

@@ -9,7 +9,8 @@ from django.db.models.functions import Greatest
 
 from accounts.models import Player
 from games.game import Game
-from games.models import Move, Purpose, Result, Round
+from games.models import Purpose, Result, Round
+from games.rounds import log
 
 ROUNDS_PER_CHART = 30
 ROUNDS_SEARCHED = 200
@@ -67,8 +68,7 @@ def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
 
 def _chart(game: Game, latest: QuerySet[Round]) -> Chart:
     if game.endless:  # `top_score` is saved in batches, so it trails a round that is being played.
-        last = Move.objects.filter(round=OuterRef("pk")).order_by("-version")
-        score: Greatest | Subquery = Greatest("top_score", Subquery(last.values("score")[:1]))
+        score: Greatest | Subquery = Greatest("top_score", log.of_the_latest("score"))
     else:
         best = Result.objects.filter(round=OuterRef("pk")).order_by("-score")
         score = Subquery(best.values("score")[:1])

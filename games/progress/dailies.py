@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
 from games.game import Game
-from games.models import Kind, Move, Round
+from games.models import Kind, Round
+from games.rounds import log
 
 
 @dataclass
@@ -37,11 +38,10 @@ def days_of(player: Player | None, game: Game) -> Days:
     rounds = Round.objects.begun().filter(
         player=player, game_name=game.name, saved_start__kind=Kind.DAILY
     )
-    last = Move.objects.filter(round=OuterRef("pk")).order_by("-version")
     figures: QuerySet[Any, Any] = (
         rounds.values_list("saved_start__day", "pk", "started_at", "deadline", "top_score")
         .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
-        .annotate(over=Subquery(last.values("over")[:1]))
+        .annotate(over=log.of_the_latest("over"))
     )
     for row in figures.order_by("pk"):
         when, round_id, started_at, deadline, reached, score, medals, moves, over = row

@@ -10,9 +10,10 @@ from functools import lru_cache
 from itertools import count
 
 from django.db import connection
+from django.db.models import OuterRef, Subquery
 
 from games import sql
-from games.models import PackedMoves, Round
+from games.models import Move, PackedMoves, Round
 from games.rounds import packed
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
@@ -174,6 +175,13 @@ def latest(round_ids: Sequence[int]) -> list[Entry | None]:
         "WITH rounds (r) AS (VALUES {rows}), wanted (r, v) AS "
         "(SELECT r, (SELECT max(version) FROM games_move WHERE round_id = r) FROM rounds)",
         [(round_id,) for round_id in round_ids],
+    )
+
+
+def of_the_latest(field: str) -> Subquery:
+    """For a query of rounds: that field of each one's last entry, which is always a row."""
+    return Subquery(
+        Move.objects.filter(round=OuterRef("pk")).order_by("-version").values(field)[:1]
     )
 
 

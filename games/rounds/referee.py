@@ -67,11 +67,13 @@ class Referee(NamedTuple):
             raise Refusal("illegal", _("This site no longer has the rules of this round."))
         return self.rules
 
-    def opening(self, round_id: int, setup: str, stored: str = "") -> Entry:
-        """From a `stored` position, if there is one."""
+    def first_position(self, setup: str, stored: str = "") -> Any:
+        """A `stored` one, if there is one."""
         engine, seed = self.engine, self.seed
-        position = engine.load(stored, seed) if stored else engine.start(setup, seed)
-        return self.first_entry(round_id, position)
+        return engine.load(stored, seed) if stored else engine.start(setup, seed)
+
+    def opening(self, round_id: int, setup: str, stored: str = "") -> Entry:
+        return self.first_entry(round_id, self.first_position(setup, stored))
 
     def first_entry(self, round_id: int, position: Any) -> Entry:
         engine = self.engine

@@ -36,7 +36,7 @@ def same(names: str | tuple[str, ...], **values: Hashable) -> SafeString:
 
 @register.simple_tag
 def cells(name: str, symbols: Collection[str]) -> SafeString:
-    """The template for each `cell` of a grid. A loop in a template takes thirty times as long."""
+    """The template for each `cell` of a grid. It is rendered once for each symbol."""
     drawn = {symbol: same(name, cell=symbol) for symbol in set(symbols)} | {"/": ""}
     return SafeString("".join([drawn[symbol] for symbol in symbols]))
 

@@ -12,6 +12,7 @@ from accounts.visitors import current_player
 from games import organisers, pictures, titles
 from games.game import Game
 from games.progress.dailies import days_of
+from games.rounds.referee import Referee
 from games.rules.engine import Json
 from games.starts import addresses, dailies
 from games.starts.base import Start
@@ -42,9 +43,9 @@ def _is_an_old_competitions(daily: Start | None) -> bool:
 
 def _opening(start: Start) -> Json:
     """Where each round has a seed of its own, this is only an example."""
-    engine, seed = start.game.engine, start.saved.seed if start.saved else ""
-    stored = start.position
-    return engine.view(engine.load(stored, seed) if stored else engine.start(start.setup, seed))
+    game, seed = start.game, start.saved.seed if start.saved else ""
+    referee = Referee.of_rules(game, game.engine.version, seed, undo_allowed=False)
+    return referee.engine.view(referee.first_position(start.setup, start.position))
 
 
 @require_safe

@@ -63,7 +63,7 @@ def cost(board: Board, in_hand: int) -> float:
     )
     if total < inf or not (wild or in_hand):
         return total
-    colours = [bits >> bit & _ALL for bit in range(len(COLOURS))]
+    colours = _by_colour(bits)
     few = tuple(cells for cells in colours if _colour_cost(cells) == inf)
     rest = sum(_colour_cost(cells) for cells in colours if cells not in few)
     return rest + _rescue_cost(few, wild, in_hand)
@@ -71,7 +71,10 @@ def cost(board: Board, in_hand: int) -> float:
 
 def colour_cells(board: Board) -> list[int]:
     """The set of cells of each colour. A rainbow is in all of them."""
-    bits = int.from_bytes(board, "little")
+    return _by_colour(int.from_bytes(board, "little"))
+
+
+def _by_colour(bits: int) -> list[int]:
     return [bits >> bit & _ALL for bit in range(len(COLOURS))]
 
 
