@@ -5,11 +5,14 @@ from itertools import pairwise
 
 import pytest
 from django.test import Client
+from django.utils import translation
 from playwright.sync_api import expect
 
 from games.models import Round
+from games.rounds import limits
+from games.rounds.refusal import Refusal
 from tests.support.clients import PASSWORD, Visitor
-from tests.support.rounds import marbles_round
+from tests.support.rounds import marbles_round, play
 
 PICK = "/accounts/preferences/"
 WALK = "a1 b1 c1 d1 e1 f1 g1 g2 f2 e2 d2 c2 b2 a2 a3 b3 c3 d3 d4 d5 d6 d7"
@@ -99,6 +102,18 @@ def test_a_hint_arrives_in_ukrainian_with_the_right_plural(site, moves, words):
         assert (refusal["code"], "g7" in refusal["message"]) == ("illegal", True)
         assert re.search("[а-яіїє]{4}", refusal["message"])
         assert other.move("a1-up")["message"] == "There is no gap that way."
+
+
+@pytest.mark.parametrize(
+    ("most", "words"), [(1, "1 хід"), (2, "2 ходи"), (5, "5 ходів"), (21, "21 хід")]
+)
+def test_a_refusal_has_the_right_plural_in_ukrainian(owner, monkeypatch, most, words):
+    monkeypatch.setattr(limits, "MOVES_PER_ROUND", most)
+    round = marbles_round(owner)
+    round.log.update(version=most)
+
+    with translation.override("uk"), pytest.raises(Refusal, match=words):
+        play(round, "end")
 
 
 @pytest.mark.once

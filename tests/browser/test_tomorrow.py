@@ -7,7 +7,9 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from games.models import Round
+from games.models import Level, Pack, Round
+from games.starts.marbles import publishing
+from games.starts.marbles.proof import prove
 from tests.browser.support import BOARDS, PHONE, violations
 from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD, Visitor, new_name
@@ -72,6 +74,23 @@ def test_a_new_board_is_won_shared_and_tried_by_a_friend(site, new_page):
     assert friend.evaluate("window.shared.url") == link
     press(friend, "Play")
     assert board_of(friend).state["board"] == shared.setup
+
+
+def test_a_packs_level_is_won_as_a_guest_and_kept_across_a_sign_up(new_site, new_page):
+    url = new_site().serve().url
+    pack = Pack.objects.create(game_name="marbles", name="Shapes")
+    heart = Level(game_name="marbles", pack=pack, number=40, title="Heart")
+    publishing.publish(heart, prove(HEART, any_shape=True))
+    page = new_page(base_url=url, **CALM)
+    page.goto("/")
+    press(page, "Shapes", "link")
+    press(page, "Heart")
+    expect(win(page)).to_contain_text("Board cleared!")
+
+    sign_up(page)
+
+    page.goto(pack.get_absolute_url())
+    expect(page.get_by_role("img", name="3 of 3 medals")).to_be_visible()
 
 
 def test_a_typed_layout_is_refused_with_its_cause_and_then_gets_a_link(site, new_page):

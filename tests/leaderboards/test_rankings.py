@@ -6,8 +6,9 @@ from django.utils import timezone
 from accounts.models import Player
 from games.models import Purpose, Result, Round
 from games.rounds.entry import now_ms
+from games.starts.dailies import dawn
 from games.starts.opening import Terms
-from leaderboards.rankings import views
+from leaderboards.rankings import updating, views
 from leaderboards.rankings.boards import this_week
 from leaderboards.rankings.models import Best
 from tests.leaderboards.support import (
@@ -19,7 +20,7 @@ from tests.leaderboards.support import (
     names,
     solution,
 )
-from tests.support.rounds import blocks_round, marbles_round, new_player, play
+from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play
 
 LEVEL, FEWEST, BLOCKS = (
     "/rankings/marbles/1/",
@@ -100,6 +101,19 @@ def test_this_week_holds_the_rounds_started_since_monday_in_utc(client):
     for board in (LEVEL, "/rankings/"):
         assert names(client.get(board)) == ["ann", "bob"]
         assert names(client.get(board, {"period": "week"})) == ["bob", "ann"]
+
+
+def test_a_week_begins_at_midnight_in_the_sites_zone(client, settings):
+    settings.TIME_ZONE = "Pacific/Auckland"
+    monday = dawn(this_week())
+    for name, seconds in (("ann", 1), ("bob", -1)):
+        updating.join(player := new_player(name))
+        play(round := begun(blocks_round(player)), "end")
+        Round.objects.filter(pk=round.pk).update(started_at=monday + timedelta(seconds=seconds))
+        updating.recount(player)
+
+    assert monday.weekday() == 6  # In UTC.
+    assert names(client.get(BLOCKS, {"period": "week"})) == ["ann"]
 
 
 def test_a_new_week_starts_empty_and_the_old_one_is_dropped(client, monkeypatch):

@@ -121,6 +121,12 @@ def test_a_guests_rating_follows_them_and_is_in_their_download(client):
     ).replace(b" ", b"")
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_the_lesson_leads_a_newcomer_to_a_puzzle_of_one_move(client, game):
+    assert 'name="puzzle" value="next"' in client.get(f"/learn/{game}/").text
+    assert start(client, game, puzzle="next").move_limit == 1
+
+
 def test_a_second_try_as_a_guest_is_not_rated_after_signing_in(client, owner):
     client.force_login(owner)
     fail(first := start(client, puzzle=1))
