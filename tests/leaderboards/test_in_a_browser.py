@@ -160,6 +160,21 @@ def test_a_lobby_outlives_its_host_and_a_countdown_outlives_the_link(arena, sign
         board.play(board.any_move())
 
 
+def test_news_of_a_form_does_not_drop_the_answer_to_it(arena, signed_in):
+    (host, _), (friend, page) = signed_in(), signed_in(1)
+    race = races.create(host, BLOCKS, "5", 3)
+    entries.enter(race, friend)
+    with Wire(arena.servers[1].url) as wire:
+        page.goto(wire.url + race.url)
+        wait_until(lambda: wire.websockets)
+        wire.post_seconds = 1.5
+
+        press(page, "Leave the race")
+
+        expect(page.get_by_role("button", name="Join the race")).to_be_visible()
+        assert page.evaluate("performance.getEntriesByType('navigation')[0].type") == "navigate"
+
+
 def test_a_phone_shows_every_counter_that_decides_and_names_in_one_piece(signed_in):
     _, page = signed_in(**PHONE)
     clear(listed(name := f"Wolfeschlegel{new_name()[-8:]}"), level=7, undos=3)

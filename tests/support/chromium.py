@@ -7,12 +7,18 @@ from tests.support.services import find_program
 FEATURES = (
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
     "InitialWebUI,WebUIReloadButton,"
-    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate,NetworkTimeServiceQuerying"
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,RenderDocument,Translate,"
+    "NetworkTimeServiceQuerying"
 )
 
 
 def launch(playwright):
-    flags = ["--disable-quic", f"--disable-features={FEATURES}"]
+    flags = [
+        "--disable-quic",
+        "--disable-gpu",
+        "--in-process-gpu",
+        f"--disable-features={FEATURES}",
+    ]
     # The same engine without the browser around it takes a third less work.
     program = shutil.which("chromium-headless-shell") or find_program("chromium")
     return playwright.chromium.launch(executable_path=program, args=flags)

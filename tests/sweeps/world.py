@@ -42,6 +42,8 @@ from tests.sweeps.survey import routes
 LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff-Montgomery the Marbler 3"
 LONG_TITLE = "A Wonderfully Long-Winded Labyrinth of Incomprehensibilities"
 LARGE = 888_888
+DAY = 86_400
+"""In seconds. Nothing may begin or end while a sweep runs."""
 prove, proven_layout = cache(proof.prove), cache(proof.proven_layout)
 
 
@@ -91,9 +93,9 @@ def build():
     heart = Level(game_name="marbles", pack=pack, number=40, title=LONG_TITLE)
     publishing.publish(heart, prove(HEART, any_shape=True))
 
-    cup = competition("marbles", title=LONG_TITLE, attempts=2, setup=proven_layout("b").layout)
+    cup = competition(ends_in=DAY, title=LONG_TITLE, attempts=2, setup=proven_layout("b").layout)
     past = competition("blocks")
-    upcoming = competition(starts_in=600, ends_in=900, setup=proven_layout("c").layout)
+    upcoming = competition(starts_in=DAY, ends_in=2 * DAY, setup=proven_layout("c").layout)
     own_race, rivals_race = (races.create(host, BLOCKS, "5", 5) for host in (owner, rival))
     joined_race = races.create(rival, BLOCKS, "5", 5)
     entries.enter(joined_race, owner)

@@ -12,6 +12,7 @@ const sleepers = new Set();
 /** @type {Map<unknown, string>} What is wrong, by who says so. */
 const troubles = new Map();
 let mustReload = false;
+let formSentAt = -Infinity;
 
 /**
  * How long a try may take. It grows, so that a link which is merely slow gets its chance.
@@ -96,10 +97,13 @@ export function notify(source, text) {
   if (notice && notice.textContent !== shown) notice.textContent = shown;
 }
 
-/** For when the server no longer answers this visitor. The page itself knows best why. */
+/**
+ * For when the page no longer shows what the server would. If that comes of a form that it has just
+ * sent, the news can outrun the form's answer, which a reload would drop.
+ */
 export function reload() {
   mustReload = true;
-  location.reload();
+  setTimeout(() => location.reload(), formSentAt + patience(0) - performance.now());
 }
 
 /** @param {() => boolean} isUnsent */
@@ -107,5 +111,9 @@ export function warnBeforeLeaving(isUnsent) {
   addEventListener("beforeunload", (event) => !mustReload && isUnsent() && event.preventDefault());
 }
 
+addEventListener("submit", ({ target, defaultPrevented, timeStamp }) => {
+  const { method } = /** @type {HTMLFormElement} */ (target);
+  if (method === "post" && !defaultPrevented) formSentAt = timeStamp;
+});
 addEventListener("online", tryAgainNow);
 document.addEventListener("visibilitychange", tryAgainNow);
