@@ -29,7 +29,12 @@ _BYTES = bytes([*COLOURS.values(), RAINBOW, GAP, EDGE])
 _FROM_TEXT = bytes.maketrans(_TEXT, _BYTES)
 _TO_TEXT = bytes.maketrans(_BYTES, _TEXT)
 _PLACES = range(SIZE * STRIDE)
-_COLOUR_BITS = sum(0b11111 << 8 * cell for cell in CELLS)
+
+# As one integer, a board has a byte for each cell. A set of cells has the lowest bit of each.
+ALL_CELLS = sum(1 << 8 * cell for cell in CELLS)
+EVERY_COLOUR = 0b11111
+COLOUR_BITS = ALL_CELLS * EVERY_COLOUR
+ACROSS, DOWN = 8, 8 * STRIDE
 
 
 def from_text(text: str) -> Board:
@@ -50,7 +55,7 @@ def colour_counts(board: Board) -> tuple[int, ...]:
 
 def matches(board: Board | bytearray) -> int:
     """A mask of the marbles that stand in a match (M3): zero if there are none."""
-    return in_threes(int.from_bytes(board, "little") & _COLOUR_BITS)
+    return in_threes(int.from_bytes(board, "little") & COLOUR_BITS)
 
 
 def in_threes(bits: int) -> int:

@@ -5,10 +5,14 @@ from itertools import permutations
 from math import inf
 
 from games.rules.marbles.board import (
+    ACROSS,
+    ALL_CELLS,
     CELLS,
     CENTRE,
     COLOURS,
     DIRECTIONS,
+    DOWN,
+    EVERY_COLOUR,
     RAINBOW,
     SIZE,
     STRIDE,
@@ -19,11 +23,8 @@ from games.rules.marbles.board import (
 from games.rules.marbles.counting import can_be_saved
 from games.rules.marbles.moves import Shift, chains
 
-# A set of cells is an integer with the lowest bit of each cell's byte set.
-_ALL = sum(1 << 8 * cell for cell in CELLS)
-_ACROSS, _DOWN = 8, 8 * STRIDE
-_ROW = sum(1 << _ACROSS * column for column in range(STRIDE))
-_ROW_ENDS = sum(0xFF << _DOWN * row + _ACROSS * SIZE for row in range(SIZE))
+_ROW = sum(1 << ACROSS * column for column in range(STRIDE))
+_ROW_ENDS = sum(0xFF << DOWN * row + ACROSS * SIZE for row in range(SIZE))
 _NUMBERS = bytes.maketrans(bytes(COLOURS.values()), bytes(range(len(COLOURS))))
 _STEPS = {
     step: {cell: 1 << 8 * cell | 1 << 8 * (cell + step) for cell in CELLS if cell + step in CELLS}
@@ -38,6 +39,8 @@ _PER_CHANCE = 5
 _STRANDED = 20
 _LAST_POP = 10
 """Taken off for a colour that one pop can finish."""
+_TWO_OVER = 100
+"""Divided by the count, for a colour whose threes would leave a five, which is slow to line up."""
 _POPS, _STRANDS = -10_000, 200_000
 """In the place of a colour's cost. The second outweighs the first in any sum."""
 
@@ -51,15 +54,15 @@ _ENDS: list[tuple[int, ...]] = [(CENTRE - 2,), (CENTRE + 1,)]
 def cost(board: Board, in_hand: int) -> float:
     """Zero for a cleared board, infinite when colours are stranded, and a guess between."""
     bits = int.from_bytes(board, "little")
-    wild = bits & bits >> 1 & _ALL
+    wild = bits & bits >> 1 & ALL_CELLS
     if wild:
-        bits ^= wild * 0b11111
+        bits ^= wild * EVERY_COLOUR
     total = (
-        _colour_cost(bits & _ALL)
-        + _colour_cost(bits >> 1 & _ALL)
-        + _colour_cost(bits >> 2 & _ALL)
-        + _colour_cost(bits >> 3 & _ALL)
-        + _colour_cost(bits >> 4 & _ALL)
+        _colour_cost(bits & ALL_CELLS)
+        + _colour_cost(bits >> 1 & ALL_CELLS)
+        + _colour_cost(bits >> 2 & ALL_CELLS)
+        + _colour_cost(bits >> 3 & ALL_CELLS)
+        + _colour_cost(bits >> 4 & ALL_CELLS)
     )
     if total < inf or not (wild or in_hand):
         return total
@@ -75,7 +78,7 @@ def colour_cells(board: Board) -> list[int]:
 
 
 def _by_colour(bits: int) -> list[int]:
-    return [bits >> bit & _ALL for bit in range(len(COLOURS))]
+    return [bits >> bit & ALL_CELLS for bit in range(len(COLOURS))]
 
 
 def foresee(board: Board, in_hand: int) -> list[tuple[float, Shift]]:
@@ -110,23 +113,24 @@ def _colour_cost(cells: int) -> float:
         return inf if count else 0
     if popping := in_threes(cells):
         return _STRANDS if 0 < count - popping.bit_count() < 3 else _POPS
+    bulk = _PER_MARBLE * count + (_TWO_OVER // count if count % 3 == 2 else 0)
     if count < 6:  # These must all pop at once, or the rest would be stranded.
-        return _PER_MARBLE * count - _LAST_POP + _PER_STEP * steps_into_line(cells)
-    across, down = cells & cells >> _ACROSS, cells & cells >> _DOWN
-    row_ends = across >> _ACROSS | across << 2 * _ACROSS | cells << _ACROSS & cells >> _ACROSS
-    column_ends = down >> _DOWN | down << 2 * _DOWN | cells << _DOWN & cells >> _DOWN
-    chances = row_ends & (cells << _DOWN | cells >> _DOWN)
-    chances |= column_ends & (cells << _ACROSS | cells >> _ACROSS)
+        return bulk - _LAST_POP + _PER_STEP * steps_into_line(cells)
+    across, down = cells & cells >> ACROSS, cells & cells >> DOWN
+    row_ends = across >> ACROSS | across << 2 * ACROSS | cells << ACROSS & cells >> ACROSS
+    column_ends = down >> DOWN | down << 2 * DOWN | cells << DOWN & cells >> DOWN
+    chances = row_ends & (cells << DOWN | cells >> DOWN)
+    chances |= column_ends & (cells << ACROSS | cells >> ACROSS)
     pairs = across.bit_count() + down.bit_count()
-    promise = _PER_PAIR * pairs + _PER_CHANCE * (chances & _ALL).bit_count()
-    return max(count, _PER_MARBLE * count - promise)
+    promise = _PER_PAIR * pairs + _PER_CHANCE * (chances & ALL_CELLS).bit_count()
+    return max(count, bulk - promise)
 
 
 def steps_into_line(cells: int) -> int:
     """The fewest single steps that would put these marbles side by side on an empty board."""
     # The product adds up each row in its last byte, and the remainder adds the rows to each other.
-    rows = _steps_along(cells * _ROW & _ROW_ENDS, _DOWN)
-    columns = _steps_along(cells % ((1 << _DOWN) - 1), _ACROSS)
+    rows = _steps_along(cells * _ROW & _ROW_ENDS, DOWN)
+    columns = _steps_along(cells % ((1 << DOWN) - 1), ACROSS)
     return min(rows[0] + columns[1], columns[0] + rows[1])
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from games.rules.marbles.board import CELLS, STRIDE, Board, matches
+from games.rules.marbles.board import (
+    ACROSS,
+    ALL_CELLS,
+    COLOUR_BITS,
+    DOWN,
+    EVERY_COLOUR,
+    Board,
+    matches,
+)
 from games.rules.marbles.moves import shifted, shifts
-
-_ONES = sum(1 << 8 * cell for cell in CELLS)
-_EVERY_COLOUR = 0b11111
-_CELLS = _ONES * _EVERY_COLOUR
-_ACROSS, _DOWN = 8, 8 * STRIDE
 
 
 def nearest_pops(start: Board) -> tuple[int, list[Board]]:
@@ -35,9 +38,9 @@ def _shifted_once(boards: Iterable[Board]) -> Iterable[Board]:
 def is_one_shift_from_a_pop(board: Board) -> bool:
     """Found without making any shift, which spares a search its last and largest ring."""
     bits = int.from_bytes(board, "little")
-    colours = bits & _CELLS
-    gaps = (_ONES & ~(bits >> 5)) * _EVERY_COLOUR
-    return _pops_along(colours, gaps, _ACROSS, _DOWN) or _pops_along(colours, gaps, _DOWN, _ACROSS)
+    colours = bits & COLOUR_BITS
+    gaps = (ALL_CELLS & ~(bits >> 5)) * EVERY_COLOUR
+    return _pops_along(colours, gaps, ACROSS, DOWN) or _pops_along(colours, gaps, DOWN, ACROSS)
 
 
 def _pops_along(colours: int, gaps: int, step: int, aside: int) -> bool:
@@ -52,5 +55,5 @@ def _pops_along(colours: int, gaps: int, step: int, aside: int) -> bool:
     while forward or backward:
         if (forward | backward) & gaps:
             return True
-        forward, backward = forward << step & _CELLS, backward >> step & _CELLS
+        forward, backward = forward << step & COLOUR_BITS, backward >> step & COLOUR_BITS
     return False

@@ -14,9 +14,11 @@ from games.rules.marbles.cascade import cascade
 from games.rules.marbles.moves import RAINBOW_MOVES, Shift, rainbow_cells, shifted, with_rainbow
 from games.solver.marbles.estimate import cost, foresee
 
-FIRST_WIDTH = 12
+FIRST_WIDTH = 8
 PATIENCE = 10
 """A beam that has come no nearer to a clear in so many moves is given up for a wider one."""
+MOVES_PER_WIDTH = 3
+"""So is a narrow one that has wandered further than this, times its width."""
 
 # A line of play as a linked list, latest move first, so that lines share their beginnings.
 _Line = tuple[str, "_Line"] | None
@@ -51,7 +53,7 @@ class Outcome:
 def solve(position: Position, budget: Budget | None = None, width: int = FIRST_WIDTH) -> Outcome:
     """The first clear found. It may place as many rainbows as `position` has in hand."""
     budget = budget or Budget()
-    while not (outcome := _beam(position, width, budget)):
+    while not (outcome := _beam(position, width, budget, MOVES_PER_WIDTH * width)):
         if budget.spent():
             return Outcome("out_of_budget")
         width *= 2
@@ -78,7 +80,7 @@ def clears(position: Position, moves: Iterable[str]) -> bool:
     return position.is_clear
 
 
-def _beam(start: Position, width: int, budget: Budget, longest: float = inf) -> Outcome | None:
+def _beam(start: Position, width: int, budget: Budget, longest: int) -> Outcome | None:
     """None if this width settles nothing."""
     root = (start.board, start.rainbows)
     best = cost(*root)
