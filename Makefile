@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 WORKERS ?= -n 4 --dist worksteal
+# The tests start Python hundreds of times.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-lowest lint words bench lock
 
@@ -11,7 +13,6 @@ test: .venv/.installed-dev
 test-lowest: .venv-lowest/.installed
 test-lowest: BIN := .venv-lowest/bin
 test test-lowest:
-	$(BIN)/python -m compileall -q accounts config games identity leaderboards
 	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest $(WORKERS) $(ARGS)
 	$(BIN)/python -m tests.support.services $(BIN)/pytest $(WORKERS) -m "not once" $(ARGS)
 

@@ -4,6 +4,7 @@
 are real servers, with the ORM pointed at their database. The two kinds do not mix in one test.
 """
 
+import gc
 import os
 from contextlib import ExitStack
 
@@ -55,6 +56,10 @@ def pytest_begin_every_worker_with_slow_tests(items):
         room = max(0, len(items) * (worker + 1) // workers - len(dealt))
         dealt, quick = dealt + quick[:room], quick[room:]
     items[:] = dealt + quick
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk through all that was imported.
 
 
 @pytest.fixture(scope="session")
