@@ -4,12 +4,14 @@ import asyncio
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import cache
 
 from benchmarks.faults.client import Acknowledged
 from benchmarks.faults.faults import faults_for
 from benchmarks.faults.scene import Backup, Scene, until
 from games.models import PackedMoves, Round
 from games.rounds import limits, log, packed
+from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.verify import Disagreement, verified_entries
 from games.rules.engine import Json
@@ -50,8 +52,7 @@ def report(scene: Scene, plan: list[str], waits: dict[str, float]) -> Json:
     for client in clients:
         round = Round.objects.get(pk=client.round_id)
         entries = log.between(round.pk, 1, limits.MOVES_PER_ROUND)
-        stored = {Acknowledged(e.round_id, e.version, e.client_id, e.text) for e in entries}
-        harm["lost"] += len(set(client.acknowledged) - stored)
+        harm["lost"] += len(set(client.acknowledged) - _as_acknowledged(entries))
         harm["played twice"] += len(entries) - len({entry.client_id for entry in entries})
         finishes = {entry.version for entry in entries if entry.over}
         harm["without result"] += len(finishes - {result.version for result in round.results.all()})
@@ -83,8 +84,17 @@ def _missing(scene: Scene, backup: Backup) -> int:
         rows = restored.execute("SELECT round_id, version, client_id, text FROM games_move")
         stored = set(rows)
         for round_id, data in restored.execute("SELECT round_id, data FROM games_packedmoves"):
-            if round := Round.objects.filter(pk=round_id).first():
-                [opening] = log.between(round_id, 0, 0)
-                entries = packed.unpack(Referee.of(round), opening, data)
-                stored |= {(e.round_id, e.version, e.client_id, e.text) for e in entries}
+            stored |= _unpacked(round_id, data)
     return len(backup.acknowledged - stored)
+
+
+@cache  # Each later backup has the stretch again.
+def _unpacked(round_id: int, data: bytes) -> set[Acknowledged]:
+    if not (round := Round.objects.filter(pk=round_id).first()):
+        return set()
+    [opening] = log.between(round_id, 0, 0)
+    return _as_acknowledged(packed.unpack(Referee.of(round), opening, data))
+
+
+def _as_acknowledged(entries: list[Entry]) -> set[Acknowledged]:
+    return {Acknowledged(e.round_id, e.version, e.client_id, e.text) for e in entries}

@@ -1,5 +1,6 @@
 """A player's results in the dailies, and their streak."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -32,27 +33,31 @@ Days = dict[date, Day]
 
 
 def days_of(player: Player | None, game: Game) -> Days:
-    days: Days = {}
+    return days_by_game(player)[game.name]
+
+
+def days_by_game(player: Player | None) -> defaultdict[str, Days]:
+    games = defaultdict[str, Days](dict)
     if not player:
-        return days
-    rounds = Round.objects.begun().filter(
-        player=player, game_name=game.name, saved_start__kind=Kind.DAILY
-    )
+        return games
+    rounds = Round.objects.begun().filter(player=player, saved_start__kind=Kind.DAILY)
     figures: QuerySet[Any, Any] = (
-        rounds.values_list("saved_start__day", "pk", "started_at", "deadline", "top_score")
+        rounds.values_list(
+            "game_name", "saved_start__day", "pk", "started_at", "deadline", "top_score"
+        )
         .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
         .annotate(over=log.of_the_latest("over"))
     )
     for row in figures.order_by("pk"):
-        when, round_id, started_at, deadline, reached, score, medals, moves, over = row
+        game, when, round_id, started_at, deadline, reached, score, medals, moves, over = row
         if not over and deadline and deadline < timezone.now():  # That stores no result.
             score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
-        day = days.setdefault(when, Day(round_id))
+        day = games[game].setdefault(when, Day(round_id))
         day.round_id, day.under_way = round_id, not over
         if moves:
             day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
             day.on_the_day |= timezone.localdate(started_at) == when
-    return days
+    return games
 
 
 def streak(days: Days) -> int:

@@ -11,13 +11,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from accounts.models import Player
 from accounts.visitors import current_player
 from games.catalogue import GAMES
 from games.game import Game
 from games.lessons import lessons_of
 from games.progress import onward
-from games.progress.dailies import Day, days_of, streak
+from games.progress.dailies import Day, Days, days_by_game, streak
 from games.progress.latest import last_played
 from games.progress.onward import Offer, Onward
 from games.rounds.current import Moment
@@ -35,7 +34,8 @@ def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     played = last_played(player)
     latest = played[0] if played else None
-    todays = [_today(player, game) for game in GAMES.values()]
+    days = days_by_game(player)
+    todays = [_today(game, days[name]) for name, game in GAMES.items()]
     context = {
         "latest": latest,
         **(_after(latest, todays)._asdict() if latest else {}),
@@ -54,8 +54,8 @@ class Today(NamedTuple):
     streak: int
 
 
-def _today(player: Player | None, game: Game) -> Today:
-    days, today = days_of(player, game), timezone.localdate()
+def _today(game: Game, days: Days) -> Today:
+    today = timezone.localdate()
     terms = game.starts.daily_terms(today)
     return Today(game, dailies.code_of(game, today), terms, days.get(today), streak(days))
 

@@ -1,4 +1,6 @@
 import json
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +23,7 @@ class Command(BaseCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         actions.add_parser("export", help="Print the published levels as JSON.")
         load = actions.add_parser("import", help="Publish the levels of a file: all or none.")
-        load.add_argument("file", type=Path, metavar="FILE")
+        load.add_argument("file", metavar="FILE", help="- is standard input.")
         adopt = actions.add_parser("adopt", help="Give the shipped levels this version's layouts.")
         adopt.add_argument("--edited", action="store_true", help="Replace admins' layouts too.")
         make = actions.add_parser("generate", help="Print ten new levels of rising difficulty.")
@@ -51,9 +53,9 @@ class Command(BaseCommand):
             self.stderr.write(f"Level {number}: effort {level['effort']}", style_func=str)
         self._print(levels)
 
-    def _import(self, path: Path) -> None:
+    def _import(self, path: str) -> None:
         try:
-            with path.open("rb") as file:
+            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
                 changed = transfer.import_levels(file.read(transfer.LIMIT + 1))
         except (transfer.BadImport, BadLayout, OSError) as error:
             cause = f"{error.strerror}." if isinstance(error, OSError) else error

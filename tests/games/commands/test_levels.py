@@ -1,5 +1,5 @@
 import json
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -51,6 +51,13 @@ def test_an_export_round_trips_through_an_empty_site(load):
     assert load(exported) == "Levels added or changed: 11.\n"
     assert levels("export") == exported
     assert load(exported) == "Levels added or changed: 0.\n"
+
+
+def test_a_dash_imports_standard_input(db, monkeypatch):
+    monkeypatch.setattr("sys.stdin", TextIOWrapper(BytesIO(json.dumps([NEW]).encode())))
+
+    assert levels("import", "-") == "Levels added or changed: 1.\n"
+    assert Level.objects.get(number=11).title == "Überall"
 
 
 def test_only_a_change_of_layout_makes_a_revision_and_a_draft_survives(load):

@@ -32,7 +32,8 @@ def test_the_marbles_steps_show_what_they_say():
     assert "settled" in kinds(three)
     assert kinds(cascade).count("popped") == 2
     for step in (rainbow, five):
-        assert step.attempt(step.move)["state"]["cleared"] == 48
+        after = step.attempt(step.move)["state"]
+        assert after["cleared"] == after["total"] == sum(map(step.state["board"].count, "RGBYP"))
 
 
 @pytest.mark.once
