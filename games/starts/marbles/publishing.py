@@ -23,11 +23,13 @@ NOT_FULL = _(
     "A level of the first pack needs 48 marbles in five colours, around a gap in the centre."
 )
 
+_THE_LEVEL = f"game_name = '{GAME}' AND number = %(number)s"
+# A conflict would use up an id, and levels' links show their ids.
 _ADD_LEVEL = f"""
     INSERT INTO games_level (game_name, pack_id, number, title, retired, draft, edition)
-    VALUES ('{GAME}', %(pack)s, %(number)s, %(title)s, %(retired)s, '', 0)
+    SELECT '{GAME}', %(pack)s, %(number)s, %(title)s, %(retired)s, '', 0
+    WHERE NOT EXISTS (SELECT 1 FROM games_level WHERE {_THE_LEVEL})
     ON CONFLICT DO NOTHING"""
-_THE_LEVEL = f"game_name = '{GAME}' AND number = %(number)s"
 _ITS_REVISION = """
     SELECT id FROM games_revision WHERE level_id = games_level.id AND layout = %(layout)s"""
 _ADD_REVISION = f"""
