@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import django
@@ -39,16 +40,8 @@ def stage(on_sqlite: bool = False, **variables: str) -> Iterator[Stage]:
         stack.callback(site.close)
         os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()
-        _postpone_chores()
+        import_module("tests.support.chores").postpone()
         yield Stage(site, postgres, redis)
-
-
-def _postpone_chores() -> None:
-    """Or the server would make its first backup in the middle of a measure."""
-    from config.operations.chores import schedule
-
-    for chore in schedule.chores():
-        schedule.note_failure(chore, "")
 
 
 def disconnect() -> None:

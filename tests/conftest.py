@@ -4,9 +4,9 @@
 are real servers, with the ORM pointed at their database. The two kinds do not mix in one test.
 """
 
-import gc
 import os
 from contextlib import ExitStack
+from itertools import chain, groupby
 
 import pytest
 from django.conf import settings as django_settings
@@ -46,20 +46,20 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(trylast=True, specname="pytest_collection_modifyitems")
 def pytest_begin_every_worker_with_slow_tests(items):
-    """Each gets an equal run of the list, and takes from the end of another's when it is done."""
+    """Each gets an equal run of the list, and takes from the end of another's when it is done.
+
+    A file's tests stay together, since they share a browser or a build.
+    """
     workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
     slow = [item for folder in SLOW for item in items if item.path.parent.name == folder]
+    files = [list(tests) for _, tests in groupby(slow, lambda item: item.path)]
     quick = [item for item in items if item.path.parent.name not in SLOW]
     dealt = []
     for worker in range(workers):
-        dealt += slow[worker::workers]
+        dealt += chain(*files[worker::workers])
         room = max(0, len(items) * (worker + 1) // workers - len(dealt))
         dealt, quick = dealt + quick[:room], quick[room:]
     items[:] = dealt + quick
-
-
-def pytest_collection_finish():
-    gc.freeze()  # Or every full collection would walk through all that was imported.
 
 
 @pytest.fixture(scope="session")
@@ -143,6 +143,7 @@ def use_site(django_db_blocker):
 @pytest.fixture(scope="session")
 def template_site(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("template"))
+    site.run("shell", "-c", "from tests.support import chores; chores.postpone()")
     yield site
     site.close()
 

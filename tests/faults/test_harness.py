@@ -9,10 +9,11 @@ import pytest
 from tests.support.sites import ROOT
 
 pytestmark = pytest.mark.once
+LIGHTLY = ("--moves", "1000", "--pause", "0.15")
 
 
 def run_harness(*arguments):
-    command = [sys.executable, "-m", "benchmarks.faults", "--moves", "1000", *arguments]
+    command = [sys.executable, "-m", "benchmarks.faults", *LIGHTLY, *arguments]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)

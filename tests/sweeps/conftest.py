@@ -1,11 +1,9 @@
 import importlib
 import math
-from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import Permission
 from django.urls import clear_url_caches
-from django.utils import timezone
 
 import accounts.urls
 import config.urls
@@ -13,8 +11,6 @@ from accounts.models import Device
 from accounts.sessions.devices import SIGNED_IN_KEY
 from accounts.sessions.store import SessionStore
 from accounts.signing_in.ways import Ways
-from config.models import Chore
-from config.operations.chores import schedule
 from games.starts.marbles import jobs
 from tests.leaderboards.support import BOTH_ON
 from tests.support.clients import Visitor
@@ -51,8 +47,6 @@ def every_feature(settings, monkeypatch, provider):
 @pytest.fixture
 def full_site(new_site, mailbox, provider, every_feature, settings):
     site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON, **provider.variables)
-    for name in schedule.names():  # They would change rows under a sweep's feet.
-        Chore.objects.create(name=name, due_at=timezone.now() + timedelta(days=1))
     server = site.serve()
     settings.SECRET_KEY = (site.folder / "secret-key").read_text().strip()  # For mailed links.
     yield site

@@ -147,10 +147,13 @@ def test_others_see_and_change_nothing_that_is_not_theirs(world):
     assert len(forms) > 100
     others, guest = rows(), Client()
     guest.post("/rounds/", {"game": "marbles"})
-    outside = [route for route in world.routes() if "/admin/" not in route.path]
+    outside, players_forms = (
+        [each for each in some if "/admin/" not in each.path] for some in (world.routes(), forms)
+    )
 
-    for client in (Client(), guest, signed_in(new_player())):
+    for client in (Client(), signed_in(new_player())):
         check(client, world, world.routes(), forms, others)
+    check(guest, world, outside, players_forms, others)
     check(signed_in(new_player(is_staff=True)), world, outside, forms, others)
 
 

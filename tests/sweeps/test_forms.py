@@ -69,6 +69,8 @@ VOLATILE = re.compile(
 BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
 REPLACED = re.compile("accounts_device|'recovery_codes'")
 """Rows that a second press, on a page which shows what the first one did, is meant to replace."""
+ASIDE = "/static/img/logo.svg"
+"""An address of the site's that runs no script and opens no socket."""
 RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/watch/)[\w-]+")
 
 
@@ -85,9 +87,9 @@ def buttons(page, opener):
     return page.locator(f"{'' if opener is None else 'dialog[open] '}{BUTTONS}:visible")
 
 
-def find_cases(page, world, who, found):
+def find_cases(page, world, who, found, seen):
     """One for each kind of page, address that it posts to, and button."""
-    in_admin, seen = who in ("admin", "reader"), set()
+    in_admin = who in ("admin", "reader")
     for route in world.routes():
         at_the_door = route.path == "/admin/login/"
         if route.path.startswith("/admin/") != in_admin and not at_the_door:
@@ -103,12 +105,13 @@ def find_cases(page, world, who, found):
         posts = (
             'method="post"' in offers or 'data-opens="share' in offers or "round_id" in route.values
         )
-        if not posts or (look := (route.template, *sorted(set(offers)))) in seen:
+        whose = who if route.path == "/accounts/delete/" or in_admin else ""
+        if not posts or (look := (whose, route.template, *sorted(set(offers)))) in seen:
             continue
         seen.add(look)
         has_dialogs = who == "owner" and route.values.keys() & {"round_id", "key"}
         pages.load(page, route.path)
-        for opener in [None, *(pages.openers(page) if has_dialogs else ())]:
+        for opener in [None, *(with_forms(page) if has_dialogs else ())]:
             if opener is not None:
                 pages.open_dialog(page, opener)
             actions = page.locator("[name=action] option:not([value=''])").evaluate_all(
@@ -120,10 +123,18 @@ def find_cases(page, world, who, found):
                     continue  # Django's other ways to save differ only in where they lead.
                 where = "" if view.endswith("logout") else resolve(route.path).view_name
                 for action in actions if name == "index" else [None]:
-                    kind = (where, view, name, action, who if view == "account_delete" else "")
+                    kind = (where, view, name, action, "" if in_admin else whose)
+                    if action == "delete_selected":  # It only asks, in the same way on every list.
+                        kind = (action, "")
                     found.setdefault(kind, Case(who, route.path, opener, number, action))
             if opener is not None:
                 page.keyboard.press("Escape")
+
+
+def with_forms(page):
+    """The openers of the dialogs that can hold one."""
+    opened = pages.dialogs(page)
+    return [number for number, name in enumerate(opened) if name not in ("help", "preferences")]
 
 
 def describe(buttons):
@@ -152,8 +163,9 @@ class Trial:
         return self.fill_in(case)
 
     def rewind(self):
-        self.page.goto("/static/img/logo.svg")
-        self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
+        if not self.page.url.endswith(ASIDE):
+            self.page.goto(ASIDE)
+            self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
         with closing(sqlite3.connect(self.site.database, timeout=30)) as database:
             self.start.backup(database)
 
@@ -274,7 +286,7 @@ def go_back_and_send_again(trial, case, target, stored):
     page = trial.page
     page.go_back()
     pages.settle(page)
-    if case.opener is not None and case.opener in pages.openers(page):
+    if case.opener is not None and case.opener < len(pages.dialogs(page)):
         pages.open_dialog(page, case.opener)
     offered = describe(buttons(page, case.opener))[case.button : case.button + 1]
     is_same = offered and urlsplit(offered[0][0]).path == urlsplit(target).path
@@ -294,7 +306,7 @@ def go_back_and_send_again(trial, case, target, stored):
 def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
     full_site, world, cookies_of, new_page, people
 ):
-    cookies, found = {who: cookies_of(who) for who in people}, {}
+    cookies, found, seen = {who: cookies_of(who) for who in people}, {}, set()
     with Wire(full_site.url) as wire, closing(sqlite3.connect(":memory:")) as start:
         page = new_page(base_url=wire.url, reduced_motion="reduce")
         page.on("dialog", lambda question: question.accept())
@@ -303,7 +315,7 @@ def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
         for who in people:
             page.context.clear_cookies()
             page.context.add_cookies(cookies[who])
-            find_cases(page, world, who, found)
+            find_cases(page, world, who, found, seen)
 
         trial = Trial(full_site, wire, page, cookies, start)
         faults = []

@@ -51,29 +51,26 @@ def what_differs(page, opener, path):
 def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
     full_site, world, cookies_of, new_page, screen, language
 ):
-    faults, seen = [], set()
+    faults, seen, novelty = [], set(), pages.Novelty()
     for who in ("owner", "guest", "visitor"):
         page = phone(new_page, full_site.url, screen, language)
         page.context.add_cookies(cookies_of(who))
         for route in [*world.players_pages(), None]:
             path = route.path if route else "/no/such/page/"
             answer = page.request.get(path)
-            # Others see much what the owner does, so one page of each kind is enough for them.
-            kind = (who, answer.url if who == "owner" else route and route.template)
-            if kind in seen or not (pages.is_a_page(answer) or path == "/no/such/page/"):
+            if route and not (pages.is_a_page(answer) and novelty.adds(answer)):
                 continue
-            seen.add(kind)
             pages.load(page, path)
             faults += look(page, screen, f"{who} {path}")
-            for number in pages.openers(page) if who == "owner" else ():
-                opener = page.locator(pages.OPENERS).nth(number).get_attribute("data-opens")
+            for number, opener in enumerate(pages.dialogs(page) if who == "owner" else ()):
                 if (dialog := (opener, *what_differs(page, opener, path))) not in seen:
                     seen.add(dialog)
                     pages.open_dialog(page, number)
                     faults += look(page, screen, f"{who} {path} {opener}")
                     page.keyboard.press("Escape")
 
-    assert len(seen) > 60
+    assert novelty.pages > 60
+    assert len(seen) > 10
     expect(page.locator("html")).to_have_attribute("lang", language)
     assert not faults, "\n".join(faults)
 

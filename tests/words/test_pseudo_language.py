@@ -41,7 +41,7 @@ def finish(page):
 
 def visit(page, path):
     pages.load(page, path)
-    for number in pages.openers(page):
+    for number, _ in enumerate(pages.dialogs(page)):
         pages.open_dialog(page, number)
         page.keyboard.press("Escape")
     finish(page)

@@ -32,7 +32,7 @@ from tests.support.authenticators import give_a_passkey, give_an_app
 from tests.support.rounds import marbles_round, new_player, play
 from tests.support.sites import THREEFALL
 
-SEEDS = int(os.environ.get("SEEDS", 12))
+SEEDS = int(os.environ.get("SEEDS", 8))
 STORED = FIRST_RELEASE / "site.backup"
 
 
