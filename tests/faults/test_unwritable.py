@@ -12,6 +12,7 @@ import pytest
 from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
+from playwright.sync_api import expect
 
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.services import wait_until
@@ -73,6 +74,21 @@ def test_a_file_that_is_made_read_only_is_an_outage(ordinary_site):
 
     Path(ordinary_site.database).chmod(0o600)
     assert_up(visitor)
+
+
+def test_trying_again_after_an_outage_sends_the_form_again(ordinary_site, new_page):
+    (page := new_page()).goto(ordinary_site.serve().url)
+    Path(ordinary_site.database).chmod(0o444)
+    page.get_by_role("button", name="Play Marbles").click()
+    page.wait_for_url("**/rounds/**")
+    again = page.get_by_role("link", name="Try again")
+    expect(again).to_be_visible()
+
+    Path(ordinary_site.database).chmod(0o600)
+    wait_until(lambda: Visitor(ordinary_site.url).get("/healthz").ok)
+    again.click()
+
+    expect(page.locator("#stage")).to_have_attribute("data-ready", "true")
 
 
 def test_a_write_that_the_system_refuses_is_an_outage_and_the_move_stands_afterwards(new_site):
