@@ -38,10 +38,9 @@ def delete_account(arena, player):
 
 @pytest.mark.parametrize(
     ("game", "friends_process"),
-    [("Marbles", 0), ("Blocks", 1)],
+    [("Marbles", 0), pytest.param("Blocks", 1, marks=pytest.mark.twice)],
     ids=["one process", "two processes"],
 )
-@pytest.mark.twice
 def test_two_players_race_to_final_standings(signed_in, game, friends_process):
     (host, hosts_page), (friend, friends_page) = signed_in(), signed_in(friends_process, **PHONE)
     hosts_page.goto("/competitions/")

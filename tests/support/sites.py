@@ -96,10 +96,10 @@ class Site:
             self.database = str(folder / "threefall.sqlite3")
             if copies:
                 shutil.copy(template.database, self.database)
-        if copies:
+        if template:
             for shared in ("static", "locale"):
                 (folder / shared).symlink_to(template.folder / shared)
-        else:
+        if not copies:
             self.run("prepare")
 
     def _ask_cluster(self, sql):

@@ -121,7 +121,9 @@ def find_cases(page, world, who, found, seen):
                 view = resolve(urlsplit(target).path).view_name
                 if name in ("_addanother", "_continue") and label != "Save draft":
                     continue  # Django's other ways to save differ only in where they lead.
-                where = "" if view.endswith("logout") else resolve(route.path).view_name
+                # Many pages have these forms. In a round's dialog, the second may ask first.
+                is_common = view.endswith("logout") or (view == "new_round" and opener is None)
+                where = "" if is_common else resolve(route.path).view_name
                 for action in actions if name == "index" else [None]:
                     kind = (where, view, name, action, "" if in_admin else whose)
                     if action == "delete_selected":  # It only asks, in the same way on every list.
