@@ -12,13 +12,13 @@ import pytest
 from django.conf import settings as django_settings
 from django.db import connections
 from hypothesis import settings as hypothesis_settings
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from config.operations import catalogues
 from games.starts.marbles.shipped import load_missing_levels
 from identity import current
 from tests.browser.wire import Wire
-from tests.support.chromium import SHARED
+from tests.support.chromium import launch
 from tests.support.clients import Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Missing, Postgres, Redis, find_program
@@ -54,7 +54,6 @@ def pytest_begin_every_worker_with_slow_tests(items):
     slow = [item for folder in SLOW for item in items if item.path.parent.name == folder]
     files = [list(tests) for _, tests in groupby(slow, lambda item: item.path)]
     quick = [item for item in items if item.path.parent.name not in SLOW]
-    quick.sort(key=lambda item: "chromium" not in item.fixturenames)
     dealt = []
     for worker in range(workers):
         dealt += chain(*files[worker::workers])
@@ -206,20 +205,15 @@ def redis(program):
         yield server
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def chromium(program):
+    """For one module at a time: Playwright's event loop gets in the way of Django's test client."""
     program("chromium")
-    return SHARED.browser()
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_teardown(nextitem):
-    """Playwright's event loop gets in the way of Django's test client."""
-    try:
-        return (yield)
-    finally:
-        if not (nextitem and "chromium" in nextitem.fixturenames):
-            SHARED.close()
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = launch(playwright)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture
