@@ -2,10 +2,13 @@
 
 import re
 
-from games.rules.blocks.field import DEPTH, EMPTY, EXITS, NAMES, STEPS, Lane, groups
+from games.rules.blocks.field import DEPTH, EMPTY, EXITS, NAMES, STEPS, STRIDE, Lane, groups
 from games.rules.engine import Json
 
 _ARROW = re.compile(rb"[v^<>]")
+_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+_WAYS = bytes.maketrans(b"^v<>./", bytes([_UP, _DOWN, _LEFT, _RIGHT, 0, 0]))
+_TAKEN = bytes.maketrans(b"./0123456789", bytes([0, 0, *[1] * 10]))
 
 
 def enter(
@@ -38,12 +41,20 @@ def _blow_up(field: bytearray, arrows: bytearray, events: list[Json]) -> int:
 
 
 def _slide(field: bytearray, arrows: bytearray, walls: bytearray, events: list[Json]) -> bool:
-    """Run ticks until one moves nothing. True if any block moved."""
+    """Run ticks until no block can move. True if any did."""
     moved = False
-    while steps := _tick(field, arrows, walls):
-        events.append({"kind": "slid", "steps": steps})
+    while _any_is_free(field, arrows):
+        events.append({"kind": "slid", "steps": _tick(field, arrows, walls)})
         moved = True
     return moved
+
+
+def _any_is_free(field: bytearray, arrows: bytearray) -> bool:
+    """For the whole field at once, with a byte for each cell and a bit for each way out of it."""
+    taken, row = int.from_bytes(field.translate(_TAKEN), "little"), 8 * STRIDE
+    barred = (taken << row) * _UP | (taken >> row) * _DOWN
+    barred |= (taken << 8) * _LEFT | (taken >> 8) * _RIGHT
+    return bool(int.from_bytes(arrows.translate(_WAYS), "little") & ~barred)
 
 
 def _tick(field: bytearray, arrows: bytearray, walls: bytearray) -> list[tuple[str, str]]:

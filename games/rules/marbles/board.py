@@ -60,11 +60,11 @@ def matches(board: Board | bytearray) -> int:
 
 def in_threes(bits: int) -> int:
     """Those of the bits that are set in three cells side by side."""
-    across = bits & bits >> 8 & bits >> 16
-    down = bits & bits >> 64 & bits >> 128
+    across = bits & bits >> ACROSS & bits << ACROSS  # The middle ones.
+    down = bits & bits >> DOWN & bits << DOWN
     if not (across or down):
         return 0
-    return across | across << 8 | across << 16 | down | down << 64 | down << 128
+    return across | across >> ACROSS | across << ACROSS | down | down >> DOWN | down << DOWN
 
 
 def cells_in(mask: int) -> Iterator[int]:
