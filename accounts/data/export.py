@@ -16,7 +16,7 @@ from accounts.data.streaming import PacedResponse
 from accounts.models import Player
 from accounts.sessions import devices
 
-ROWS_PER_CHUNK = 500
+ROWS_PER_CHUNK = 2000
 
 
 class Download(PacedResponse):
@@ -53,7 +53,7 @@ def _document(player: Player) -> Iterator[bytes]:
     for name, table in (own | tables_of(player)).items():
         yield b",\n" + orjson.dumps(name) + b":["
         rows, separator = iter(table), b"\n"
-        while lines := [orjson.dumps(row) for row in islice(rows, ROWS_PER_CHUNK)]:
+        while lines := [*map(orjson.dumps, islice(rows, ROWS_PER_CHUNK))]:
             yield separator + b",\n".join(lines)
             separator = b",\n"
         yield b"]"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from operator import attrgetter
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -10,12 +9,14 @@ from django.db.models import F, QuerySet
 from accounts.data import streaming
 from accounts.data.other_apps import Row, Tables
 from accounts.models import Player
+from games import titles
+from games.catalogue import GAMES
 from games.models import Result, Round
 from games.rounds import log
+from games.rounds.entry import Entry
+from games.rules.engine import Message
 
 ROUNDS_PER_QUERY = 50
-_COUNTERS = ("progress", "score", "moves", "undos", "spent", "active_ms")
-_OF_A_MOVE = ("round_id", "version", "text", "position", "over", "at_ms", *_COUNTERS)
 
 
 def tables_of(player: Player) -> Tables:
@@ -27,7 +28,8 @@ def tables_of(player: Player) -> Tables:
         start=F("saved_start__code"),
     )
     results = Result.objects.values(
-        "round_id", "version", "finished_at", "ended_early", "medals", "hints", *_COUNTERS
+        *("round_id", "version", "finished_at", "ended_early", "medals", "hints"),
+        *("progress", "score", "moves", "undos", "spent", "active_ms"),
     )
     return {
         "rounds": map(_in_words, streaming.in_pages(about, "id")),
@@ -40,9 +42,8 @@ def tables_of(player: Player) -> Tables:
 
 
 def _in_words(row: dict[str, Any]) -> Row:
-    named = {key: row[key] for key in ("game_name", "title_code", "title_values")}
-    rest = {key: value for key, value in row.items() if key not in named}
-    return {"id": row["id"], "game": row["game_name"], "title": Round(**named).title, **rest}
+    game, title = row.pop("game_name"), Message(row.pop("title_code"), row.pop("title_values"))
+    return {"id": row["id"], "game": game, "title": titles.say(GAMES[game], title), **row}
 
 
 def _ids_of(rounds: QuerySet[Round]) -> Iterator[int]:
@@ -50,10 +51,27 @@ def _ids_of(rounds: QuerySet[Round]) -> Iterator[int]:
 
 
 def _moves_of(rounds: QuerySet[Round]) -> Iterator[Row]:
-    ids, values = _ids_of(rounds), attrgetter(*_OF_A_MOVE)
+    ids = _ids_of(rounds)
     while group := list(islice(ids, ROUNDS_PER_QUERY)):
-        for entry in chain.from_iterable(map(log.Logs(group).whole, group)):
-            yield dict(zip(_OF_A_MOVE, values(entry), strict=True))
+        yield from map(_as_row, chain.from_iterable(map(log.Logs(group).whole, group)))
+
+
+def _as_row(entry: Entry) -> Row:
+    """Spelt out, which takes a third of the time that zipping it together would."""
+    return {
+        "round_id": entry.round_id,
+        "version": entry.version,
+        "text": entry.text,
+        "position": entry.position,
+        "over": entry.over,
+        "at_ms": entry.at_ms,
+        "progress": entry.progress,
+        "score": entry.score,
+        "moves": entry.moves,
+        "undos": entry.undos,
+        "spent": entry.spent,
+        "active_ms": entry.active_ms,
+    }
 
 
 def _of_rounds(rows: QuerySet[Any, Any], rounds: QuerySet[Round]) -> Iterator[Row]:
