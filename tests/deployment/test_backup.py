@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 
+from config.operations import in_use
 from games.starts.marbles.shipped import shipped_levels
 from tests.config.operations.support import unpack
 from tests.deployment.image import run
@@ -76,6 +77,23 @@ def test_a_backup_of_a_running_site_restores_elsewhere_and_a_bad_one_changes_not
     new.run("backup", tmp_path / "again")
     assert contents(tmp_path / "again") == contents(file)
     assert_carries_on(visitor, round_id, new.serve().url)
+
+
+@pytest.mark.once
+def test_a_restore_and_a_server_refuse_each_other(new_site, settings, tmp_path):
+    site, file = new_site(), tmp_path / "site.backup"
+    site.run("backup", file)
+    with Server(site) as server:
+        visitor, round_id = play_a_little(server.url)
+        refusal = site.run("restore", "--replace", file, check=False)
+        assert (refusal.returncode, "The site is running" in refusal.stderr) == (1, True)
+        assert_carries_on(visitor, round_id, server.url)
+
+    settings.DATA_DIR = site.folder
+    with in_use.by_a_restore():
+        refusal = site.run("serve", "--port=0", check=False)
+    assert (refusal.returncode, "being restored" in refusal.stderr) == (1, True)
+    site.run("restore", "--replace", file)
 
 
 @pytest.mark.once

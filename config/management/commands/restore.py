@@ -1,7 +1,4 @@
-import sys
 from argparse import ArgumentParser
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -9,9 +6,11 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from accounts.models import Player
+from config.operations import in_use
 from config.operations.backups import archive
 from config.operations.preparation import exclusively, prepare
 from config.operations.secret import replacing
+from games.management.files import opened
 
 
 class Command(BaseCommand):
@@ -25,7 +24,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
-        with exclusively():
+        with in_use.by_a_restore(), exclusively():
             if not replace and _has_players():
                 raise CommandError("This site has players. --replace discards them.")
             key, rows = _read(file)
@@ -44,7 +43,7 @@ def _has_players() -> bool:
 
 def _read(file: str) -> tuple[str, int]:
     try:
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+        with opened(file) as stream:
             return archive.read(stream)
     except OSError as error:
         cause = f"{error.strerror}."

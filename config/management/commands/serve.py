@@ -6,6 +6,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
+from config.operations import in_use
+
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -23,7 +25,10 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int, prepared: bool, **options: Any) -> None:
-        host, port = _try_address(host.strip("[]"), port)
+        with in_use.by_a_server():
+            self._serve(*_try_address(host.strip("[]"), port), prepared)
+
+    def _serve(self, host: str, port: int, prepared: bool) -> None:
         if not prepared:
             call_command("prepare")
             connection.close()

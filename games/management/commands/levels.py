@@ -1,13 +1,11 @@
 import json
-import sys
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
+from games.management.files import opened
 from games.models import Level
 from games.rules.engine import Json
 from games.starts.marbles import ladder, publishing, transfer
@@ -55,7 +53,7 @@ class Command(BaseCommand):
 
     def _import(self, path: str) -> None:
         try:
-            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            with opened(path) as file:
                 changed = transfer.import_levels(file.read(transfer.LIMIT + 1))
         except (transfer.BadImport, BadLayout, OSError) as error:
             cause = f"{error.strerror}." if isinstance(error, OSError) else error

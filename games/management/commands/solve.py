@@ -1,11 +1,10 @@
 import json
 import sys
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from games.management.files import opened
 from games.rules.engine import Json
 from games.rules.marbles import Position
 from games.rules.marbles.board import from_text
@@ -44,7 +43,7 @@ class Command(BaseCommand):
 
 
 def _read(name: str) -> str:
-    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+    with opened(name) as file:
         layout = read_layout(file.read(LIMIT + 1))
     if causes := [fault.message for fault in start_faults(layout)]:
         raise BadLayout(" ".join(causes))
