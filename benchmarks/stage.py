@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 import django
@@ -40,7 +39,9 @@ def stage(on_sqlite: bool = False, **variables: str) -> Iterator[Stage]:
         stack.callback(site.close)
         os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()
-        import_module("tests.support.chores").postpone()
+        from tests.support import chores  # It needs the models.
+
+        chores.postpone()
         yield Stage(site, postgres, redis)
 
 

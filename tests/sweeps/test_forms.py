@@ -118,19 +118,23 @@ def find_cases(page, world, who, found, seen):
                 "options => options.map((option) => option.value)"
             )
             for number, (target, name, label) in enumerate(describe(buttons(page, opener))):
-                view = resolve(urlsplit(target).path).view_name
                 if name in ("_addanother", "_continue") and label != "Save draft":
                     continue  # Django's other ways to save differ only in where they lead.
-                # Many pages have these forms. In a round's dialog, the second may ask first.
-                is_common = view.endswith("logout") or (view == "new_round" and opener is None)
-                where = "" if is_common else resolve(route.path).view_name
                 for action in actions if name == "index" else [None]:
-                    kind = (where, view, name, action, "" if in_admin else whose)
-                    if action == "delete_selected":  # It only asks, in the same way on every list.
-                        kind = (action, "")
-                    found.setdefault(kind, Case(who, route.path, opener, number, action))
+                    case = Case(who, route.path, opener, number, action)
+                    found.setdefault(kind_of(case, target, name, "" if in_admin else whose), case)
             if opener is not None:
                 page.keyboard.press("Escape")
+
+
+def kind_of(case, target, button, whose):
+    """Of the cases that agree in this, one is tried."""
+    if case.action == "delete_selected":  # It only asks, in the same way on every list.
+        return case.action, ""
+    view = resolve(urlsplit(target).path).view_name
+    # Many pages have these forms. In a round's dialog, the second may ask first.
+    is_common = view.endswith("logout") or (view == "new_round" and case.opener is None)
+    return "" if is_common else resolve(case.path).view_name, view, button, case.action, whose
 
 
 def with_forms(page):
