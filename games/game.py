@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from django.utils.translation import gettext_lazy as _
 
@@ -16,9 +16,12 @@ from games.solver.puzzles import Made
 from games.solver.review import Reviewer
 
 if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
+    from django.utils.functional import _StrOrPromise
 
     from games.starts.base import Starts
+
+Text: TypeAlias = "_StrOrPromise"
+"""Words, perhaps to be translated when they are shown."""
 
 MERIT_BITS = 18
 """For each column of an order but the first. That is above the limit on a round's moves."""
@@ -39,7 +42,7 @@ class Column(NamedTuple):
     """One of the first four counters, in a table of results."""
 
     key: str
-    heading: "Text"
+    heading: Text
     fewer_is_better: bool = False
 
 
@@ -69,12 +72,12 @@ class Puzzles(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Game:
     name: str
-    title: "Text"
+    title: Text
     package: str
     """It has `starts.py`, and may have `lesson.py`. Those need models, so they load late."""
     rules: Sequence[Rules]
     """Every version that a stored round may have, oldest first. New rounds get the last."""
-    words: Mapping[str, "Text"]
+    words: Mapping[str, Text]
     """A sentence for each code that the rules, the coach and the starts use."""
     order: Sequence[Column] = (SCORE,)
     """What makes a result better, with the most decisive first."""

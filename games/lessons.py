@@ -8,27 +8,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
-from games.game import Game
+from games.game import Game, Text
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
 from games.rules.engine import Json
 
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
-
 
 @dataclass(frozen=True)
 class Step:
-    title: "Text"
-    task: "Text"
+    title: Text
+    task: Text
     move: str
-    moral: "Text"
+    moral: Text
     position: Json
     """Only the keys that differ from the last step's. A grid has a row to a line."""
     goal: str = ""
@@ -63,7 +60,7 @@ class Lesson(NamedTuple):
     steps: Sequence[Step]
     topic: str = ""
     """Empty for the introduction."""
-    invitation: "Text" = _("Learn in a minute")
+    invitation: Text = _("Learn in a minute")
     is_due: Callable[[Any], bool] = lambda position: True
     """Whether to offer it before a round from that position."""
 

@@ -3,14 +3,16 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import django.db
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import HttpRequest
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
+from accounts.compiled import compiled
 from identity import colours
 from identity.models import ONLY, PAGES, PRODUCT, Identity, title_of
 
@@ -67,14 +69,20 @@ def last_known() -> Look:
     return _last
 
 
+@compiled
+def _stored() -> QuerySet[Any, Any]:
+    """With whether each of the pages is written, in the place of its text."""
+    written = [ExpressionWrapper(~Q(**{page: ""}), BooleanField()) for page in PAGES]
+    own = Identity.objects.filter(pk=ONLY)
+    return own.values_list("name", "accent", "logo_digest", "welcome", *written)
+
+
 def read() -> Look:
     """Without the database, it is the last that was known."""
     global _last
-    written = [ExpressionWrapper(~Q(**{page: ""}), BooleanField()) for page in PAGES]
-    rows = Identity.objects.values_list("name", "accent", "logo_digest", "welcome", *written)
     with suppress(django.db.Error):
-        if row := rows.filter(pk=ONLY).first():
-            name, accent, logo_digest, welcome, *has_text = row
+        if rows := _stored():
+            name, accent, logo_digest, welcome, *has_text = rows[0]
             pages = tuple(page for page, has in zip(PAGES, has_text, strict=True) if has)
             _last = Look(name or PRODUCT, accent, logo_digest, welcome, pages)
         else:

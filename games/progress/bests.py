@@ -1,18 +1,18 @@
 """Personal bests and medals. Only ordinary play counts: not a test play, and not a competition."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Max, Min, Q, QuerySet
+from django.db.models import Case, Max, Min, Q, QuerySet, When
+from django.db.models.functions import Coalesce
 
+from accounts.compiled import compiled
 from accounts.models import Player
 from games.game import Game
 from games.models import Purpose, Result, Round
 from games.rounds import log
 
 
-@dataclass
-class Best:
+class Best(NamedTuple):
     """Each figure is a record of its own, so they may come from different rounds."""
 
     is_current: bool = True
@@ -37,18 +37,24 @@ def _results(player_id: int, game: Game, **narrowed: object) -> QuerySet[Result]
     )
 
 
-def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int, Best]:
-    """By the start's key. `narrowed` has fields of the rounds that are wanted."""
-    if not player:
-        return {}
+@compiled
+def _by_likeness(game: Game, *, player: int, **narrowed: object) -> QuerySet[Any, Any]:
     alike = ("start_key", "revision__level__current", "revision", "rules_version")
-    groups = (
-        _results(player.pk, game, **narrowed)
+    groups: QuerySet[Any, Any] = (
+        _results(player, game, **narrowed)
         .values_list(*(f"round__{field}" for field in alike))
         .annotate(Max("merit"), Max("medals"), Max("progress"), Max("score"))
         .annotate(fewest_moves=Min("moves", filter=Q(medals__gt=0)))
         .annotate(unhinted_score=Max("score", filter=Q(hints=0)))
     )
+    return groups
+
+
+def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int, Best]:
+    """By the start's key. `narrowed` has fields of the rounds that are wanted."""
+    if not player:
+        return {}
+    groups = _by_likeness(game, player=player.pk, **narrowed)
     # Figures of two layouts, or two versions of the rules, must not mix. Older ones speak for a
     # level until the present one has been cleared too.
     records = [
@@ -58,11 +64,11 @@ def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int,
     found = dict(sorted(records, key=lambda r: (r[1].medals > 0, r[1].is_current, r[1].merit)))
     todays = {"rules_version": game.engine.version} | narrowed
     for key, score, unhinted in _scores_so_far(player, game, **todays):
-        best = found.setdefault(key, Best())
+        best = found.get(key, Best())
         if not best.is_current and "rules_version" not in narrowed:
-            best = found[key] = Best()
-        best.score = max(best.score, score)
-        best.unhinted_score = max(best.unhinted_score or 0, unhinted or 0)
+            best = Best()
+        unhinted = max(best.unhinted_score or 0, unhinted or 0)
+        found[key] = best._replace(score=max(best.score, score), unhinted_score=unhinted)
     return found
 
 
@@ -72,16 +78,22 @@ def _scores_so_far(
     """Those that count without a finish: a start's key, its best, and its best without hints."""
     if not game.endless:
         return []
-    rounds = player.rounds.filter(game_name=game.name, purpose=Purpose.PLAY, **narrowed)
-    saved = rounds.values_list("start_key").annotate(
-        Max("top_score"), unhinted=Max("top_score", filter=Q(hints=0))
-    )
+    wanted = {"player": player.pk, "game_name": game.name, **narrowed}
     # `top_score` is saved in batches, so it trails the round that is being played.
-    latest = log.heads(rounds.only("start_key", "player", "hints").order_by("-played_at")[:1])
-    live = (
-        (round.start_key, head.score, 0 if round.hints else head.score) for round, head in latest
-    )
-    return [*saved, *live]
+    return [*_top_scores(**wanted), *_score_of_the_latest(**wanted)]
+
+
+@compiled
+def _top_scores(**wanted: object) -> QuerySet[Any, Any]:
+    keys = Round.objects.filter(purpose=Purpose.PLAY, **wanted).values_list("start_key")
+    return keys.annotate(Max("top_score"), unhinted=Max("top_score", filter=Q(hints=0)))
+
+
+@compiled
+def _score_of_the_latest(**wanted: object) -> QuerySet[Any, Any]:
+    latest = Round.objects.filter(purpose=Purpose.PLAY, **wanted).order_by("-played_at")
+    score = Coalesce(log.of_the_latest("score"), 0)  # It has no log while it is being deleted.
+    return latest.values_list("start_key", score, Case(When(hints=0, then=score)))[:1]
 
 
 def best_beside(round: Round) -> Best | None:

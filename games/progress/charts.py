@@ -1,12 +1,14 @@
 """A player's recent scores from one start, laid out as a chart."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import NamedTuple
+from datetime import date
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest
+from django.utils import timezone
 
+from accounts.compiled import compiled
 from accounts.models import Player
 from games.game import Game
 from games.models import Purpose, Result, Round
@@ -22,7 +24,7 @@ class Point(NamedTuple):
     """From 0 to 1000, as is `y`, which runs downwards."""
     y: int
     score: int
-    played_at: datetime
+    day: date
 
     @property
     def at(self) -> str:
@@ -54,28 +56,44 @@ class Chart:
 
 def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
     """One for each set of rounds that are alike, the latest first."""
+    lately = _likenesses(game, ROUNDS_SEARCHED if most > 1 else 1, player=player.pk)
+    kinds = [dict(zip(Round.ALIKE, kind, strict=True)) for kind in [*dict.fromkeys(lately)][:most]]
+    return [_chart(game, _scores(game, player=player.pk, **kind)[::-1]) for kind in kinds]
+
+
+def _charted(game: Game, player: int) -> QuerySet[Round]:
     played = Round.objects.begun().filter(player=player, game_name=game.name, purpose=Purpose.PLAY)
-    played = played.filter(saved_start=None)
     if not game.endless:
         played = played.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
-    played = played.order_by("-played_at", "-pk")
-    kinds = dict.fromkeys(played.values_list(*Round.ALIKE)[: ROUNDS_SEARCHED if most > 1 else 1])
-    return [
-        _chart(game, played.filter(**dict(zip(Round.ALIKE, kind, strict=True)))[:ROUNDS_PER_CHART])
-        for kind in list(kinds)[:most]
-    ]
+    return played.filter(saved_start=None).order_by("-played_at", "-pk")
 
 
-def _chart(game: Game, latest: QuerySet[Round]) -> Chart:
+@compiled
+def _likenesses(game: Game, most: int, *, player: int) -> QuerySet[Any, Any]:
+    return _charted(game, player).values_list(*Round.ALIKE)[:most]
+
+
+@compiled
+def _scores(game: Game, *, player: int, **likeness: int | None) -> QuerySet[Any, Any]:
     if game.endless:  # `top_score` is saved in batches, so it trails a round that is being played.
         score: Greatest | Subquery = Greatest("top_score", log.of_the_latest("score"))
     else:
         best = Result.objects.filter(round=OuterRef("pk")).order_by("-score")
         score = Subquery(best.values("score")[:1])
-    rows = list(latest.values_list(score, "played_at", "title_code", "title_values"))[::-1]
+    alike = _charted(game, player).filter(**likeness)
+    return alike.values_list(score, "played_at", "title_code", "title_values")[:ROUNDS_PER_CHART]
+
+
+def _chart(game: Game, rows: list[Any]) -> Chart:
     top, gaps = max(row[0] for row in rows) or 1, len(rows) - 1
+    zone = timezone.get_current_timezone()
     points = [
-        Point(1000 * n // gaps if gaps else 500, 1000 - 1000 * score // top, score, played_at)
+        Point(
+            1000 * n // gaps if gaps else 500,
+            1000 - 1000 * score // top,
+            score,
+            timezone.localdate(played_at, zone),
+        )
         for n, (score, played_at, *_) in enumerate(rows)
     ]
     code, values = rows[-1][2:]

@@ -1,6 +1,6 @@
 """A player's results in the dailies, and their streak."""
 
-from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
+from accounts.compiled import compiled
 from accounts.models import Player
 from games.game import Game
 from games.models import Kind, Round
@@ -33,22 +34,12 @@ Days = dict[date, Day]
 
 
 def days_of(player: Player | None, game: Game) -> Days:
-    return days_by_game(player)[game.name]
+    return days_by_game(player, [game.name])[game.name]
 
 
-def days_by_game(player: Player | None) -> defaultdict[str, Days]:
-    games = defaultdict[str, Days](dict)
-    if not player:
-        return games
-    rounds = Round.objects.begun().filter(player=player, saved_start__kind=Kind.DAILY)
-    figures: QuerySet[Any, Any] = (
-        rounds.values_list(
-            "game_name", "saved_start__day", "pk", "started_at", "deadline", "top_score"
-        )
-        .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
-        .annotate(over=log.of_the_latest("over"))
-    )
-    for row in figures.order_by("pk"):
+def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Days]:
+    games: dict[str, Days] = {name: {} for name in names}
+    for row in _rounds(player=player.pk, names=names) if player else ():
         game, when, round_id, started_at, deadline, reached, score, medals, moves, over = row
         if not over and deadline and deadline < timezone.now():  # That stores no result.
             score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
@@ -58,6 +49,18 @@ def days_by_game(player: Player | None) -> defaultdict[str, Days]:
             day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
             day.on_the_day |= timezone.localdate(started_at) == when
     return games
+
+
+@compiled
+def _rounds(*, player: int, names: Collection[str]) -> QuerySet[Any, Any]:
+    figures: QuerySet[Any, Any] = (
+        Round.objects.begun()
+        .filter(player=player, game_name__in=names, saved_start__kind=Kind.DAILY)
+        .values_list("game_name", "saved_start__day", "pk", "started_at", "deadline", "top_score")
+        .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
+        .annotate(over=log.of_the_latest("over"))
+    )
+    return figures.order_by("pk")
 
 
 def streak(days: Days) -> int:

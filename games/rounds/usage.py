@@ -5,7 +5,7 @@ Any number of counts rise in one statement and under no lock, so a class can sta
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
@@ -13,11 +13,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.signing_in.limits import network_of
 from games import sql
+from games.game import Text
 from games.models import Usage
 from games.rounds.entry import now_ms
-
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
 
 MINUTE_MS = 60_000
 DAY_MS = 24 * 60 * MINUTE_MS
@@ -28,7 +26,7 @@ class Limit(NamedTuple):
     most: int
     window_ms: int
     """Counted from the first use."""
-    cause: "Text"
+    cause: Text
 
 
 NEW_GUESTS = Limit(

@@ -4,19 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from django import forms
 from django.db.models import QuerySet
 from django.urls import reverse
 
 from games import titles
-from games.game import Game
+from games.game import Game, Text
 from games.models import Level, Pack, Revision, Round, SavedStart
 from games.rules.engine import Message
-
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
 
 
 class NoSuchStart(ValueError):
@@ -101,10 +98,10 @@ class Starts(ABC):
 
     field: str
     """The form field that holds a choice."""
-    label: "Text"
-    heading: "Text"
+    label: Text
+    heading: Text
     """Above the picker."""
-    home_heading: "Text"
+    home_heading: Text
     """The same, with %(game)s."""
     picker: str
     """The template that lists them."""

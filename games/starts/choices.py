@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -12,12 +12,10 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from games.game import Text
 from games.models import Round
 from games.rules.engine import Message
 from games.starts.base import Deal, NoSuchStart, Start, Starts, whole_number
-
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
 
 
 class Choices(Starts):
@@ -25,9 +23,9 @@ class Choices(Starts):
 
     numbers: Sequence[int]
     """Rising, and above zero. The first is the default."""
-    unit: "Text"
+    unit: Text
     """Under each number in the picker."""
-    refusal: "Text"
+    refusal: Text
     """For any other number, with %(first)d and %(last)d."""
     picker = "starts/choices.html"
 

@@ -7,9 +7,32 @@ from django.db.models import Count, QuerySet, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.compiled import compiled
+from games.game import Game
 from games.models import Level, Pack, Round
 from games.rules.engine import Message
 from games.starts.base import NoSuchStart, Start, Starts, whole_number
+
+
+def _published_in(game: Game, pack: int | None) -> QuerySet[Level]:
+    levels = Level.objects.published().filter(game_name=game.name).select_related("pack")
+    return levels if pack is None else levels.filter(pack=pack)
+
+
+@compiled
+def _part_of(game: Game, first: int, end: int, *, pack: int | None) -> QuerySet[Level]:
+    return _published_in(game, pack)[first:end]
+
+
+@compiled
+def _sized_packs(game: Game) -> QuerySet[Any]:
+    packs = Pack.objects.filter(levels__in=_published_in(game, None))
+    return packs.annotate(size=Count("levels")).order_by(*Pack._meta.ordering or ())
+
+
+@compiled
+def _with_key(game: Game, *, pack: int | None, key: int) -> QuerySet[Level]:
+    return _published_in(game, pack).filter(pk=key)
 
 
 class Levels(Starts):
@@ -21,12 +44,11 @@ class Levels(Starts):
     home_heading = gettext_lazy("%(game)s: choose a level")
     picker = "starts/levels.html"
     names_stand_alone = add_up = True
-    _pack: Pack | None = None
+    _pack: int | None = None
 
     @property
     def _published(self) -> QuerySet[Level]:
-        levels = Level.objects.published().filter(game_name=self.game.name).select_related("pack")
-        return levels.filter(pack=self._pack) if self._pack else levels
+        return _published_in(self.game, self._pack)
 
     def _start(self, level: Level) -> Start:
         assert level.current
@@ -37,19 +59,18 @@ class Levels(Starts):
         return self._start(level) if (level := levels.first()) else None
 
     def packs(self) -> dict[Pack, int]:
-        sized = Pack.objects.filter(levels__in=self._published).annotate(size=Count("levels"))
-        return {pack: pack.size for pack in sized.order_by(*Pack._meta.ordering or ())}
+        return {pack: pack.size for pack in _sized_packs(self.game)}
 
     def within(self, pack: Pack) -> "Levels":
         narrowed = copy(self)
-        narrowed._pack = pack
+        narrowed._pack = pack.pk
         return narrowed
 
     def count(self) -> int:
         return self._published.count()
 
     def offered(self, part: slice = slice(None)) -> list[Start]:
-        return [self._start(level) for level in self._published[part]]
+        return [*map(self._start, _part_of(self.game, part.start, part.stop, pack=self._pack))]
 
     def place_of(self, start: Start) -> int:
         return self._published.filter(number__lt=start.choice or 0).count()
@@ -66,7 +87,7 @@ class Levels(Starts):
         return waiting or self._first(self._published)
 
     def with_key(self, key: int) -> Start | None:
-        return self._first(self._published.filter(pk=key))
+        return next(map(self._start, _with_key(self.game, pack=self._pack, key=key)), None)
 
     def after(self, round: Round) -> Start | None:
         played = Level.objects.filter(pk=round.start_key)

@@ -37,7 +37,8 @@ def same(names: str | tuple[str, ...], **values: Hashable) -> SafeString:
 @register.simple_tag
 def cells(name: str, symbols: Collection[str]) -> SafeString:
     """The template for each `cell` of a grid. It is rendered once for each symbol."""
-    drawn = {symbol: same(name, cell=symbol) for symbol in set(symbols)} | {"/": ""}
+    language = get_language()
+    drawn = {symbol: _rendered(name, language, cell=symbol) for symbol in set(symbols)} | {"/": ""}
     return SafeString("".join([drawn[symbol] for symbol in symbols]))
 
 

@@ -34,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     played = last_played(player)
     latest = played[0] if played else None
-    days = days_by_game(player)
+    days = days_by_game(player, GAMES.keys())
     todays = [_today(game, days[name]) for name, game in GAMES.items()]
     context = {
         "latest": latest,

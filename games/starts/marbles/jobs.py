@@ -9,18 +9,15 @@ import secrets
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from django.core.cache import cache
 from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
+from games.game import Text
 from games.solver.marbles.difficulty import Measures
 from games.starts.marbles.proof import Proof
 from games.workers import INTERRUPTED, NoAnswer, Workers
-
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
 
 SILENCE_SECONDS = 120
 """A job that has reported nothing for so long died with its server, and is forgotten."""
@@ -32,13 +29,13 @@ in_worker = _workers.run
 
 @dataclass(frozen=True)
 class Progress:
-    stage: "Text"
+    stage: Text
     percent: int = 0
     failed: bool = False
     """The job broke off, and `stage` says why."""
     layout: str = ""
     proof: Proof | None = None
-    no_proof: "Text" = ""
+    no_proof: Text = ""
     """Why there is none."""
     measures: Measures | None = None
 

@@ -1,24 +1,22 @@
 """The recipe for the ten levels that ship with the game (M11)."""
 
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from django.utils.translation import pgettext_lazy
 
+from games.game import Text
 from games.rules.engine import Json
 from games.rules.marbles import Position
 from games.rules.marbles.board import to_text
 from games.solver.marbles import difficulty, generator, search
 from games.solver.marbles.generator import Aim
 
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
-
 SEED = "threefall"
 
 
 class Rung(NamedTuple):
-    title: "Text"
+    title: Text
     aim: Aim
 
     @property

@@ -4,13 +4,13 @@ import secrets
 from collections.abc import Iterator
 from math import inf
 from random import Random
-from typing import TYPE_CHECKING
 
 from django.core.cache import cache
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
+from games.game import Text
 from games.models import Revision
 from games.rules.marbles import MARBLES, marbles
 from games.rules.marbles.board import from_text, to_text
@@ -23,9 +23,6 @@ from games.starts.marbles.proof import Proof, prove
 from games.starts.marbles.publishing import record_measures
 from games.starts.marbles.reader import BadLayout
 from games.workers import NoAnswer
-
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Text
 
 STEPS = 10
 """A long search is cut into so many, to report progress and to let other searches take turns."""
