@@ -24,11 +24,11 @@ CHARTS_OF_A_GAME = 4
 def history(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     chosen = GAMES.get(request.GET.get("game", ""))
-    whose = {"player": player.pk if player else 0} | ({"game_name": chosen.name} if chosen else {})
-    total = sum(_count(**whose))
+    games = [chosen] if chosen else list(GAMES.values())
+    whose = {"player": player and player.pk, "game_name__in": [game.name for game in games]}
+    total = sum(_count(**whose)) if player else 0
     page = Paginator(range(total), ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
     rounds = _listed(page.start_index() - 1, **whose) if total else []
-    games = [chosen] if chosen else list(GAMES.values())
     charted = games if player and page.number == 1 else []
     most, ids = CHARTS_OF_A_GAME if chosen else 1, [round.pk for round in rounds]
     best, medals = results.best_of(ids), results.medals_of(ids)

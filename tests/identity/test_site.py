@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils.html import escape
 from PIL import Image
 
+from games.models import Round
 from identity.models import PAGES, Icon, Identity
 from tests.config.operations.support import back_up, restore
 from tests.support.identity import give_an_identity, picture
@@ -194,6 +195,14 @@ def test_it_names_addresses_that_are_left_over_and_can_be_left_out(client, owner
 
     Identity.objects.update(lists_storage=False)
     assert "What this site stores" not in client.get("/privacy/").text
+
+
+@pytest.mark.parametrize("path", ["/watch/token/", "/watch/token/replay/"])
+def test_a_shared_round_links_to_the_legal_pages(client, owner, path):
+    Identity.objects.create(pk=1, privacy="Ask the office.")
+    Round.objects.filter(pk=marbles_round(owner).pk).update(watch_token="token")
+
+    assert 'href="/privacy/"' in client.get(path).text
 
 
 def test_a_backup_carries_it_all(new_site):

@@ -87,6 +87,16 @@ def test_the_picker_notes_a_level_that_changed_since_the_best(owner, words):
     assert record(owner).medals == 2
 
 
+def test_a_tile_follows_its_levels_name_and_its_own_players_best(client, owner, stranger, words):
+    play(round := marbles_round(owner), *round.revision.solution)
+    assert "Your fewest" in words("/")
+
+    Level.objects.filter(number=1).update(title="Renamed")
+    assert "Renamed" in words("/")
+    client.force_login(stranger)
+    assert "Your fewest" not in words("/")
+
+
 def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):
     earlier = blocks_round(owner, 6)
     Round.objects.filter(pk=earlier.pk).update(top_score=1234)
