@@ -103,6 +103,8 @@ def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
         "A review of 100 careless moves": review,
         "`POST /accounts/download/`": download,
         **_commands(stage),
+        "`POST /accounts/download/`, packed": download,
+        "`threefall audit`, packed": lambda: stage.site.run("audit"),
     }
 
 
