@@ -3,27 +3,39 @@
 A server would go on with the old secret key, and append to logs that are no longer there.
 """
 
+import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError
 
+from config.operations.secret import kept_secret
 
-def by_a_server() -> AbstractContextManager[None]:
-    return _held(locks.LOCK_SH, "A backup is being restored. Start the server when that is done.")
+
+@contextmanager
+def by_a_server() -> Iterator[None]:
+    """It can do with a read-only folder, in which no restore can run."""
+    refusal = "A backup is being restored. Start the server when that is done."
+    with _held(locks.LOCK_SH, refusal) if os.access(settings.DATA_DIR, os.W_OK) else nullcontext():
+        if kept_secret(settings.SECRET_KEY_FILE) != settings.SECRET_KEY:
+            raise CommandError("A backup was restored just now. Start the server again.")
+        yield
 
 
 def by_a_restore() -> AbstractContextManager[None]:
-    return _held(locks.LOCK_EX, "The site is running. Stop it first. Nothing was changed.")
+    refusal = "The site is running, or another restore is. Stop it first. Nothing was changed."
+    return _held(locks.LOCK_EX, refusal)
 
 
 @contextmanager
 def _held(kind: int, refusal: str) -> Iterator[None]:
-    with ExitStack() as held:
-        with suppress(OSError):  # A server can do with a read-only folder, and a restore fails.
-            file = held.enter_context((settings.DATA_DIR / "in-use.lock").open("a+"))
-            if not locks.lock(file, kind | locks.LOCK_NB):
-                raise CommandError(refusal)
+    try:
+        file = (settings.DATA_DIR / "in-use.lock").open("a+")
+    except OSError as error:
+        raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None
+    with file:
+        if not locks.lock(file, kind | locks.LOCK_NB):
+            raise CommandError(refusal)
         yield

@@ -10,6 +10,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from django.core.management import CommandError
 
 from config.operations import in_use
 from games.starts.marbles.shipped import shipped_levels
@@ -94,6 +95,10 @@ def test_a_restore_and_a_server_refuse_each_other(new_site, settings, tmp_path):
         refusal = site.run("serve", "--port=0", check=False)
     assert (refusal.returncode, "being restored" in refusal.stderr) == (1, True)
     site.run("restore", "--replace", file)
+
+    settings.SECRET_KEY = "the one from before a restore"
+    with pytest.raises(CommandError, match="restored just now"), in_use.by_a_server():
+        pass
 
 
 @pytest.mark.once
