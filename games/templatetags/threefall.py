@@ -30,7 +30,10 @@ def _rendered(names: str | tuple[str, ...], language: str, **values: Hashable) -
 
 @register.simple_tag
 def same(names: str | tuple[str, ...], **values: Hashable) -> SafeString:
-    """Like `{% include … only %}`, for what comes out the same on every page: it is remembered."""
+    """Like `{% include … only %}`, but remembered: it may depend only on these and the language.
+
+    Give it plain values. A model would compare by its id alone, and hide a change.
+    """
     return _rendered(names, get_language(), **values)
 
 
