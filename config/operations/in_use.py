@@ -6,6 +6,7 @@ A server would go on with the old secret key, and append to logs that are no lon
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import IO
 
 from django.conf import settings
 from django.core.files import locks
@@ -31,11 +32,14 @@ def by_a_restore() -> AbstractContextManager[None]:
 
 @contextmanager
 def _held(kind: int, refusal: str) -> Iterator[None]:
-    try:
-        file = (settings.DATA_DIR / "in-use.lock").open("a+")
-    except OSError as error:
-        raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None
-    with file:
+    with lock_file("in-use.lock") as file:
         if not locks.lock(file, kind | locks.LOCK_NB):
             raise CommandError(refusal)
         yield
+
+
+def lock_file(name: str) -> IO[str]:
+    try:
+        return (settings.DATA_DIR / name).open("a+")
+    except OSError as error:
+        raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None

@@ -16,6 +16,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from config.database import sqlite
 from config.operations import catalogues
+from config.operations.in_use import lock_file
 from games.live import timeouts
 from games.starts.marbles.shipped import load_missing_levels
 
@@ -28,11 +29,7 @@ def exclusively() -> Iterator[None]:
     """Waits for any other process that is preparing this site. A crash frees both locks."""
     sqlite.refuse_if_unusable()
     with ExitStack() as held:
-        try:
-            file = held.enter_context((settings.DATA_DIR / "prepare.lock").open("w"))
-        except OSError as error:
-            raise CommandError(f"THREEFALL_DATA_DIR cannot be written: {error}") from None
-        locks.lock(file, locks.LOCK_EX)
+        locks.lock(held.enter_context(lock_file("prepare.lock")), locks.LOCK_EX)
         if connection.vendor == "postgresql":  # Other machines have other data folders.
             # Not from the pool, which would report a wrong password as a time-out.
             with connection.wrap_database_errors:

@@ -7,8 +7,7 @@ looks for the rest among the stretches, misses none, even while the round is bei
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count, groupby
-from operator import attrgetter
+from itertools import count
 
 from django.db import connection
 from django.db.models import OuterRef, Subquery
@@ -19,7 +18,7 @@ from games.rounds import packed
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 
-ENTRIES_PER_QUERY = 2000
+ENTRIES_PER_QUERY = 500
 STRETCHES_KEPT = 16
 """Unpacked in memory, so that undoing on and on plays a stretch once."""
 
@@ -111,7 +110,7 @@ class Logs:
 
     def __init__(self, round_ids: Sequence[int]) -> None:
         self._groups: dict[int, list[int]] = {}
-        self._read: dict[int, list[Entry]] = {}
+        self._read: dict[int, dict[int, Entry]] = {}
         group, length = list[int](), 0
         for last in filter(None, latest(round_ids)):
             if length + last.version >= ENTRIES_PER_QUERY:
@@ -125,21 +124,17 @@ class Logs:
             with suppress(packed.Unreadable):  # Read alone, each fails by itself or not at all.
                 self._read = _together(group)
         read = self._read.get(round_id)
-        yield from whole(round_id) if read is None else read
+        yield from whole(round_id) if read is None else sorted(read.values())
 
 
-def _together(round_ids: Sequence[int]) -> dict[int, list[Entry]]:
-    wanted = f"round_id IN ({', '.join(['%s'] * len(round_ids))}) ORDER BY round_id, version"
-    logs = _by_round(_rows(wanted, *round_ids))
-    if with_gaps := [key for key, rows in logs.items() if rows[-1].version >= len(rows)]:
-        for round_id, unpacked in _by_round(sorted(_from_stretches(with_gaps))).items():
-            # A stretch that was packed just now has also been read as rows.
-            logs[round_id] = sorted({e.version: e for e in logs[round_id] + unpacked}.values())
+def _together(round_ids: Sequence[int]) -> dict[int, dict[int, Entry]]:
+    logs: dict[int, dict[int, Entry]] = {round_id: {} for round_id in round_ids}
+    for entry in _rows(f"round_id IN ({', '.join(['%s'] * len(round_ids))})", *round_ids):
+        logs[entry.round_id][entry.version] = entry
+    if with_gaps := [key for key, rows in logs.items() if rows and max(rows) >= len(rows)]:
+        for entry in _from_stretches(with_gaps):
+            logs[entry.round_id][entry.version] = entry
     return logs
-
-
-def _by_round(entries: Iterable[Entry]) -> dict[int, list[Entry]]:
-    return {key: list(group) for key, group in groupby(entries, attrgetter("round_id"))}
 
 
 def line_before(entry: Entry, most: int) -> list[Entry]:
