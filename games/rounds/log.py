@@ -18,7 +18,7 @@ from games.rounds import packed
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 
-ENTRIES_PER_QUERY = 500
+ENTRIES_PER_QUERY = 2000
 STRETCHES_KEPT = 16
 """Unpacked in memory, so that undoing on and on plays a stretch once."""
 
