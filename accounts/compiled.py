@@ -48,7 +48,7 @@ class _Slot(Expression):
         return self.mark, [self]
 
 
-_slot = lru_cache(_Slot)
+_slot = lru_cache(_Slot)  # A new expression is slow to hash.
 
 
 def _stand_in(name: str, value: object) -> Hashable:

@@ -57,7 +57,7 @@ def _moves_of(rounds: QuerySet[Round]) -> Iterator[Row]:
 
 
 def _as_row(entry: Entry) -> Row:
-    """Spelt out, which takes a third of the time that zipping it together would."""
+    """Spelt out, which is quicker than zipping names and values together."""
     return {
         "round_id": entry.round_id,
         "version": entry.version,

@@ -20,7 +20,9 @@ def _published_in(game: Game, pack: int | None) -> QuerySet[Level]:
 
 
 @compiled
-def _part_of(game: Game, first: int, end: int, *, pack: int | None) -> QuerySet[Level]:
+def _part_of(
+    game: Game, first: int | None, end: int | None, *, pack: int | None
+) -> QuerySet[Level]:
     return _published_in(game, pack)[first:end]
 
 

@@ -54,7 +54,7 @@ def has_a_rank_to_lose(round: Round) -> bool:
         or round.rules_version != round.game.engine.version
     ):
         return False
-    return not any(found is not None for found in _obstacle_of_a_round(round=round.pk))
+    return all(found is None for found in _obstacle_of_a_round(round=round.pk))
 
 
 @compiled
