@@ -133,6 +133,7 @@ def test_a_later_page_of_standings_ends_with_its_final_rows_and_no_new_winner(ar
     expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
     expect(rows(page).first).to_contain_text(rivals[-1].username)
     expect(page.locator("#outcome")).to_have_text("You win!")
+    page.goto("about:blank")  # The page would load itself again as its sign-in ends.
     delete_account(arena, player)
     page.goto(cup.url)
     expect(page.locator("#standings .place").first).to_have_text("2")
