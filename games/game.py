@@ -67,6 +67,8 @@ class Puzzles(NamedTuple):
     make: Callable[[int, str], Made]
     """From a target and a seed, for a player who has seen all of the bank's."""
     is_solved: Callable[[Any], bool]
+    rules_version: int
+    """The rules under which the bank and `make` prove their puzzles. They are played by those."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,16 @@
 """Searches that a page waits for. They run in worker processes, so moves do not."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
-from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
+from accounts.waiting import step_aside
 from games.solver.pool import Busy, Pool
 
 A = ParamSpec("A")
@@ -21,23 +24,34 @@ class NoAnswer(Exception):
     """The message says why."""
 
 
-give_up_turn: ContextVar[Callable[[], object]] = ContextVar("give_up_turn", default=lambda: None)
-"""Set for a request, by whatever limits how many run at once."""
+asker: ContextVar[str] = ContextVar("asker", default="")
+"""Whom this request's searches are for."""
+
+_locks: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
+_finding_a_lock = threading.Lock()
 
 
-def step_aside() -> None:
-    """Before a long wait: others need this request's turn and its connection more."""
-    if not connection.in_atomic_block:
-        connection.close()
-        give_up_turn.get()()
+@contextmanager
+def alone(*subjects: str) -> Iterator[None]:
+    """Waits for the asker's other searches, and then for anyone's on these subjects.
+
+    So each asker has one place in the queue, and a crowd that wants one thing searches once.
+    """
+    step_aside()
+    with ExitStack() as held:
+        for name in filter(None, [asker.get(), *subjects]):
+            with _finding_a_lock:
+                lock = _locks.setdefault(name, threading.RLock())
+            held.enter_context(lock)
+        yield
 
 
 class Workers(Pool):
     def run(self, search: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
         """Waits for the answer, so never call it in a transaction. Raises NoAnswer."""
-        step_aside()
         try:
-            return self.submit(search, *args, **kwargs).result()
+            with alone():
+                return self.submit(search, *args, **kwargs).result()
         except Busy:
             raise NoAnswer(BUSY) from None
         except BrokenProcessPool:

@@ -9,7 +9,7 @@ from asgiref.sync import sync_to_async
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
-from accounts.pool import give_back_the_connection
+from accounts.waiting import give_back_the_connection
 
 ROWS_PER_QUERY = 500
 REST_PER_SECOND_OF_OTHERS = 5

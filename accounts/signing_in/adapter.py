@@ -24,6 +24,7 @@ from accounts.signing_in import limits
 from accounts.signing_in.known_browsers import is_familiar
 from accounts.signing_in.proof import is_proven
 from accounts.site_name import site_name
+from accounts.waiting import step_aside
 
 _LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
 """The limit that each kind of mail counts against."""
@@ -125,8 +126,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return f'"{quote(name or site_name(self.request))}" <{address}>'
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        context = context | {"site": site_name(self.request)}
+        step_aside()  # A slow mail server must not hold up everyone's forms.
         try:
-            super().send_mail(template_prefix, email, context | {"site": site_name(self.request)})
+            super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("A mail could not be sent through EMAIL_URL: %r", error)
             limits.refund(self.request, _LIMITS[template_prefix.rpartition("/")[2]], email.lower())

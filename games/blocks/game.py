@@ -21,5 +21,5 @@ GAME = Game(
     endless=True,
     undo_is_fair=False,
     paint=paint,
-    puzzles=Puzzles(range(1, 5), puzzles.make, is_empty),
+    puzzles=Puzzles(range(1, 5), puzzles.make, is_empty, rules_version=1),
 )

@@ -1,6 +1,6 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
 from games.models.rounds import Move, PackedMoves, Purpose, Result, Round
-from games.models.saved import Kind, PuzzleRating, SavedStart
+from games.models.saved import Kind, PuzzleRating, RatedTry, SavedStart
 from games.models.usage import Usage
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "PackedMoves",
     "Purpose",
     "PuzzleRating",
+    "RatedTry",
     "Result",
     "Revision",
     "Round",

@@ -58,6 +58,9 @@ class Round(models.Model):
     title_values = models.JSONField(default=dict)
     seed = models.CharField(max_length=64)
     started_at = models.DateTimeField(_("started at"), default=timezone.now)
+    on_its_day = models.BooleanField(
+        default=False, help_text="A daily that was begun on its own day, and so makes a streak."
+    )
 
     # Terms, fixed at the start. Only the deadline can change, to an earlier one.
     purpose = models.CharField(_("purpose"), max_length=12, choices=Purpose, default=Purpose.PLAY)

@@ -16,10 +16,11 @@ class Kind(models.TextChoices):
 
 
 class SavedStart(models.Model):
-    """It belongs to no player. Only a puzzle's rating ever changes."""
+    """It belongs to no player. What a round begins from never changes."""
 
     code = models.SlugField(unique=True, help_text="Its address.")
     game_name = models.CharField(max_length=20)
+    rules_version = models.PositiveSmallIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
     title_code = models.CharField(max_length=20, help_text="See `games.titles`.")
     title_values = models.JSONField(default=dict)
@@ -31,6 +32,9 @@ class SavedStart(models.Model):
     day = models.DateField(null=True, help_text="Of a daily.")
     mu = models.FloatField(null=True, help_text="A puzzle's rating.")
     sigma = models.FloatField(null=True, help_text="How uncertain that is.")
+    provisional = models.BooleanField(
+        default=False, help_text="A new board whose link nobody else is known to have."
+    )
 
     class Meta:
         indexes = [models.Index(fields=["game_name", "kind"], name="saved_start_by_kind")]
@@ -64,3 +68,20 @@ class PuzzleRating(models.Model):
 
     def __str__(self) -> str:
         return f"{self.mu:.0f}"
+
+
+class RatedTry(models.Model):
+    """A first try that a rating has taken in, with the puzzle's rating of that moment."""
+
+    round = models.OneToOneField(
+        "games.Round", models.CASCADE, primary_key=True, related_name="rated_try"
+    )
+    solved = models.BooleanField()
+    puzzle_mu = models.FloatField()
+    puzzle_sigma = models.FloatField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.round_id)

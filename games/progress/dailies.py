@@ -40,14 +40,14 @@ def days_of(player: Player | None, game: Game) -> Days:
 def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Days]:
     games: dict[str, Days] = {name: {} for name in names}
     for row in _rounds(player=player.pk, names=names) if player else ():
-        game, when, round_id, started_at, deadline, reached, score, medals, moves, over = row
+        game, when, round_id, on_its_day, deadline, reached, score, medals, moves, over = row
         if not over and deadline and deadline < timezone.now():  # That stores no result.
             score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
         day = games[game].setdefault(when, Day(round_id))
         day.round_id, day.under_way = round_id, not over
         if moves:
             day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
-            day.on_the_day |= timezone.localdate(started_at) == when
+            day.on_the_day |= on_its_day
     return games
 
 
@@ -56,7 +56,7 @@ def _rounds(*, player: int, names: Collection[str]) -> QuerySet[Any, Any]:
     figures: QuerySet[Any, Any] = (
         Round.objects.begun()
         .filter(player=player, game_name__in=names, saved_start__kind=Kind.DAILY)
-        .values_list("game_name", "saved_start__day", "pk", "started_at", "deadline", "top_score")
+        .values_list("game_name", "saved_start__day", "pk", "on_its_day", "deadline", "top_score")
         .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
         .annotate(over=log.of_the_latest("over"))
     )
@@ -67,7 +67,8 @@ def streak(days: Days) -> int:
     """Days in a row, each played on the day. Today's can still be played, so it breaks none."""
     kept = {when for when, day in days.items() if day.on_the_day}
     today = timezone.localdate()
-    last, length = today if today in kept else today - timedelta(days=1), 0
+    # Tomorrow's can have been played before the site's time zone was changed.
+    last, length = max(kept & {today + timedelta(days=n) for n in (-1, 0, 1)}, default=today), 0
     while last - timedelta(days=length) in kept:
         length += 1
     return length

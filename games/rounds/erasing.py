@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from django.db import transaction
 from django.db.models import Max
 
-from games.models import Move, PackedMoves, Result, Round
+from games.models import Move, PackedMoves, Result, Round, SavedStart
 from games.rounds import log
 
 MOVES_PER_SLICE = 2000
@@ -43,10 +43,16 @@ def erase(player_ids: Collection[int]) -> Iterator[None]:
 
 
 def _delete(round_ids: list[int]) -> Iterator[None]:
+    """A new board goes too, unless a result or a watch link may have given its link away."""
     with transaction.atomic():
         # A move still on its way must wait and fail, rather than land in a round whose other
         # moves are gone and so fail the deletion.
         rounds = Round.objects.filter(pk__in=round_ids)
         list(rounds.select_for_update().order_by("pk").values_list("pk"))
+        boards = SavedStart.objects.filter(provisional=True)
+        linked = rounds.begun() | rounds.exclude(watch_token=None)
+        boards.filter(pk__in=linked.values("saved_start")).update(provisional=False)
+        unused = list(boards.filter(rounds__in=round_ids).values_list("pk", flat=True))
         rounds.delete()
+        boards.filter(pk__in=unused, rounds=None).delete()
     yield

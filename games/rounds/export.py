@@ -25,7 +25,9 @@ def tables_of(player: Player) -> Tables:
         *("id", "game_name", "title_code", "title_values", "purpose", "rules_version"),
         *("started_at", "played_at", "deadline", "undo_allowed", "hints_allowed", "hints"),
         *("active_ms", "top_score", "move_limit"),
+        "on_its_day",
         start=F("saved_start__code"),
+        rated_as_solved=F("rated_try__solved"),
     )
     results = Result.objects.values(
         *("round_id", "version", "finished_at", "ended_early", "medals", "hints"),

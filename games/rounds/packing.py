@@ -11,9 +11,10 @@ from itertools import islice
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from games.catalogue import GAMES
 from games.models import Move, PackedMoves, Round
 from games.rounds import packed
 from games.rounds.referee import Referee
@@ -114,3 +115,13 @@ def _replace_rows(stretch: PackedMoves) -> bool:
             return False
         stretch.save(force_insert=True)
     return True
+
+
+def missing_rules() -> list[tuple[str, int]]:
+    """The games and versions that this site lacks, and needs to read its packed moves."""
+    listed = Q()
+    for name, game in GAMES.items():
+        listed |= Q(game_name=name, rules_version__in=[each.engine.version for each in game.rules])
+    unlisted = Round.objects.filter(game_name__in=GAMES).exclude(listed)
+    needed = unlisted.filter(Exists(PackedMoves.objects.filter(round=OuterRef("pk"))))
+    return sorted(needed.values_list("game_name", "rules_version").distinct())

@@ -4,6 +4,7 @@ Any number of counts rise in one statement and under no lock, so a class can sta
 """
 
 import math
+import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -58,11 +59,12 @@ class Meter(NamedTuple):
 
 class Reading(NamedTuple):
     used: int
-    until_ms: int
+    until: float
+    """On the monotonic clock, as a process may remember it while the time of day is set."""
 
     @property
     def seconds_left(self) -> int:
-        return math.ceil((self.until_ms - now_ms()) / 1000)
+        return math.ceil(self.until - time.monotonic())
 
 
 class OverLimit(Exception):
@@ -84,16 +86,19 @@ def for_moves(player_id: int | None, is_guest: bool, address: str) -> list[Meter
 def add(amounts: Mapping[Meter, int]) -> dict[Meter, Reading]:
     now, meters = now_ms(), {meter.key: meter for meter in amounts}
     lapsed = f"games_usage.until_ms <= {now}"
+    too_long = "games_usage.until_ms > excluded.until_ms"  # It began while the clock was ahead.
     rows = sql.run(
         'INSERT INTO games_usage ("key", used, until_ms) VALUES {rows} '
         'ON CONFLICT ("key") DO UPDATE '
         f"SET used = excluded.used + CASE WHEN {lapsed} THEN 0 ELSE games_usage.used END, "
-        f"until_ms = CASE WHEN {lapsed} THEN excluded.until_ms ELSE games_usage.until_ms END "
+        f"until_ms = CASE WHEN {lapsed} OR {too_long} THEN excluded.until_ms "
+        "ELSE games_usage.until_ms END "
         'RETURNING "key", used, until_ms',
         # Sorted, so that two processes never wait for each other's rows.
         sorted((meter.key, used, now + meter.limit.window_ms) for meter, used in amounts.items()),
     )
-    return {meters[key]: Reading(used, until_ms) for key, used, until_ms in rows}
+    epoch = time.monotonic() - now_ms() / 1000
+    return {meters[key]: Reading(used, epoch + until_ms / 1000) for key, used, until_ms in rows}
 
 
 def charge(amounts: Mapping[Meter, int]) -> None:
@@ -108,4 +113,5 @@ def charge_for_a_search(address: str) -> None:
 
 
 def forget_the_lapsed() -> None:
-    Usage.objects.filter(until_ms__lte=now_ms()).delete()
+    now = now_ms()
+    Usage.objects.exclude(until_ms__range=(now + 1, now + DAY_MS + MINUTE_MS)).delete()

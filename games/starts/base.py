@@ -49,6 +49,11 @@ class Start:
         return self.level.current if self.level else None
 
     @property
+    def rules_version(self) -> int:
+        """A saved start keeps the rules that it was made for. Any other has today's."""
+        return self.saved.rules_version if self.saved else self.game.engine.version
+
+    @property
     def code(self) -> str:
         return self.saved.code if self.saved else f"{self.game.name}-{self.key}"
 

@@ -5,7 +5,6 @@ Its first round stores it, and from then on no upgrade can change it.
 """
 
 import re
-import threading
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 
@@ -18,11 +17,10 @@ from games.rounds import usage
 from games.rules.engine import Message
 from games.starts import saved
 from games.starts.base import Deal
-from games.workers import step_aside
+from games.workers import alone
 
 FIRST_DAY = date(2020, 1, 1)
 
-_dealing = threading.Lock()
 _dealt: dict[str, Deal] = {}
 """By seed. It has at most one small entry for each day since the first."""
 
@@ -57,22 +55,19 @@ def of_day(game: Game, day: date, address: str = "") -> SavedStart:
     if stored := SavedStart.objects.filter(code=code).first():
         return stored
     seed = salted_hmac("daily", code, algorithm="sha256").hexdigest()
-    deal: Deal | None
-    if not game.starts.boards:  # It needs no search.
-        deal = game.starts.daily(day, seed)
-    elif not (deal := _dealt.get(seed)):
-        if address and day < timezone.localdate():
-            usage.charge_for_a_search(address)
-        deal = _search(game, day, seed)
+    needs_a_search = game.starts.boards is not None
+    deal = _search(game, day, seed, address) if needs_a_search else game.starts.daily(day, seed)
     start = saved.unsaved(game, Kind.DAILY, code, title_of(day), deal)
     start.day, start.seed = day, seed
     return start
 
 
-def _search(game: Game, day: date, seed: str) -> Deal:
-    """Once, for the whole crowd that comes at midnight."""
-    step_aside()
-    with _dealing:
-        if seed not in _dealt:
-            _dealt[seed] = game.starts.daily(day, seed)
+def _search(game: Game, day: date, seed: str, address: str) -> Deal:
+    """Once, for the whole crowd that comes at midnight. Only the one who searches is charged."""
+    if seed not in _dealt:
+        with alone(f"daily {seed}"):
+            if seed not in _dealt:
+                if address and day < timezone.localdate():
+                    usage.charge_for_a_search(address)
+                _dealt[seed] = game.starts.daily(day, seed)
     return _dealt[seed]

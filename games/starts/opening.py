@@ -6,12 +6,14 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from games.models import Kind, Move, Purpose, Round
+from games.models import Kind, Move, Purpose, Round, SavedStart
 from games.models.rounds import RoundQuerySet
 from games.rounds.referee import Referee
-from games.starts.base import Start
+from games.starts.base import NoSuchStart, Start
 from games.starts.saved import keep
 
 
@@ -25,7 +27,7 @@ class Terms:
     hints_allowed: bool = True
     origin_url: str = ""
     rules_version: int | None = None
-    """None for today's."""
+    """None for the start's own. A saved start has its own in any case."""
 
 
 ORDINARY = Terms()
@@ -36,7 +38,9 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
     """Rounds with the same start and `seed` (up to 64 characters) get the same draws."""
     if saved := start.saved and keep(start.saved):
         start = replace(Start.from_saved(saved), title=start.title)
-        seed = saved.seed or seed
+        seed, terms = saved.seed or seed, replace(terms, rules_version=None)
+        if not start.game.rules_of(saved.rules_version):
+            raise NoSuchStart(_("This site no longer has the rules of this round."))
     if is_puzzle := bool(saved and saved.kind == Kind.PUZZLE):
         terms = replace(terms, purpose=Purpose.PUZZLE)
     is_first_try = is_puzzle and _claim_first_try(
@@ -45,7 +49,7 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
     terms = replace(
         terms,
         origin_url=terms.origin_url.removeprefix(settings.SUB_PATH),
-        rules_version=terms.rules_version or start.game.engine.version,
+        rules_version=terms.rules_version or start.rules_version,
     )
     round = Round.objects.create(
         player=player,
@@ -55,6 +59,7 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
         saved_start=saved,
         move_limit=saved.move_limit if saved else None,
         awaits_rating=is_first_try,
+        on_its_day=_is_on_its_day(saved, terms),
         title_code=start.title.code,
         title_values=start.title.values,
         seed=seed or secrets.token_hex(16),
@@ -63,6 +68,13 @@ def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str
     opening = Referee.of(round).opening(round.pk, start.setup, start.position)
     Move.objects.create(**opening._asdict())
     return round
+
+
+def _is_on_its_day(saved: SavedStart | None, terms: Terms) -> bool:
+    """A daily competition keeps its hours, even if the site's time zone has changed since."""
+    if not (saved and saved.day):
+        return False
+    return terms.purpose == Purpose.COMPETITION or saved.day == timezone.localdate()
 
 
 def _claim_first_try(earlier: RoundQuerySet) -> bool:

@@ -9,9 +9,11 @@ from games.rules.engine import Message
 from games.starts.base import Deal
 
 
-def code_for(game: Game, text: str) -> str:
-    """Ten characters, which are the same on every site."""
-    digest = blake2b(f"{game.name} {text}".encode(), digest_size=10).digest()
+def code_for(game: Game, text: str, rules_version: int | None = None) -> str:
+    """Ten characters, which are the same on every site. Other rules make it another start."""
+    version = rules_version or game.engine.version
+    name = game.name if version == 1 else f"{game.name}/{version}"
+    digest = blake2b(f"{name} {text}".encode(), digest_size=10).digest()
     return b32encode(digest)[:10].decode().lower()
 
 
@@ -19,6 +21,7 @@ def unsaved(game: Game, kind: Kind, code: str, title: Message, deal: Deal) -> Sa
     return SavedStart(
         code=code,
         game_name=game.name,
+        rules_version=game.engine.version,
         kind=kind,
         title_code=title.code,
         title_values=title.values,

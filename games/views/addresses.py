@@ -14,7 +14,7 @@ from games.game import Game
 from games.progress.dailies import days_of
 from games.rounds.referee import Referee
 from games.rules.engine import Json
-from games.starts import addresses, dailies
+from games.starts import addresses, boards, dailies
 from games.starts.base import Start
 from games.views.throttle import address_of, throttled
 
@@ -27,12 +27,17 @@ def _daily(code: str) -> tuple[Game, date] | None:
 
 def _find(request: HttpRequest, code: str) -> Start | None:
     """None for a daily that a competition keeps to itself."""
+    start: Start | None
     if daily := _daily(code):
         if organisers.holder_of_daily(*daily):
             return None
-        return Start.from_saved(dailies.of_day(*daily, address_of(request)))
-    if not (start := addresses.find(code)):
+        start = Start.from_saved(dailies.of_day(*daily, address_of(request)))
+    else:
+        start = addresses.find(code)
+    if not start or not start.game.rules_of(start.rules_version):
         raise Http404
+    if start.saved:
+        boards.note_visit(start.saved, current_player(request))
     return start
 
 
@@ -44,7 +49,7 @@ def _is_an_old_competitions(daily: Start | None) -> bool:
 def _opening(start: Start) -> Json:
     """Where each round has a seed of its own, this is only an example."""
     game, seed = start.game, start.saved.seed if start.saved else ""
-    referee = Referee.of_rules(game, game.engine.version, seed, undo_allowed=False)
+    referee = Referee.of_rules(game, start.rules_version, seed, undo_allowed=False)
     return referee.engine.view(referee.first_position(start.setup, start.position))
 
 

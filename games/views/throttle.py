@@ -11,7 +11,7 @@ from django.shortcuts import render
 from accounts.signing_in.limits import refusal
 from accounts.visitors import current_player
 from games.rounds import usage
-from games.workers import NoAnswer
+from games.workers import NoAnswer, asker
 
 
 def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -19,6 +19,7 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        before = asker.set(_asker(request))
         try:
             if request.method == "POST":
                 usage.charge(_cost(request))
@@ -27,12 +28,21 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return refusal(request, excess.cause, excess.seconds_left)
         except NoAnswer as error:
             return render(request, "503.html", {"reason": str(error)}, status=503)
+        finally:
+            asker.reset(before)
 
     return guarded
 
 
 def address_of(request: HttpRequest) -> str:
     return str(request.META.get("REMOTE_ADDR", ""))
+
+
+def _asker(request: HttpRequest) -> str:
+    """A class behind one router shares an address, so that is the last resort."""
+    if player := current_player(request):
+        return f"player {player.pk}"
+    return f"visitor {request.COOKIES.get(settings.CSRF_COOKIE_NAME) or address_of(request)}"
 
 
 def _cost(request: HttpRequest) -> dict[usage.Meter, int]:

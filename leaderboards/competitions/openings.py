@@ -1,6 +1,5 @@
 """What every entrant starts from."""
 
-import threading
 from dataclasses import replace
 from datetime import date
 
@@ -10,10 +9,8 @@ from django.utils import timezone
 from games.models import SavedStart
 from games.starts import dailies, saved
 from games.starts.base import NoSuchStart, Start
-from games.workers import NoAnswer, step_aside
+from games.workers import NoAnswer, alone
 from leaderboards.competitions.models import Competition, new_secret
-
-_generating = threading.Lock()
 
 
 class NotNow(Exception):
@@ -46,17 +43,19 @@ def start_of(competition: Competition) -> Start:
 
 def _daily(competition: Competition, day: date) -> Start:
     try:
-        daily = saved.keep(dailies.of_day(competition.game, day))
+        daily = dailies.of_day(competition.game, day)
     except NoAnswer as error:
         raise NotNow(str(error)) from None
+    if not daily.pk:
+        daily.rules_version = competition.rules_version
+        daily = saved.keep(daily)
     if not competition.setup:  # For `is_in_use`.
         Competition.objects.filter(pk=competition.pk).update(setup=daily.setup)
     return replace(Start.from_saved(daily), title=competition.coded_title)
 
 
 def _generate(competition: Competition) -> None:
-    step_aside()
-    with _generating:
+    with alone(f"competition {competition.pk}"):
         # Of several processes, the first to store its setup decides for all.
         if (lacking := Competition.objects.filter(pk=competition.pk, setup="")).exists():
             lacking.update(setup=competition.game.starts.generate(new_secret()))

@@ -1,5 +1,8 @@
 """Against a real server and a local SMTP server."""
 
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,6 +11,7 @@ from allauth.account.models import EmailAddress
 from accounts.models import Device
 from accounts.sessions.devices import SIGNED_IN_KEY
 from accounts.sessions.store import SessionStore
+from config.web.middleware import WRITES_AT_ONCE
 from identity.models import Identity
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.services import free_port
@@ -122,3 +126,17 @@ def test_past_the_limits_on_mail_the_page_says_how_long_to_wait(new_site, mailbo
     for answers in (links, resets):
         assert [answer.status_code for answer in answers] == [302, 302, 302, 429]
         assert "Try again in 10 minutes." in answers[-1].text
+
+
+def test_a_mail_server_that_is_slow_holds_up_nobodys_form(new_site):
+    with ThreadPoolExecutor(WRITES_AT_ONCE) as threads, ExitStack() as sockets:
+        silent = sockets.enter_context(socket.create_server(("127.0.0.1", 0)))
+        url = new_site(EMAIL_URL=f"smtp://127.0.0.1:{silent.getsockname()[1]}").serve().url
+        senders = [Visitor(url).sign_up() for _ in range(WRITES_AT_ONCE)]
+        waiting = [threads.submit(add, each, f"{each.name}@example.org") for each in senders]
+        for _ in waiting:
+            sockets.enter_context(silent.accept()[0])
+
+        assert Visitor(url).start()
+
+        assert not any(each.done() for each in waiting)

@@ -9,19 +9,20 @@ import pytest
 from django.apps import apps
 
 from config.operations.backups.archive import LEFT_OUT
-from games.models import Level, Pack, Result, Revision
+from games.models import Level, Pack, RatedTry, Result, Revision, Round, SavedStart
 from games.starts.marbles.shipped import shipped_levels
+from leaderboards.competitions.models import Competition
 from tests.support.clients import Visitor
 from tests.support.positions import LAYOUT
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
 
 
-def from_sqlite(new_site, stored):
+def from_sqlite(new_site, stored, changes=""):
     site = new_site(DATABASE_URL="", THREEFALL_RANKINGS="on")
     Path(site.database).unlink()
     with closing(sqlite3.connect(site.database)) as database:
-        database.executescript((stored / "sqlite.sql").read_text())
+        database.executescript((stored / "sqlite.sql").read_text() + changes)
     site.run("prepare")
     return site
 
@@ -77,6 +78,31 @@ def test_format_2_keeps_every_row_and_a_guests_cookie(new_site):
     visitor.http.cookies.update(guest["cookies"])
     with visitor.connect(guest["round"]) as socket:
         assert socket.state["moves"] == 1
+
+
+@pytest.mark.once
+def test_a_daily_competition_of_format_1_stays_that_days_daily(new_site):
+    from_sqlite(new_site, FORMATS[0])
+
+    daily, held = SavedStart.objects.get(), Competition.objects.get(game_name="blocks", use="daily")
+
+    assert (daily.code, daily.seed, daily.setup) == ("blocks-2027-01-01", held.seed, held.setup)
+    assert (daily.move_limit, daily.rules_version) == (None, 1)
+
+
+@pytest.mark.once
+def test_the_streaks_and_the_guests_rated_tries_of_format_2_are_stored(new_site):
+    on_its_day, a_guests_try = 100008, 100011
+    changes = f"""
+        UPDATE games_round SET started_at = '2026-12-31 23:59:00' WHERE id = {on_its_day};
+        UPDATE games_round SET player_id = 100005 WHERE id = {a_guests_try};
+    """
+
+    from_sqlite(new_site, FORMATS[1], changes)
+
+    assert Round.objects.get(on_its_day=True).pk == on_its_day
+    assert list(RatedTry.objects.values_list("round", "solved")) == [(a_guests_try, True)]
+    assert set(SavedStart.objects.values_list("rules_version", "provisional")) == {(1, False)}
 
 
 def test_a_site_keeps_its_old_levels_until_it_adopts_the_new_ones(new_site):

@@ -29,7 +29,12 @@ TRIES_AT_A_NEW_ONE = 20
 def bank_of(game: Game) -> dict[str, Made]:
     """By code."""
     lines = files(__package__).joinpath(f"{game.name}.txt").read_text().splitlines()
-    return {saved.code_for(game, made.position): made for made in map(Made.from_line, lines)}
+    return {_code_of(game, made): made for made in map(Made.from_line, lines)}
+
+
+def _code_of(game: Game, made: Made) -> str:
+    assert game.puzzles
+    return saved.code_for(game, made.position, game.puzzles.rules_version)
 
 
 @cache
@@ -78,8 +83,10 @@ def _made_to_order(game: Game, puzzles: Puzzles, target: int, seen: set[str]) ->
 
 
 def _start(game: Game, made: Made) -> SavedStart:
-    target, code = len(made.solution), saved.code_for(game, made.position)
+    assert game.puzzles
+    target, code = len(made.solution), _code_of(game, made)
     title = Message("puzzle", {"count": target})
     start = saved.unsaved(game, Kind.PUZZLE, code, title, Deal("", made.solution, target))
     start.position, (start.mu, start.sigma) = made.position, _first_guess(made)
+    start.rules_version = game.puzzles.rules_version
     return start

@@ -15,7 +15,7 @@ from games.solver.marbles import difficulty
 from games.starts.marbles.ladder import LADDER
 from tests.leaderboards.support import competition
 from tests.support.positions import HEART, LAYOUT
-from tests.support.rounds import marbles_round, play, state_of
+from tests.support.rounds import begun, marbles_round, play, state_of
 from tests.support.starts import start
 
 pytestmark = pytest.mark.django_db
@@ -150,3 +150,19 @@ def test_a_shared_replay_offers_its_board(client, owner):
     page = client.get(f"/watch/{round.watch_token}/").text
 
     assert f'href="/b/marbles-{round.start_key}/">Try this board' in page
+
+
+@pytest.mark.parametrize("use", ["none", "opened by its maker", "moved", "shared", "opened"])
+def test_a_new_board_goes_with_its_maker_unless_its_link_may_be_known(client, use):
+    round = start(client, fresh=1)
+    link = f"/b/{round.saved_start.code}/"
+    if use == "moved":
+        begun(round)
+    if use == "shared":
+        client.post(f"/rounds/{round.pk}/share/", {"link": "on"})
+    if "opened" in use:
+        (Client() if use == "opened" else client).get(link)
+
+    client.post("/accounts/delete/")
+
+    assert client.get(link).status_code == (404 if use in ("none", "opened by its maker") else 200)

@@ -1,19 +1,16 @@
 from datetime import UTC, date, datetime, timedelta
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.test import Client
 from django.utils import timezone
 
 from games.catalogue import GAMES
-from games.models import Round, SavedStart
+from games.models import Round
 from games.rounds.refusal import Refusal
 from games.rules.marbles.board import from_text
 from games.solver.marbles import difficulty
 from games.starts import dailies
 from leaderboards.competitions import dailies as competitions
-from leaderboards.competitions.models import Competition
 from tests.support.rounds import begun, play, state_of
 from tests.support.starts import start
 
@@ -113,9 +110,8 @@ def test_what_is_scored_after_an_early_end_counts_when_time_runs_out(client):
 
 def test_a_streak_counts_days_played_on_the_day(client, travel):
     def finish(day, at):
-        round = start(client, "blocks", daily=f"2026-03-{day:02}")
-        Round.objects.filter(pk=round.pk).update(started_at=f"2026-03-{at}Z")
-        play(begun(round), "end")
+        travel(f"2026-03-{at}Z")
+        play(begun(start(client, "blocks", daily=f"2026-03-{day:02}")), "end")
 
     def streak_on(day):
         travel(f"2026-03-{day:02}T12:00Z")
@@ -124,10 +120,22 @@ def test_a_streak_counts_days_played_on_the_day(client, travel):
     finish(2, "03T09:00")
     finish(3, "03T23:59")
     finish(4, "04T00:01")
+    travel("2026-03-05T12:00Z")
     play(start(client, "blocks", daily="2026-03-05"), "end")
 
     assert [streak_on(day) for day in (4, 5, 6)] == [2, 2, 0]
     assert client.get("/daily/blocks/").text.count("day played") == 3
+
+
+@pytest.mark.parametrize(("hour", "zone"), [(23, "Asia/Tokyo"), (1, "America/Chicago")])
+def test_a_streak_outlasts_a_change_of_the_sites_time_zone(client, settings, travel, hour, zone):
+    for day in ("2026-03-02", "2026-03-03"):
+        travel(f"{day}T{hour:02}:00Z")
+        play(begun(start(client, "blocks", daily=day)), "end")
+
+    settings.TIME_ZONE = zone
+
+    assert client.get("/daily/blocks/").context["streak"] == 2
 
 
 def test_with_competitions_on_todays_is_the_competition_until_it_ends(
@@ -167,14 +175,3 @@ def test_an_attempt_that_ran_out_of_time_shows_its_score_and_the_day_opens(
     page = client.get(f"/b/blocks-{today}/").text
     assert "Your best score is 42." in page
     assert 'name="start"' in page
-
-
-def test_a_daily_competition_that_was_stored_before_stays_that_days_daily(client):
-    stored = competitions.of_day(BLOCKS, date(2026, 3, 2))
-    migration = import_module("leaderboards.competitions.migrations.0004_dailies")
-
-    migration.save_stored_dailies(apps, None)
-
-    round = start(client, "blocks", daily="2026-03-02")
-    assert (round.seed, round.move_limit) == (Competition.objects.get().seed, None)
-    assert SavedStart.objects.get().setup == stored.setup

@@ -13,7 +13,7 @@ from games.solver.advice import Question
 from games.starts import saved
 from games.starts.puzzles import choosing, scale
 from tests.support.clients import PASSWORD
-from tests.support.rounds import begun, play, state_of
+from tests.support.rounds import begun, new_player, play, state_of
 from tests.support.starts import start
 
 pytestmark = pytest.mark.django_db
@@ -138,12 +138,35 @@ def test_a_second_try_as_a_guest_is_not_rated_after_signing_in(client, owner):
     assert (owner.rounds.count(), rating.tried, rating.solved) == (3, 1, 0)
 
 
+def test_the_tries_of_a_guest_and_of_their_account_both_count_whatever_it_last_pressed(db):
+    own, *brought = {start(Client(), puzzle=n).saved_start for n in (1, 2, 3, 4)}
+    firsts = {puzzle.code: (puzzle.mu, puzzle.sigma) for puzzle in (own, *brought)}
+
+    def merged(has_pressed_next):
+        for code, (mu, sigma) in firsts.items():
+            SavedStart.objects.filter(code=code).update(mu=mu, sigma=sigma)
+        account, guest, player = Client(), Client(), new_player()
+        account.force_login(player)
+        fail(start(account, start=own.code))
+        if has_pressed_next:
+            start(account, puzzle="next")
+        for puzzle in brought:
+            play(start(guest, start=puzzle.code), *puzzle.solution)
+        start(guest, puzzle="next")
+        guest.post("/accounts/login/", {"login": player.username, "password": PASSWORD})
+        rating = guest.get("/puzzles/").context["rows"][0][1]
+        return rating.tried, rating.solved, rating.mu
+
+    assert merged(True) == merged(False)
+    assert merged(True)[:2] == (4, 3)
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_a_player_who_has_seen_the_whole_bank_still_gets_a_new_one(client, owner, game):
     client.force_login(owner)
     bank = choosing.bank_of(GAMES[game])
     last, *others = (code for code, made in bank.items() if len(made.solution) == 1)
-    seen = SavedStart.objects.bulk_create(SavedStart(code=code) for code in others)
+    seen = SavedStart.objects.bulk_create(SavedStart(code=code, rules_version=1) for code in others)
     about = {"player": owner, "game_name": game, "rules_version": 1, "start_key": 0}
     Round.objects.bulk_create(Round(saved_start=s, purpose=Purpose.PUZZLE, **about) for s in seen)
 
