@@ -37,7 +37,9 @@ x-threefall: &threefall
     THREEFALL_OIDC_CLIENT_ID: ${THREEFALL_OIDC_CLIENT_ID:-}
     THREEFALL_OIDC_SECRET: ${THREEFALL_OIDC_SECRET:-}
     THREEFALL_OIDC_NAME: ${THREEFALL_OIDC_NAME:-}
+    THREEFALL_OIDC_ALLOW: ${THREEFALL_OIDC_ALLOW:-}
     EMAIL_URL: ${EMAIL_URL:-}
+    REQUESTS_CA_BUNDLE: ${REQUESTS_CA_BUNDLE:-}
   volumes:
     - data:/data
     - secrets:/secrets:ro
@@ -62,7 +64,7 @@ x-web: &web
     start_period: 60s
 
 services:
-  # Compose passes on only the variables that are named here, and would drop a misspelt one.
+  # Compose passes on only the variables that are named here, and would drop any other in silence.
   settings:
     <<: *image
     command: [python, -m, config.operations.dotenv, /checkout/.env]
@@ -132,7 +134,7 @@ services:
   proxy:
     extends:
       file: deploy/ports.yml
-      service: behind-proxy-${THREEFALL_BEHIND_PROXY:-off}
+      service: THREEFALL_BEHIND_PROXY_is_${THREEFALL_BEHIND_PROXY:-off}
     image: caddy:2-alpine
     command: [sh, /etc/caddy/proxy.sh]
     restart: unless-stopped
@@ -141,6 +143,9 @@ services:
       THREEFALL_URL: ${THREEFALL_URL:-}
       THREEFALL_BEHIND_PROXY: ${THREEFALL_BEHIND_PROXY:-}
       THREEFALL_TRUSTED_PROXIES: ${THREEFALL_TRUSTED_PROXIES:-}
+      # Docker may be set up to give every container an HTTP_PROXY, which must not see this traffic.
+      NO_PROXY: &inside web1,web2,127.0.0.1,localhost
+      no_proxy: *inside
     volumes:
       - ./deploy:/etc/caddy:ro,z
       - certificates:/data
@@ -148,7 +153,8 @@ services:
       web1: { condition: service_healthy }
       web2: { condition: service_healthy }
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:80/healthz"]
+      # BusyBox's wget knows no NO_PROXY, so -Y switches the proxy off.
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:80/healthz"]
       interval: 10s
       timeout: 8s
       retries: 3

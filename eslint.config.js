@@ -6,6 +6,10 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["frontend/**", "tests/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], ignores: ["tests/tiles/**"], languageOptions: { sourceType: "script" } },
+  {
+    files: ["tests/**"],
+    ignores: ["tests/tiles/**", "**/*.mjs"],
+    languageOptions: { sourceType: "script" },
+  },
   { files: ["benchmarks/**"], languageOptions: { globals: globals.node } },
 ];

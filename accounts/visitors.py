@@ -11,7 +11,7 @@ from accounts.data.other_apps import hand_over
 from accounts.models import Player
 from accounts.sessions import devices, validity
 from accounts.sessions.store import GUEST_KEY
-from accounts.signing_in.proof import note_proof
+from accounts.signing_in.proof import note_sign_in
 
 
 class SignedOut(Http404):
@@ -67,7 +67,7 @@ def welcome(request: HttpRequest, user: Player, **signal: Any) -> None:
     # can reach the guest between the handover and the deletion.
     guests = Player.objects.select_for_update().filter(is_guest=True, is_active=True)
     guest = guests.filter(pk=request.session.pop(GUEST_KEY, None)).first()
-    note_proof(request)
+    note_sign_in(request)
     devices.note_visit(request)
     if brought := preferences.in_cookie(request) | (guest.preferences if guest else {}):
         preferences.save(user, brought, overrule=False)

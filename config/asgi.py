@@ -16,8 +16,8 @@ from django.urls import re_path  # noqa: E402
 from config.database import sqlite  # noqa: E402
 from config.server.forwarding import behind_trusted_proxies  # noqa: E402
 from config.server.origins import own_origin_only, refuse  # noqa: E402
+from config.server.posts import finishing_posts  # noqa: E402
 from config.server.sub_path import under_the_sub_path  # noqa: E402
-from config.web.repeats import finishing_posts  # noqa: E402
 from games.live import routing as rounds  # noqa: E402
 from games.live import timeouts  # noqa: E402
 from leaderboards.competitions import routing as competitions  # noqa: E402

@@ -22,7 +22,7 @@ Hosting
   rescue           Let in a player who has lost their passkey or authenticator app
   relink           Keep players' links when the provider of single sign-on has moved
   backup           Write the database and the secret key to one file
-  restore          Read such a file back, into SQLite or PostgreSQL
+  restore          Read such a file back, into SQLite or PostgreSQL, or only its key
   housekeeping     Remove expired sessions and lost guests now, as the server does daily
 
 Games

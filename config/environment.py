@@ -9,8 +9,8 @@ import os
 import re
 import zoneinfo
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from email.utils import parseaddr
+from importlib import resources
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Any
@@ -40,10 +40,12 @@ VARIABLES = (
     "THREEFALL_OIDC_CLIENT_ID",
     "THREEFALL_OIDC_SECRET",
     "THREEFALL_OIDC_NAME",
+    "THREEFALL_OIDC_ALLOW",
     "THREEFALL_DATABASE_PASSWORD_FILE",
     "DATABASE_URL",
     "REDIS_URL",
     "EMAIL_URL",
+    "REQUESTS_CA_BUNDLE",
 )
 NEEDS = {
     "THREEFALL_MAIL_FROM": ("EMAIL_URL", "to send mail with"),
@@ -52,9 +54,11 @@ NEEDS = {
     "THREEFALL_OIDC_CLIENT_ID": ("THREEFALL_OIDC_SECRET", "to prove that it is this site's"),
     "THREEFALL_OIDC_SECRET": ("THREEFALL_OIDC_URL", "to say which provider it is for"),
     "THREEFALL_OIDC_NAME": ("THREEFALL_OIDC_URL", "to say which provider it is for"),
+    "THREEFALL_OIDC_ALLOW": ("THREEFALL_OIDC_URL", "to say which provider it is for"),
 }
 COMPOSE_VARIABLES = ("THREEFALL_BEHIND_PROXY", "THREEFALL_HTTP_PORT", "THREEFALL_HTTPS_PORT")
 PREFIX = "THREEFALL_"
+SYSTEM_ZONES = Path("/usr/share/zoneinfo")
 
 
 class BadSetting(ImproperlyConfigured):
@@ -95,7 +99,7 @@ class Environment:
         known = {zone.lower(): zone for zone in zoneinfo.available_timezones()}
         if name.lower() not in known:
             raise BadSetting(f"THREEFALL_TIME_ZONE must be such as Europe/Paris, not {name!r}.")
-        return known[name.lower()]
+        return _as_the_system_knows_it(known[name.lower()])
 
     def data_dir(self) -> Path:
         chosen = self._values["THREEFALL_DATA_DIR"] or platformdirs.user_data_dir("threefall")
@@ -152,8 +156,6 @@ class Environment:
             database["HOST"] = unquote(database["HOST"])  # The folder of a Unix socket.
         if database["NAME"] in ("", ":memory:"):
             raise BadSetting(f"DATABASE_URL must end in a database's name, as {example} does.")
-        if url.scheme == "sqlite":
-            _refuse_a_stray_file(Path(database["NAME"]))
         if file := self._values["THREEFALL_DATABASE_PASSWORD_FILE"]:
             if url.password:
                 raise BadSetting(
@@ -221,7 +223,27 @@ class Environment:
         for name in given.values():
             if not self._values[name].isprintable():
                 raise BadSetting(f"{name} has a character that is not text.")
+        if (bundle := self._values["REQUESTS_CA_BUNDLE"]) and not os.access(bundle, os.R_OK):
+            raise BadSetting(f"REQUESTS_CA_BUNDLE names {bundle}, which the server cannot read.")
         return {"url": issuer} | {key: self._values[name] for key, name in given.items()}
+
+    def oidc_allow(self) -> list[str]:
+        """Who gets a new account by single sign-on. See `accounts.oidc.admission`."""
+        choices = "anyone, nobody, or a list such as @example.org,ada@example.com,group:players"
+        if not (value := self._values["THREEFALL_OIDC_ALLOW"]):
+            if self._values["THREEFALL_OIDC_URL"] and not self.switch("THREEFALL_SIGN_UP", True):
+                raise BadSetting(
+                    "THREEFALL_OIDC_ALLOW must be set while THREEFALL_SIGN_UP is off, to say who "
+                    f"gets a new account by single sign-on: {choices}."
+                )
+            return ["anyone"]
+        if value.lower() in ("anyone", "nobody"):
+            return [value.lower()]
+        rules = [rule.strip() for rule in value.split(",") if rule.strip()]
+        for rule in rules or [value]:
+            if not re.fullmatch(r"group:\S.*|[^@\s*:;]*@[\w-]+(\.[\w-]+)*", rule):
+                raise BadSetting(f"THREEFALL_OIDC_ALLOW must be {choices}, not {rule!r}.")
+        return rules
 
     def _url(self, name: str, example: str, *schemes: str) -> SplitResult | None:
         if not (value := self._values[name]):
@@ -235,12 +257,15 @@ class Environment:
         return url
 
 
-def _refuse_a_stray_file(meant: Path) -> None:
-    """Release 1.0 could read sqlite:////srv/a/b as a/b. An empty site must not take its place."""
-    stray = Path(*meant.parts[2:])
-    with suppress(OSError):  # Opening the database reports that.
-        if meant.is_absolute() and stray.is_file() and not meant.exists():
-            raise BadSetting(f"DATABASE_URL names {meant}. Move the site there from {stray}.")
+def _as_the_system_knows_it(zone: str) -> str:
+    """Django refuses a zone that the system has no file for, as Debian has none for old names."""
+    if not SYSTEM_ZONES.exists() or (SYSTEM_ZONES / zone).exists():
+        return zone
+    rules = resources.files("tzdata").joinpath("zoneinfo", "tzdata.zi").read_text()
+    link = re.search(rf"^L (\S+) {re.escape(zone)}$", rules, re.MULTILINE)
+    if not link or not (SYSTEM_ZONES / link[1]).exists():
+        raise BadSetting(f"THREEFALL_TIME_ZONE is {zone}, which {SYSTEM_ZONES} lacks.")
+    return link[1]
 
 
 def _is_a_name(host: str) -> bool:

@@ -30,6 +30,7 @@ BACKUPS = env.count("THREEFALL_BACKUPS", 7)
 REDIS_URL = env.redis_url()
 MAIL = bool(env.mail())
 OIDC = env.oidc()
+OIDC_ALLOW = env.oidc_allow()
 
 DEBUG = False
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
@@ -133,7 +134,10 @@ database = database or {
 options: dict[str, Any]
 if database["ENGINE"].endswith("sqlite3"):
     options = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # The limit is twice the journal's usual size. A migration can make it far larger.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=8388608"
+        ),
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }

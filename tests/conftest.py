@@ -142,8 +142,7 @@ def use_site(django_db_blocker):
 
 @pytest.fixture(scope="session")
 def template_site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("template"))
-    site.run("shell", "-c", "from tests.support import chores; chores.postpone()")
+    site = Site(tmp_path_factory.mktemp("template")).as_a_template()
     yield site
     site.close()
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator
+from datetime import datetime
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
@@ -10,7 +11,6 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection, transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from accounts.data import other_apps
 from accounts.models import Device, Player
@@ -52,8 +52,8 @@ def erase(player: Player) -> None:
     take_turns(_delete([player.pk]))
 
 
-def remove_expired_sessions() -> int:
-    expired, removed = Device.objects.filter(expire_date__lte=timezone.now()), 0
+def remove_expired_sessions(by: datetime) -> int:
+    expired, removed = Device.objects.filter(expire_date__lte=by), 0
 
     def slices() -> Iterator[None]:
         nonlocal removed

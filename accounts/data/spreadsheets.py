@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
 
-from django.utils import timezone, translation
+from django.utils import formats, timezone, translation
 from django.utils.dates import MONTHS, WEEKDAYS
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
@@ -48,10 +48,16 @@ def _chunks(rows: Iterator[Row], per_chunk: int, language: str) -> Iterator[byte
         with translation.override(language):
             calendar = _calendar_words()
             for_now = islice(rows, per_chunk)
-            csv.writer(text).writerows([_write(cell, calendar) for cell in row] for row in for_now)
+            cells = ([_write(cell, calendar) for cell in row] for row in for_now)
+            csv.writer(text, delimiter=_separator()).writerows(cells)
         if not text.tell():
             return
         yield text.getvalue().encode()
+
+
+def _separator() -> str:
+    """Excel expects a semicolon wherever the comma is the decimal sign."""
+    return ";" if formats.get_format("DECIMAL_SEPARATOR") == "," else ","
 
 
 def _calendar_words() -> set[str]:

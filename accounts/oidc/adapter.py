@@ -1,6 +1,7 @@
 """What becomes of someone whom the provider has sent back."""
 
 import logging
+import time
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -21,10 +22,20 @@ from requests import RequestException
 from accounts import names
 from accounts.models import Player
 from accounts.oidc.protocol import Provider
-from accounts.pool import give_back_the_connection
-from accounts.signing_in.proof import note_proof
+from accounts.signing_in.proof import doubt_this_sign_in, note_proof
+from accounts.waiting import give_back_the_connection
 
-_STATUS = {"down": 503, "faulty": 503, "refused": 403, "someone_else": 403, "expired": 400}
+RECENT_SECONDS = 60
+"""A sign-in at the provider is a proof if it was no longer than this before the browser left."""
+TURNED_AWAY_KEY = "turned_away"
+"""In the session, so that the next try can be with another of the provider's accounts."""
+
+_STATUS = {
+    "down": 503,
+    "faulty": 503,
+    "expired": 400,
+    **dict.fromkeys(["refused", "someone_else", "not_admitted", "unproven"], 403),
+}
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +43,8 @@ logger = logging.getLogger(__name__)
 def trouble(request: HttpRequest, cause: str | Exception, onward: str | None) -> HttpResponse:
     """The page that says what went wrong. The operator learns why from the log."""
     if isinstance(cause, Exception):
-        logger.error("The provider at THREEFALL_OIDC_URL failed: %.400s", cause)
+        detail = f" {cause.__cause__!r}" if cause.__cause__ else ""
+        logger.error("The provider at THREEFALL_OIDC_URL failed: %.600s%.300s", cause, detail)
         cause = "down" if isinstance(cause, RequestException) else "faulty"
     context = {"cause": cause, "onward": onward}
     return render(request, "oidc/trouble.html", context, status=_STATUS[cause])
@@ -50,6 +62,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return super().get_requests_session()
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
+        """`pre_social_login` has turned away those who are not admitted."""
         return True
 
     def get_connect_redirect_url(self, request: HttpRequest, socialaccount: SocialAccount) -> str:
@@ -58,11 +71,25 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         sociallogin.token = None  # During a second step, these would wait in the session.
         sociallogin.state.pop("id_token", None)
-        if sociallogin.state["process"] == AuthProcess.REDIRECT:
+        state, answer = sociallogin.state, sociallogin.state.pop("answer")
+        away_seconds = time.time() - (state["data"] or {}).get("left_at", time.time())
+        is_proof = answer.seconds_since_sign_in <= away_seconds + RECENT_SECONDS
+
+        def refuse(cause: str) -> NoReturn:
+            raise ImmediateHttpResponse(trouble(request, cause, state.get("next")))
+
+        if state["process"] == AuthProcess.REDIRECT:
             if sociallogin.user != request.user:
-                onward = sociallogin.state.get("next")
-                raise ImmediateHttpResponse(trouble(request, "someone_else", onward))
+                refuse("someone_else")
+            if not is_proof:
+                refuse("unproven")
             note_proof(request)
+        elif state["process"] == AuthProcess.LOGIN:
+            if not (sociallogin.is_existing or answer.is_admitted):
+                request.session[TURNED_AWAY_KEY] = True
+                refuse("not_admitted")
+            if not is_proof:
+                doubt_this_sign_in(request)
 
     def save_user(self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None) -> Any:
         wish = sociallogin.account.extra_data["name"] or pgettext("a new player's name", "Player")

@@ -1,5 +1,6 @@
 """Going to the provider and coming back. `config.web.middleware` queues these pages apart."""
 
+import time
 from typing import Any
 
 from allauth.account.utils import get_next_redirect_url
@@ -19,20 +20,22 @@ from django.views.decorators.http import require_GET
 from requests import RequestException
 
 from accounts.models import Player
-from accounts.oidc.adapter import trouble
+from accounts.oidc.adapter import TURNED_AWAY_KEY, trouble
 from accounts.oidc.protocol import Provider
+from accounts.signing_in import known_browsers
 from accounts.signing_in.proof import needs_proof
 from accounts.signing_in.views import refuse_past_the_limit
 from accounts.signing_in.ways import Ways, locked_ways
 
-AFRESH = {"prompt": "login", "max_age": "0"}
-"""Or the provider would vouch for whoever last used it in this browser."""
+PROMPT_REFUSALS = ("invalid_request", "login_required", "account_selection_required")
 
 
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST" or request.user.is_authenticated:
         return redirect("account_login")
-    return _leave(request, AuthProcess.LOGIN, get_next_redirect_url(request))
+    # Whoever signed out here is still signed in there, and may have left the computer since.
+    afresh = known_browsers.has_had_a_sign_in(request) or TURNED_AWAY_KEY in request.session
+    return _leave(request, AuthProcess.LOGIN, get_next_redirect_url(request), afresh)
 
 
 @needs_proof
@@ -41,7 +44,7 @@ def link(request: HttpRequest, player: Player) -> HttpResponseBase:
         return redirect("account")
     if request.method != "POST":
         return render(request, "oidc/link.html")
-    return _leave(request, AuthProcess.CONNECT, None, **AFRESH)
+    return _leave(request, AuthProcess.CONNECT, None, afresh=True)
 
 
 @login_required
@@ -49,16 +52,28 @@ def prove(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return redirect("account_reauthenticate")
     onward = get_next_redirect_url(request) or reverse("account")
-    return _leave(request, AuthProcess.REDIRECT, onward, **AFRESH)
+    return _leave(request, AuthProcess.REDIRECT, onward, afresh=True)
 
 
-def _leave(request: HttpRequest, process: str, onward: str | None, **asks: str) -> HttpResponseBase:
+def _leave(
+    request: HttpRequest, process: str, onward: str | None, afresh: bool, refused: int = 0
+) -> HttpResponseBase:
     """By a page that moves on. Browsers hold every redirect after a form to the policy's
-    `form-action`, and nobody can list the hosts that a provider will pass people through."""
+    `form-action`, and nobody can list the hosts that a provider will pass people through.
+
+    With `afresh`, the provider is asked who is there, by the best prompt that it has not `refused`.
+    """
     if refusal := refuse_past_the_limit(request):
         return refusal
+    provider = Provider(request)
     try:
-        away = Provider(request).redirect(request, process, onward, auth_params=asks)
+        prompts = provider.conversation.prompts()[refused:] if afresh else []
+        asks = {"prompt": prompts[0]} if prompts else {}
+        if afresh and not refused:
+            asks["max_age"] = "0"  # This obliges it to say when they signed in.
+        data = {"left_at": time.time(), "prompt": asks.get("prompt"), "refused": refused}
+        scopes = provider.conversation.scopes()
+        away = provider.redirect(request, process, onward, data, auth_params=asks, scope=scopes)
     except (OAuth2Error, RequestException) as error:
         return trouble(request, error, onward)
     return render(request, "oidc/leaving.html", {"target": away["Location"]})
@@ -67,10 +82,15 @@ def _leave(request: HttpRequest, process: str, onward: str | None, **asks: str) 
 @require_GET
 @never_cache
 def callback(request: HttpRequest) -> Any:
-    conversation = Provider(request).get_oauth2_adapter(request)
     begun = get_states(request).get(request.GET.get("state"), [{}])[0]
+    if (
+        (asked := begun.get("data"))
+        and asked["prompt"]
+        and request.GET.get("error") in PROMPT_REFUSALS
+    ):
+        return _leave(request, begun["process"], begun.get("next"), True, asked["refused"] + 1)
     try:
-        return OAuth2CallbackView.adapter_view(conversation)(request)
+        return OAuth2CallbackView.adapter_view(Provider(request).conversation)(request)
     except (OAuth2Error, RequestException) as error:
         return trouble(request, error, begun.get("next"))
     except IntegrityError:  # The same person's other tab was first.

@@ -57,7 +57,7 @@ def note_visit(request: HttpRequest) -> None:
 
 
 def renew_if_due(request: HttpRequest) -> None:
-    if time.time() - request.session.get(VISIT_KEY, [0])[0] >= RENEWAL_SECONDS:
+    if abs(time.time() - request.session.get(VISIT_KEY, [0])[0]) >= RENEWAL_SECONDS:
         note_visit(request)
 
 

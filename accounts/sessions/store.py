@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import SessionBase, UpdateError
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Device
@@ -31,10 +32,25 @@ def player_named_in(session: SessionBase | Mapping[str, Any]) -> int | None:
     return int(named) if named else None
 
 
+def unexpired() -> QuerySet[Device]:
+    """A guest's session lasts until housekeeping, which distrusts a jump of the clock, removes it.
+
+    A page that found it expired would delete the cookie, and that is the guest's only way in.
+    """
+    is_a_guests = Q(player__isnull=False, auth_hash="")
+    return Device.objects.filter(is_a_guests | Q(expire_date__gt=timezone.now()))
+
+
 class SessionStore(db.SessionStore):
     @classmethod
     def get_model_class(cls) -> type[Device]:
         return Device
+
+    def load(self) -> dict[str, Any]:
+        if device := unexpired().filter(pk=self.session_key).first():
+            return self.decode(device.session_data)
+        self._session_key = None  # As Django's own does, so that no client chooses its key.
+        return {}
 
     def create_model_instance(self, data: dict[str, Any]) -> Device:
         device = super().create_model_instance(data)

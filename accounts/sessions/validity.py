@@ -9,10 +9,9 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils import timezone
 
-from accounts.models import Device, Player
-from accounts.sessions.store import GUEST_KEY, player_named_in
+from accounts.models import Player
+from accounts.sessions.store import GUEST_KEY, player_named_in, unexpired
 
 
 def player_of(request: HttpRequest) -> Player | None:
@@ -38,9 +37,10 @@ def is_switched_off(request: HttpRequest) -> bool:
 
 def players_of(session_keys: Collection[str]) -> dict[str, int]:
     """For sockets, which ask while they stay open: each good session's player, in one query."""
-    rows = Device.objects.filter(
-        pk__in=session_keys, expire_date__gt=timezone.now(), player__is_active=True
-    ).values_list("pk", "player_id", "auth_hash", "player__is_guest", "player__password")
+    sessions = unexpired().filter(pk__in=session_keys, player__is_active=True)
+    rows = sessions.values_list(
+        "pk", "player_id", "auth_hash", "player__is_guest", "player__password"
+    )
     return {
         key: player_id
         for key, player_id, auth_hash, is_guest, password in rows

@@ -14,6 +14,10 @@ def is_familiar(request: HttpRequest, player: Player) -> bool:
     return _mark(player) in _marks(request)
 
 
+def has_had_a_sign_in(request: HttpRequest) -> bool:
+    return bool(_marks(request))
+
+
 def remember(request: HttpRequest, response: HttpResponseBase, player: Player) -> None:
     """The cookie outlasts signing out, so it names nobody."""
     marks = dict.fromkeys([_mark(player), *_marks(request)])

@@ -20,9 +20,21 @@ def note_proof(request: HttpRequest) -> None:
     request.session[SIGNED_IN_KEY] = time.time()
 
 
+def doubt_this_sign_in(request: HttpRequest) -> None:
+    """The provider may only have vouched for whoever last used this browser."""
+    vars(request)["_is_in_doubt"] = True
+
+
+def note_sign_in(request: HttpRequest) -> None:
+    if vars(request).get("_is_in_doubt"):
+        request.session.pop(SIGNED_IN_KEY, None)
+    else:
+        note_proof(request)
+
+
 def is_proven(request: HttpRequest) -> bool:
     since = time.time() - request.session.get(SIGNED_IN_KEY, 0)
-    return bool(since <= app_settings.REAUTHENTICATION_TIMEOUT)
+    return bool(abs(since) <= app_settings.REAUTHENTICATION_TIMEOUT)
 
 
 def ask_for_proof(request: HttpRequest) -> HttpResponseBase:

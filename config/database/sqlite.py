@@ -1,16 +1,24 @@
-"""What would keep SQLite from saving, as far as that shows without opening the database."""
+"""SQLite's file: what would keep it from being written, and giving its free room back."""
 
+import logging
 import os
 import shutil
 import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import OperationalError, connection
 
 OLDEST = (3, 35)
 """The first with RETURNING."""
 LEAST_FREE_BYTES = 1024 * 1024
+INCREMENTAL = 2
+"""The mode of `auto_vacuum` in which free pages can be given back a few at a time."""
+PAGES_PER_SLICE = 250
+
+logger = logging.getLogger(__name__)
 
 
 def refuse_if_unusable() -> None:
@@ -46,3 +54,35 @@ def _why_unwritable(file: Path) -> str:
     disk = shutil.disk_usage(file.parent)
     # Some network file systems report no size at all.
     return "its disk is full" if disk.total and disk.free < LEAST_FREE_BYTES else ""
+
+
+def let_the_file_shrink() -> None:
+    """Changing the mode rewrites the whole file, which is done once, before the site is served."""
+    if connection.vendor != "sqlite":
+        return
+    if _pragma("auto_vacuum") != INCREMENTAL:
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute(f"PRAGMA auto_vacuum = {INCREMENTAL}")
+                cursor.execute("VACUUM")
+        except OperationalError as error:  # It needs room for a copy.
+            logger.warning("The database's file cannot shrink yet: %s.", error)
+    for _ in give_back_free_pages():
+        pass
+
+
+def give_back_free_pages() -> Iterator[None]:
+    """A short transaction at a time."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    while _pragma("auto_vacuum") == INCREMENTAL and _pragma("freelist_count"):
+        # Python's `execute` would run only the first step, which frees one page.
+        with connection.wrap_database_errors:
+            connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_PER_SLICE})")
+        yield
+    _pragma("wal_checkpoint")  # The file is cut when the journal is copied into it.
+
+
+def _pragma(name: str) -> int:
+    with connection.cursor() as cursor:
+        return int(cursor.execute(f"PRAGMA {name}").fetchone()[0])

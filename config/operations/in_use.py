@@ -1,9 +1,12 @@
-"""Keeps a restore and a server apart. Servers share a lock, which a restore needs for itself.
+"""Keeps a restore and a server apart.
 
-A server would go on with the old secret key, and append to logs that are no longer there.
+A server would go on with the old secret key, and append to logs that are no longer there. Servers
+share a lock in the data folder, which a restore needs for itself. Servers with other data folders
+answer a roll call through the database, since PgBouncer would not keep a session's lock.
 """
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO
@@ -12,7 +15,11 @@ from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError
 
+from config.models import SiteRecord
 from config.operations.secret import kept_secret
+
+ROLL_CALL_SECONDS = 5
+"""Over two ticks of a server's scheduler."""
 
 
 @contextmanager
@@ -28,6 +35,29 @@ def by_a_server() -> Iterator[None]:
 def by_a_restore() -> AbstractContextManager[None]:
     refusal = "The site is running, or another restore is. Stop it first. Nothing was changed."
     return _held(locks.LOCK_EX, refusal)
+
+
+def call_the_roll() -> None:
+    """Raises a CommandError if any server is using the database."""
+    SiteRecord.objects.update(roll_call=True)
+    deadline = time.monotonic() + ROLL_CALL_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(0.25)
+        if SiteRecord.objects.filter(roll_call=False).exists():
+            raise CommandError(
+                "The site is running: a server with another data folder is using this database. "
+                "Stop it first. Nothing was changed."
+            )
+
+
+def answer_the_roll(started_on: SiteRecord) -> bool:
+    """False if the database is no longer the one that this server started on."""
+    row = SiteRecord.objects.first()
+    if row and row.roll_call:
+        SiteRecord.objects.update(roll_call=False)
+    return row is not None and all(
+        getattr(row, field) == getattr(started_on, field) for field in ("site", "generation", "key")
+    )
 
 
 @contextmanager

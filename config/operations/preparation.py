@@ -2,22 +2,21 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
-from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.files import locks
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 
-from config.database import sqlite
-from config.operations import catalogues
+from config.database import schema, sqlite
+from config.operations import catalogues, pairing, site_record
 from config.operations.in_use import lock_file
 from games.live import timeouts
+from games.rounds import packing
 from games.starts.marbles.shipped import load_missing_levels
 
 ADVISORY_LOCK = int.from_bytes(b"3fall")
@@ -64,25 +63,25 @@ def _unlock_database(own: timeouts.Connection) -> None:
         own.rollback()
 
 
-def applied_migrations() -> list[tuple[str, str]]:
-    return sorted(MigrationLoader(connection).applied_migrations)
-
-
-def is_newer(migrations: Iterable[tuple[str, str]]) -> bool:
-    """Whether any of them is unknown to this version, even as part of a squashed one."""
-    known = MigrationLoader(None).disk_migrations
-    squashed = {key for migration in known.values() for key in migration.replaces}
-    return bool(set(migrations) - known.keys() - squashed)
-
-
-def prepare() -> None:
-    if is_newer(applied_migrations()):
+def prepare(consent: pairing.Consent = pairing.NO_CONSENT) -> None:
+    if schema.is_newer(schema.applied_migrations()):
         raise CommandError("The database is from a newer Threefall. Upgrade, or restore a backup.")
-    call_command("migrate", verbosity=0, skip_checks=True)
+    pairing.check(consent)
+    call_command("migrate", verbosity=0, skip_checks=True, paired=True)
+    pairing.record(consent)
+    refuse_missing_rules()
     call_command("createcachetable", verbosity=0)
     load_missing_levels()
     _collect_static_files()
     catalogues.compile_all()
+
+
+def refuse_missing_rules() -> None:
+    if missing := [f"version {version} of {game}" for game, version in packing.missing_rules()]:
+        raise CommandError(
+            f"Packed rounds need rules that this Threefall lacks: {', '.join(missing)}. "
+            "Install one that has them, or put them back into that game's `rules`."
+        )
 
 
 def _collect_static_files() -> None:
@@ -90,7 +89,7 @@ def _collect_static_files() -> None:
     sources = (source for finder in get_finders() for source in finder.list([]))
     for name, path in sorted((name, storage.path(name)) for name, storage in sources):
         digest.update(name.encode() + hashlib.sha256(Path(path).read_bytes()).digest())
-    stamp = Path(settings.STATIC_ROOT, "collected")
+    stamp = site_record.static_stamp()
     if not stamp.exists() or stamp.read_text() != digest.hexdigest():
         stamp.unlink(missing_ok=True)
         # Earlier files stay, for a process of the previous version that is still running.

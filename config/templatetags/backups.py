@@ -1,7 +1,9 @@
 from django import template
 from django.conf import settings
 
-from config.models import Chore
+from config.models import Chore, Clock
+from config.operations import clock
+from config.operations.backups import folder
 from config.operations.chores import schedule
 
 register = template.Library()
@@ -15,3 +17,13 @@ def backups_kept() -> int:
 @register.simple_tag
 def daily_chores() -> list[Chore]:
     return list(Chore.objects.filter(name__in=schedule.names()).order_by("name"))
+
+
+@register.simple_tag
+def irreplaceable_backups() -> list[str]:
+    return [backup.path.name for backup in folder.irreplaceable()] if settings.BACKUPS else []
+
+
+@register.simple_tag
+def doubted_clock() -> Clock | None:
+    return next(filter(clock.is_far_off, Clock.objects.all()), None)

@@ -21,5 +21,6 @@ class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
     def post_process(self, paths: dict[str, Any], *args: Any, **options: Any) -> Iterator[Any]:
         # htmx's extensions, which no page uses, mention imports that are not files.
-        used = {name: path for name, path in paths.items() if "django_htmx/ext/" not in name}
+        unused = "django_htmx/ext/"
+        used = {name: path for name, path in paths.items() if unused not in self.clean_name(name)}
         yield from super().post_process(used, *args, **options)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import Player
 from games.models import Round
 from games.rounds.notices import recheck_round
-from leaderboards.competitions.models import Attempt, Competition, Use
+from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
 from leaderboards.competitions.standings import settle
 
 
@@ -39,3 +39,12 @@ def call_off(competition: Competition) -> None:
 def end_now(rounds: QuerySet[Round]) -> None:
     rounds.update(deadline=Least("deadline", timezone.now()))
     recheck_round(*rounds.values_list("pk", flat=True))
+
+
+@transaction.atomic
+def reopen_those_ending_after(moment: datetime) -> None:
+    """Their standings were frozen by a clock that was ahead. The rounds' logs still have them."""
+    too_soon = Competition.objects.filter(final=True, cancelled=False, ends_at__gt=moment)
+    if ids := list(too_soon.select_for_update().values_list("pk", flat=True)):
+        Entrant.objects.filter(competition__in=ids).update(place=None, status="")
+        Competition.objects.filter(pk__in=ids).update(final=False)

@@ -27,7 +27,8 @@ def create(
 ) -> Competition:
     """`choice` is from the game's form field. Raises NoSuchStart or NotNow."""
     Player.objects.select_for_update(no_key=True).get(pk=host.pk)  # Or two could pass the count.
-    lately = host.races.filter(created_at__gt=timezone.now() - timedelta(days=1))
+    now = timezone.now()
+    lately = host.races.filter(created_at__range=(now - timedelta(days=1), now))
     if settings.RATE_LIMITS and lately.count() >= RACES_PER_DAY:
         cause = ngettext(
             "You can make %(most)d race in 24 hours. Try again later.",

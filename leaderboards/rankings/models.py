@@ -85,6 +85,7 @@ class Bookmark(models.Model):
     retotal_after = models.BigIntegerField(
         null=True, help_text="Totals of later players still add up other levels."
     )
+    week = models.DateField(null=True, help_text="The bests of earlier weeks may be missing.")
 
     class Meta:
         verbose_name, verbose_name_plural = _("bookmark"), _("bookmarks")

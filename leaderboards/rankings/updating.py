@@ -11,7 +11,7 @@ from accounts.models import Player
 from games.models import Result
 from games.rounds.entry import to_ms
 from leaderboards.rankings import bests
-from leaderboards.rankings.boards import Boards
+from leaderboards.rankings.boards import Boards, this_week
 from leaderboards.rankings.models import Best, Bookmark, Listing, Strike
 
 RESULTS_PER_STEP = 2000
@@ -26,13 +26,15 @@ def catch_up(boards: Boards) -> bool:
     wanted = [board.key for own in boards.values() for board in own if board.is_level]
     mark = _bookmark()
     # Looked at before any transaction, as on SQLite even an empty one makes moves wait.
-    if mark.levels == wanted and mark.retotal_after is None and not _unread(mark).first():
+    is_whole = mark.levels == wanted and mark.retotal_after is None and not _lacks_this_week(mark)
+    if is_whole and not _unread(mark).first():
         return True
     with transaction.atomic():
         if not (locked := Bookmark.objects.select_for_update(skip_locked=True).first()):
             return False
         if locked.levels != wanted:
             locked.levels, locked.retotal_after = wanted, 0
+        _turn_to_this_week(locked)
         read_all = _read_results(locked)
         if locked.retotal_after is not None:
             _retotal(locked)
@@ -78,6 +80,19 @@ def set_struck(results: Sequence[Result], struck: bool) -> None:
     _rebuild([result.player_id for result in results], mark)
 
 
+def _lacks_this_week(mark: Bookmark) -> bool:
+    return bool(mark.week and mark.week > this_week())
+
+
+def _turn_to_this_week(mark: Bookmark) -> None:
+    """A clock that was ahead has dropped this week's bests. Reading all results restores them."""
+    if _lacks_this_week(mark):
+        mark.last_result, mark.gaps = 0, []
+    if mark.week != this_week():
+        mark.week = this_week()
+        mark.save()
+
+
 def _bookmark() -> Bookmark:
     def last_settled() -> int:
         """Nobody is listed yet, and joining reads a player's past, so the past can be skipped."""
@@ -88,7 +103,9 @@ def _bookmark() -> Bookmark:
 
 
 def _lock_bookmark() -> Bookmark:
-    return Bookmark.objects.select_for_update().get(pk=_bookmark().pk)
+    mark = Bookmark.objects.select_for_update().get(pk=_bookmark().pk)
+    _turn_to_this_week(mark)
+    return mark
 
 
 def _lock_listings(players: Sequence[int]) -> list[int]:

@@ -46,3 +46,15 @@ def browser(db):
 @pytest.fixture
 def other_browser(db):
     return Browser(headers={"User-Agent": "Mozilla/5.0 (Android 14; Mobile) Firefox/130.0"})
+
+
+@pytest.fixture
+def through(provider, settings):
+    """Presses a button that leads to the provider, and comes back as `subject`."""
+    settings.OIDC = provider.settings
+
+    def go(browser, subject, button="", **fields):
+        leaving = browser.post(f"/accounts/oidc/{button}", fields)
+        return browser.get(provider.answer(leaving, subject))
+
+    return go

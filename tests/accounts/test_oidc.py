@@ -1,4 +1,4 @@
-"""Single sign-on, against a real provider."""
+"""Single sign-on, against the mock provider."""
 
 from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
@@ -20,18 +20,6 @@ from tests.support.oidc import Provider, target_of
 from tests.support.services import wait_until
 
 NEW_PASSWORD = dict.fromkeys(["password1", "password2"], "a brand new secret")
-
-
-@pytest.fixture
-def through(provider, settings):
-    """Presses a button that leads to the provider, and comes back as `subject`."""
-    settings.OIDC = provider.settings
-
-    def go(browser, subject, button="", **fields):
-        leaving = browser.post(f"/accounts/oidc/{button}", fields)
-        return browser.get(provider.answer(leaving, subject))
-
-    return go
 
 
 @pytest.fixture

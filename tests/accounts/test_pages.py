@@ -100,7 +100,8 @@ def test_every_page_is_accessible_in_both_themes(new_site, mailbox, new_page):
 def test_one_player_comes_in_by_the_provider_and_another_by_invitation_and_passkey(
     new_site, provider, new_page
 ):
-    url = by_name(new_site(THREEFALL_SIGN_UP="off", **provider.variables).serve().url)
+    closed = {"THREEFALL_SIGN_UP": "off", "THREEFALL_OIDC_ALLOW": "anyone"}
+    url = by_name(new_site(**closed, **provider.variables).serve().url)
     page = new_page(base_url=url, viewport=PHONE, reduced_motion="reduce")
     check, press = partial(check_page, page), partial(press_on, page)
     keys_on_the_device = plug_in_an_authenticator(page)

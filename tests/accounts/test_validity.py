@@ -13,7 +13,10 @@ CHANGES = {
     "a new password": lambda settings: Player.objects.update(password="another"),
     "no guest play": lambda settings: setattr(settings, "GUESTS", False),
 }
-OUTLASTS = {"guest": {"nothing", "a new password"}, "account": {"nothing", "no guest play"}}
+OUTLASTS = {
+    "guest": {"nothing", "a new password", "expiry"},
+    "account": {"nothing", "no guest play"},
+}
 
 
 @pytest.mark.parametrize("change", CHANGES)

@@ -23,7 +23,7 @@ def read_all(**variables):
     readers = "origin trusted_proxies metrics_token database redis_url mail mail_from data_dir oidc"
     env.time_zone()
     env.sub_path()
-    return {reader: getattr(env, reader)() for reader in readers.split()}
+    return {reader: getattr(env, reader)() for reader in [*readers.split(), "oidc_allow"]}
 
 
 @pytest.fixture
@@ -131,13 +131,47 @@ def test_unusual_databases_are_found(url, meant):
     assert read_all(DATABASE_URL=url)["database"].items() >= meant.items()
 
 
-def test_a_database_that_the_first_release_put_in_the_wrong_folder_is_not_abandoned(
-    tmp_path, monkeypatch
-):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "site.db").touch()
-    with pytest.raises(BadSetting, match=r"names /nowhere/site.db. Move .* from site.db"):
-        read_all(DATABASE_URL="sqlite:////nowhere/site.db")
+def test_an_old_name_of_a_zone_works_where_the_system_has_no_file_for_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("config.environment.SYSTEM_ZONES", tmp_path)
+    for zone in ("America/New_York", "Europe/Kyiv"):
+        (tmp_path / zone).mkdir(parents=True)
+
+    def read(name):
+        return Environment({"THREEFALL_TIME_ZONE": name}).time_zone()
+
+    assert [read("US/Eastern"), read("Europe/Kiev")] == ["America/New_York", "Europe/Kyiv"]
+    with pytest.raises(BadSetting, match=r"^THREEFALL_TIME_ZONE is Asia/Tokyo, which .* lacks"):
+        read("Asia/Tokyo")
+
+
+PROVIDER = {
+    "THREEFALL_OIDC_URL": "https://id.example.org",
+    "THREEFALL_OIDC_CLIENT_ID": "a",
+    "THREEFALL_OIDC_SECRET": "b",
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(
+            ("THREEFALL_OIDC_ALLOW", value)
+            for value in ("", ",", "example.org", "*@a.org", "@a.org @b.org", "anyone,@a.org")
+        ),
+        ("REQUESTS_CA_BUNDLE", "/no/such/file"),
+    ],
+)
+def test_a_closed_site_with_a_provider_refuses_what_would_be_unclear(name, value):
+    closed = PROVIDER | {"THREEFALL_SIGN_UP": "off", "THREEFALL_OIDC_ALLOW": "anyone"}
+    with pytest.raises(BadSetting, match=f"^{name}"):
+        read_all(**closed | {name: value})
+
+
+def test_the_list_of_those_whom_the_provider_may_bring_is_read_as_people_type_it():
+    typed = "@example.org, ada@example.com ,group:Year 7,"
+    rules = read_all(**PROVIDER, THREEFALL_OIDC_ALLOW=typed)["oidc_allow"]
+    assert rules == ["@example.org", "ada@example.com", "group:Year 7"]
+    assert read_all(**PROVIDER)["oidc_allow"] == ["anyone"]
 
 
 PIECES = [*"/?#@:[]%&=+ \t\\,.12aZü\udcff", "%2F", "%00", "%ff", "//", "::1", "host", "5432"]

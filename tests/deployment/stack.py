@@ -19,6 +19,8 @@ from tests.support.services import Postgres, free_port, wait_until
 from tests.support.sites import ROOT
 
 PORTS = {"postgres": 5432, "redis": 6379, "web1": 8000, "web2": 8000, "proxy": 80}
+PROXIED = dict.fromkeys(["HTTP_PROXY", "http_proxy"], "http://127.0.0.1:1")
+"""As Docker may be set up to give every container. Nothing listens there."""
 
 
 def check_out_as_on_windows(folder):
@@ -143,7 +145,7 @@ class Stack(ExitStack):
         assert name not in self.processes or self.processes[name].poll() is None, self.log(name)
         kind, *check = self.services[name]["healthcheck"]["test"]
         assert kind == "CMD"
-        command, variables = self._command(name, check), self._variables(name) | {"no_proxy": "*"}
+        command, variables = self._command(name, check), self._variables(name) | PROXIED
         return subprocess.run(command, env=variables, capture_output=True).returncode == 0
 
     def stop(self, *names):
@@ -158,7 +160,7 @@ class Stack(ExitStack):
 
     def follow(self, script, **variables):
         """Runs a block of the manual, with this class in the place of `docker compose`."""
-        for line in script.splitlines():
+        for line in script.replace(" &&\n", "\n").splitlines():
             inside = re.search(r"docker compose (?:exec|run --rm)(?: -T)? (\w+) ", line)
             if inside:
                 name = inside[1]

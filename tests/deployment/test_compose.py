@@ -6,7 +6,8 @@ from functools import partial
 
 import pytest
 
-from config.environment import VARIABLES
+from config.environment import COMPOSE_VARIABLES, VARIABLES
+from config.operations import dotenv
 from tests.config.operations.support import FIRST_RELEASE
 from tests.deployment.image import instructions, run
 from tests.deployment.installed import fetch_with_assets
@@ -14,10 +15,17 @@ from tests.deployment.manual import MANUAL, scripts
 from tests.deployment.stack import Stack, check_out_as_on_windows, compose_services
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.services import free_port
+from tests.support.sites import ROOT
 
 pytestmark = pytest.mark.once
 
 TOKEN = "only-for-this-rehearsal"
+SET_BY_THE_STACK = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "THREEFALL_DATA_DIR",
+    "THREEFALL_DATABASE_PASSWORD_FILE",
+)
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +50,32 @@ def test_only_the_proxy_publishes_ports(services):
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
 
 
-def test_behind_a_proxy_one_port_is_published_and_on_loopback(checkout):
-    behind = compose_services(checkout, THREEFALL_BEHIND_PROXY="on")
+@pytest.mark.parametrize("value", ["on", "true"])
+def test_behind_a_proxy_one_port_is_published_and_on_loopback(checkout, value):
+    behind = compose_services(checkout, THREEFALL_BEHIND_PROXY=value)
     assert behind["proxy"]["ports"] == ["127.0.0.1:8000:80/tcp"]
+
+
+def test_a_bad_value_for_being_behind_a_proxy_is_refused_by_name(checkout):
+    with pytest.raises(AssertionError, match="THREEFALL_BEHIND_PROXY_is_maybe"):
+        compose_services(checkout, THREEFALL_BEHIND_PROXY="maybe")
+
+
+def test_caddy_reaches_the_web_services_past_any_http_proxy(services):
+    upstreams = re.findall(r"(\w+):8000", (ROOT / "deploy" / "Caddyfile").read_text())
+    for name in ("NO_PROXY", "no_proxy"):
+        assert set(services["proxy"]["environment"][name].split(",")) > set(upstreams) > set()
+
+
+@pytest.mark.parametrize("name", [*VARIABLES, *COMPOSE_VARIABLES])
+def test_a_variable_in_the_env_file_is_passed_on_or_refused_by_name(checkout, name):
+    (checkout / ".env").write_text(f"{name}=on\n")
+    if name in SET_BY_THE_STACK:
+        with pytest.raises(SystemExit, match=f"{name} would be ignored"):
+            dotenv.main(checkout / ".env")
+    else:
+        dotenv.main(checkout / ".env")
+        assert f"${{{name}:-" in "".join(file.read_text() for file in checkout.glob("**/*.yml"))
 
 
 def test_the_manuals_override_for_ipv6_is_valid(checkout, tmp_path):
@@ -170,7 +201,7 @@ def test_the_first_releases_site_is_upgraded_behind_a_proxy_and_moved_to_a_new_d
 ):
     url = f"https://localhost:{free_port()}"
     variables = {"THREEFALL_URL": url, "THREEFALL_ACCESS_LOG": "on"}
-    with new_stack(THREEFALL_BEHIND_PROXY="on", **variables) as stack:
+    with new_stack(THREEFALL_BEHIND_PROXY="true", **variables) as stack:
         as_released = (
             "from config.operations.backups import archive; "
             f"archive.read(open('{FIRST_RELEASE}/site.backup', 'rb'))"

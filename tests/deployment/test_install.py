@@ -6,7 +6,7 @@ import pytest
 from games.starts.marbles.shipped import shipped_levels
 from tests.deployment.image import run
 from tests.deployment.installed import Installation, fetch_with_assets
-from tests.deployment.manual import scripts
+from tests.deployment.manual import MANUAL, scripts
 from tests.support.clients import PASSWORD
 from tests.support.sites import ROOT
 
@@ -87,3 +87,7 @@ def test_an_upgrade_keeps_rounds_and_sign_ins_and_its_backup_stays_good(image, t
     assert "Restored" in installation.sh(f"'{old}' restore --replace {data}")
     manifest = json.loads((tmp_path / "data/static/staticfiles.json").read_text())
     assert "next.txt" not in manifest["paths"]
+
+
+def test_the_manual_says_what_going_back_to_the_first_release_costs_guests():
+    assert "those who are guests lose their rounds" in " ".join(MANUAL.split())

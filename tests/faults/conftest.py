@@ -14,7 +14,7 @@ def cluster(program):
 
 @pytest.fixture(scope="package")
 def cluster_template(cluster, tmp_path_factory):
-    return Site(tmp_path_factory.mktemp("template"), DATABASE_URL=cluster.url)
+    return Site(tmp_path_factory.mktemp("template"), DATABASE_URL=cluster.url).as_a_template()
 
 
 @pytest.fixture

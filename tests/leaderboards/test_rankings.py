@@ -116,6 +116,16 @@ def test_a_week_begins_at_midnight_in_the_sites_zone(client, settings):
     assert names(client.get(BLOCKS, {"period": "week"})) == ["ann"]
 
 
+def test_a_week_that_was_dropped_by_a_clock_that_was_ahead_comes_back(client, monkeypatch):
+    blocks_result(listed("ann"), 10)
+    later = timezone.now() + timedelta(days=400)
+    with monkeypatch.context() as ahead:
+        ahead.setattr(timezone, "now", lambda: later)
+        assert names(client.get(BLOCKS, {"period": "week"})) == []
+
+    assert names(client.get(BLOCKS, {"period": "week"})) == ["ann"]
+
+
 def test_a_new_week_starts_empty_and_the_old_one_is_dropped(client, monkeypatch):
     blocks_result(ann := listed("ann"), 10)
     assert names(client.get(BLOCKS, {"period": "week"})) == ["ann"]

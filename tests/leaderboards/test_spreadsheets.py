@@ -7,6 +7,7 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import translation
 
 from accounts.data import streaming
 from accounts.data.spreadsheets import ROWS_PER_CHUNK, Spreadsheet
@@ -38,6 +39,19 @@ def allowed(*permissions):
     player = new_player(is_staff=True)
     player.user_permissions.set(Permission.objects.filter(codename__in=permissions))
     return player
+
+
+@pytest.mark.parametrize(
+    ("language", "separator"),
+    [("en", ","), ("ja", ","), ("de", ";"), ("es", ";"), ("fr", ";"), ("uk", ";")],
+)
+def test_columns_are_separated_as_excel_expects_in_the_readers_language(language, separator):
+    with translation.override(language):
+        sheet = Spreadsheet("names", ["name", "n"], [["a;b,c", 7]])
+
+    text = b"".join(sheet.streaming_content).decode("utf-8-sig")
+
+    assert text.splitlines() == [f"name{separator}n", f'"a;b,c"{separator}7']
 
 
 @pytest.mark.once

@@ -1,6 +1,7 @@
 """Playing against a real server without a browser."""
 
 import json
+import re
 import secrets
 
 import requests
@@ -11,6 +12,10 @@ PASSWORD = "three in a row, 48 times"
 
 def new_name():
     return f"player-{secrets.token_hex(4)}"
+
+
+def token_of(page):
+    return {"csrfmiddlewaretoken": re.search(r'csrfmiddlewaretoken" value="(\w+)', page.text)[1]}
 
 
 class Socket:
@@ -76,6 +81,10 @@ class Visitor:
         form = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"], **(data or {})}
         options = {"allow_redirects": False, "timeout": 30} | options
         return self.http.post(self.url + path, form, **options)
+
+    def token_on(self, path):
+        """As that page's forms send it. Unlike the bare cookie, it makes a repeat recognisable."""
+        return token_of(self.get(path))
 
     def _enter(self, path, form):
         response = self.post(path, form)

@@ -1,16 +1,20 @@
-"""A real OpenID Connect provider on loopback: oidc-provider-mock, in a thread."""
+"""OpenID Connect providers on loopback: a mock that can behave oddly, and a certified one."""
 
 import html
+import json
 import logging
 import re
 import secrets
+import subprocess
 import threading
 from itertools import takewhile
 
+import jwt
 import pytest
 import requests
 
-from tests.support.services import Service, free_port
+from tests.support.services import Service, free_port, is_listening, wait_until
+from tests.support.sites import ROOT
 
 
 class Provider(Service):
@@ -25,6 +29,11 @@ class Provider(Service):
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self.app, self.port = oidc_provider_mock.app(**options), free_port()
         self.url = f"http://localhost:{self.port}"
+        self.app.after_request(self._amend)
+        self.discovery = {}
+        """Replaces keys of its discovery document. None removes one."""
+        self.signed_in_ago = 0
+        """In seconds, for the claim `auth_time`. None leaves that out."""
         self.answering, self.asked = threading.Event(), []
         self.answering.set()
         self.settings = {"url": self.url, "client_id": "threefall", "secret": "ours", "name": ""}
@@ -52,6 +61,20 @@ class Provider(Service):
         start_response("200 OK", [])
         return (b" " for _ in takewhile(lambda _: not self.answering.wait(1), range(300)))
 
+    def _amend(self, response):
+        if not isinstance(answer := response.get_json(silent=True), dict):
+            return response
+        if "issuer" in answer:
+            answer = {key: value for key, value in (answer | self.discovery).items() if value}
+        if "id_token" in answer:  # Its signature is not checked, as it comes straight from here.
+            claims = jwt.decode(answer["id_token"], options={"verify_signature": False})
+            claims.pop("auth_time", None)
+            if self.signed_in_ago is not None:
+                claims["auth_time"] = claims["iat"] - self.signed_in_ago
+            answer["id_token"] = jwt.encode(claims, "a key that nobody looks at" * 2)
+        response.set_data(json.dumps(answer))
+        return response
+
     def person(self, **claims):
         """The subject of someone new."""
         subject = f"subject-{secrets.token_hex(4)}"
@@ -71,6 +94,36 @@ class Provider(Service):
         page.get_by_placeholder("sub").fill(subject)
         page.get_by_role("button", name="Authorize").click()
         page.wait_for_url(lambda url: not url.startswith(self.url))
+
+
+class CertifiedProvider(Service):
+    """npm's oidc-provider, with one client. Any name signs in there, with any password."""
+
+    SECRET = "a secret: with + and %2F in it"
+
+    def __init__(self, site_url, token_method):
+        self.port = free_port()
+        self.url = f"http://localhost:{self.port}"
+        self.client = {
+            "client_id": "threefall",
+            "client_secret": self.SECRET,
+            "redirect_uris": [f"{site_url}/accounts/oidc/callback/"],
+            "token_endpoint_auth_method": token_method,
+        }
+        self.variables = {
+            "THREEFALL_OIDC_URL": self.url,
+            "THREEFALL_OIDC_CLIENT_ID": "threefall",
+            "THREEFALL_OIDC_SECRET": self.SECRET,
+        }
+
+    def start(self):
+        script = ROOT / "tests" / "support" / "provider.mjs"
+        self.process = subprocess.Popen(["node", script, self.url, json.dumps(self.client)])
+        wait_until(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
 
 
 def target_of(leaving_page):

@@ -16,6 +16,7 @@ import psutil
 import psycopg
 
 PACKAGES = {"initdb": "postgresql"}
+NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 
 
 class Missing(Exception):
@@ -23,6 +24,10 @@ class Missing(Exception):
 
 
 def find_program(name):
+    if name == "oidc-provider":
+        if shutil.which("node") and (package := NODE_MODULES / name).exists():
+            return str(package)
+        raise Missing(f"needs {name}: install Node.js, and run `npm ci`")
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     folders = f"{os.environ.get('PATH', os.defpath)}{os.pathsep}/usr/sbin"
     if path := str(debian[-1]) if debian else shutil.which(name, path=folders):

@@ -100,11 +100,17 @@ class Site:
             for shared in ("static", "locale"):
                 (folder / shared).symlink_to(template.folder / shared)
         if not copies:
-            self.run("prepare")
+            self.run("prepare", *["--new-site"] * bool(template))  # Its static files show a past.
 
     def _ask_cluster(self, sql):
         with psycopg.connect(self.cluster, autocommit=True) as connection:
             connection.execute(sql)
+
+    def as_a_template(self):
+        """Its database forgets it, so that each copy can belong to a site with another key."""
+        forget = "from tests.support import chores; chores.postpone(); chores.forget_the_site()"
+        self.run("shell", "-c", forget)
+        return self
 
     def run(self, *arguments, check=True, input=None, **variables):
         """Run a `threefall` command on this site."""

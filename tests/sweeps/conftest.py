@@ -1,5 +1,4 @@
 import importlib
-import math
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -7,29 +6,22 @@ from django.urls import clear_url_caches
 
 import accounts.urls
 import config.urls
-from accounts.models import Device
-from accounts.sessions.devices import SIGNED_IN_KEY
-from accounts.sessions.store import SessionStore
 from accounts.signing_in.ways import Ways
 from games.starts.marbles import jobs
 from tests.leaderboards.support import BOTH_ON
 from tests.support.clients import Visitor
+from tests.support.launcher import with_settings
 from tests.support.rounds import new_player
 from tests.sweeps import world as worlds
+
+EVER_PROVEN = {"ACCOUNT_REAUTHENTICATION_TIMEOUT": 24 * 60 * 60}
+"""A sweep may take longer than a sign-in counts as recent."""
 
 
 def _load_urls():
     importlib.reload(accounts.urls)
     importlib.reload(config.urls)
     clear_url_caches()
-
-
-def _keep_proven():
-    """A sweep may take longer than a sign-in counts as recent."""
-    for key in Device.objects.values_list("pk", flat=True):
-        session = SessionStore(key)
-        session[SIGNED_IN_KEY] = math.inf
-        session.save()
 
 
 @pytest.fixture
@@ -47,6 +39,7 @@ def every_feature(settings, monkeypatch, provider):
 @pytest.fixture
 def full_site(new_site, mailbox, provider, every_feature, settings):
     site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON, **provider.variables)
+    site.launcher = with_settings(**EVER_PROVEN)
     server = site.serve()
     settings.SECRET_KEY = (site.folder / "secret-key").read_text().strip()  # For mailed links.
     yield site
@@ -78,7 +71,6 @@ def cookies_of(full_site, world):
             visitor.sign_in((player := getattr(world, who)).username)
             for code in Ways(player).recovery_codes[:1]:
                 visitor.post("/accounts/2fa/authenticate/", {"code": code})
-        _keep_proven()
         visitor.get("/")  # Its messages are read.
         return visitor.browser_cookies
 

@@ -1,6 +1,3 @@
-import sys
-from pathlib import Path
-
 import pytest
 from django.contrib.auth.models import Group
 
@@ -8,8 +5,9 @@ from accounts.models import Player
 from games.models import Level, Round
 from leaderboards.competitions.models import Competition
 from tests.leaderboards.support import BOTH_ON
+from tests.support.launcher import with_settings
 from tests.sweeps import world as worlds
-from tests.sweeps.conftest import cookies_of, every_feature  # noqa: F401
+from tests.sweeps.conftest import EVER_PROVEN, cookies_of, every_feature  # noqa: F401
 from tests.words import pseudo
 from tests.words.extraction import extract
 from tests.words.reader import Reader
@@ -31,8 +29,7 @@ def locale(program, tmp_path_factory):
 def full_site(new_site, mailbox, provider, every_feature, settings, locale):  # noqa: F811
     """The sweeps' site, in the pseudo-language."""
     site = new_site(DATABASE_URL="", EMAIL_URL=mailbox.url, **BOTH_ON, **provider.variables)
-    launcher = Path(__file__).with_name("launcher.py")
-    site.launcher = (sys.executable, launcher, pseudo.CODE, locale)
+    site.launcher = with_settings(**EVER_PROVEN, **pseudo.settings_for(pseudo.CODE, locale))
     server = site.serve()
     settings.SECRET_KEY = (site.folder / "secret-key").read_text().strip()
     yield site

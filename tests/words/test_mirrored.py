@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -54,8 +53,7 @@ def test_no_style_names_a_side_except_on_the_boards():
 
 def test_every_box_mirrors_and_no_board_does(new_site, locale, new_page):
     site = new_site(DATABASE_URL="")
-    launcher = Path(__file__).with_name("launcher.py")
-    site.launcher = (sys.executable, launcher, pseudo.MIRRORED, locale)
+    site.launcher = with_settings(**pseudo.settings_for(pseudo.MIRRORED, locale))
     visitor = Visitor(site.serve().url)
     rounds = [Round.objects.get(pk=visitor.start(game)) for game in BOARDS]
     page = new_page(base_url=site.url, reduced_motion="reduce", **PHONE)

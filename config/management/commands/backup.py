@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from config.operations import pairing
 from config.operations.backups import archive
 from config.operations.secret import replacing
 
@@ -21,6 +22,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         if file == "-" and sys.stdout.isatty():
             raise CommandError("A terminal would garble it. With docker compose, add -T.")
+        pairing.check()
         try:
             replaced = "" if file == "-" else _what_it_replaces(Path(file))
             with nullcontext(sys.stdout.buffer) if file == "-" else replacing(Path(file)) as stream:

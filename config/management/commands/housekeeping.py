@@ -2,13 +2,13 @@ from typing import Any, cast
 
 from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.utils import timezone
 
 from accounts.data.deletion import remove_expired_sessions, remove_lost_guests, take_turns
+from config.database import sqlite
 from config.database.cache import DatabaseCache
 from config.database.reindex import tighten_primary_key
-from config.models import Receipt
-from config.web.repeats import KEPT_FOR
+from config.operations import clock
+from config.web import repeats
 from games.management import progress
 from games.models import Move
 from games.rounds import packing, usage
@@ -28,13 +28,26 @@ class Command(BaseCommand):
             metavar="N",
             help="pack the rounds that have been idle for so many days (default: %(default)s)",
         )
+        parser.add_argument(
+            "--trust-clock",
+            action="store_true",
+            help="the clock is right, though it has jumped or the site has been off",
+        )
 
-    def handle(self, *args: Any, idle_days: int, **options: Any) -> None:
+    def handle(self, *args: Any, idle_days: int, trust_clock: bool, **options: Any) -> None:
         if not 0 <= idle_days <= MOST_IDLE_DAYS:
             raise CommandError(f"--idle-days must be from 0 to {MOST_IDLE_DAYS}.")
-        self.stdout.write(f"Expired sessions removed: {remove_expired_sessions()}")
+        if trust_clock:
+            clock.trust()
+        if ends := clock.doubt_ends(clock.read()):
+            self.stdout.write(
+                "The clock has jumped, or the site has been off. Sessions that expired meanwhile "
+                f"stay until {ends:%Y-%m-%d %H:%M} UTC. If the clock is right, add --trust-clock."
+            )
+        removed = remove_expired_sessions(clock.surely_past())
+        self.stdout.write(f"Expired sessions removed: {removed}")
         self.stdout.write(f"Guests removed: {remove_lost_guests()}")
-        Receipt.objects.filter(sent_at__lt=timezone.now() - KEPT_FOR).delete()
+        repeats.lapsed().delete()
         usage.forget_the_lapsed()
         cast(DatabaseCache, cache).forget_the_expired()
         self._pack(idle_days)
@@ -51,3 +64,4 @@ class Command(BaseCommand):
         for round_id, cause in outcome.left_alone.items():
             self.stdout.write(f"Round {round_id} was left alone: {cause}")
         tighten_primary_key(Move)
+        take_turns(sqlite.give_back_free_pages())

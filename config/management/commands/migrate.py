@@ -6,11 +6,15 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from config.database import sqlite
+from config.operations import pairing
 from config.operations.backups import folder, ids
 
 
 class Command(migrate.Command):
     help = "Back the database up if it is behind this version, and migrate it."
+    stealth_options = ("paired",)
+    """The caller has checked that the database is this site's."""
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -18,11 +22,19 @@ class Command(migrate.Command):
             "--no-backup", action="store_false", dest="back_up", help="Do not back up first."
         )
 
-    def handle(self, *args: Any, back_up: bool, **options: Any) -> None:
+    def handle(self, *args: Any, back_up: bool, paired: bool = False, **options: Any) -> None:
+        if not paired:
+            pairing.check()
+        if options["plan"] or options["check_unapplied"]:
+            super().handle(*args, **options)
+        else:
+            self._migrate(back_up, *args, **options)
+            sqlite.let_the_file_shrink()
+
+    def _migrate(self, back_up: bool, *args: Any, **options: Any) -> None:
         executor = MigrationExecutor(connection)
         applied = len(executor.loader.applied_migrations)
-        is_behind = applied and executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if not is_behind or options["plan"] or options["check_unapplied"]:
+        if not (applied and executor.migration_plan(executor.loader.graph.leaf_nodes())):
             super().handle(*args, **options)
             return
         if back_up and settings.BACKUPS:

@@ -1,16 +1,19 @@
 from argparse import ArgumentParser
-from typing import Any
+from collections.abc import Callable
+from typing import IO, Any, TypeVar
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
 
 from accounts.models import Player
-from config.operations import in_use
+from config.database import schema
+from config.operations import in_use, pairing, site_record
 from config.operations.backups import archive
 from config.operations.preparation import exclusively, prepare
 from config.operations.secret import replacing
 from games.management.files import opened
+
+T = TypeVar("T")
 
 
 class Command(BaseCommand):
@@ -22,29 +25,46 @@ class Command(BaseCommand):
         parser.add_argument(
             "--replace", action="store_true", help="Go ahead even if the site has players."
         )
+        parser.add_argument(
+            "--key-only", action="store_true", help="Take only the secret key, if that was lost."
+        )
 
-    def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
+    def handle(self, *args: Any, file: str, replace: bool, key_only: bool, **options: Any) -> None:
+        if key_only:
+            _restore_the_key(file)
+            self.stdout.write("Restored the secret key.")
+            return
         with in_use.by_a_restore(), exclusively():
-            if not replace and _has_players():
+            if not replace and schema.has_rows(Player):
                 raise CommandError("This site has players. --replace discards them.")
-            key, rows = _read(file)
-            with replacing(settings.SECRET_KEY_FILE) as key_file:
-                key_file.write(key.encode())
-            settings.SECRET_KEY = key
-            call_command("migrate", verbosity=0, back_up=False)
+            if replaced := site_record.in_database():
+                in_use.call_the_roll()
+            heading, rows = _read(file, archive.read)
+            _keep_the_key(heading.secret_key)
+            call_command("migrate", verbosity=0, back_up=False, paired=True)
+            pairing.record_a_restore(heading.site, replaced)
             prepare()
         self.stdout.write(f"Restored {rows:,} rows.")
 
 
-def _has_players() -> bool:
-    made = Player._meta.db_table in connection.introspection.table_names()
-    return made and Player.objects.exists()
+def _restore_the_key(file: str) -> None:
+    pairing.check(pairing.Consent(accept_new_key=True))
+    key, row = _read(file, archive.read_heading).secret_key, site_record.in_database()
+    if row and row.key != site_record.fingerprint(key):
+        raise CommandError(f"{file}: Its secret key is not this database's. Nothing was changed.")
+    _keep_the_key(key)
 
 
-def _read(file: str) -> tuple[str, int]:
+def _keep_the_key(key: str) -> None:
+    with replacing(settings.SECRET_KEY_FILE) as key_file:
+        key_file.write(key.encode())
+    settings.SECRET_KEY = key
+
+
+def _read(file: str, read: Callable[[IO[bytes]], T]) -> T:
     try:
         with opened(file) as stream:
-            return archive.read(stream)
+            return read(stream)
     except OSError as error:
         cause = f"{error.strerror}."
     except archive.BadArchive as error:

@@ -6,7 +6,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
-from config.operations import in_use
+from config.operations import in_use, pairing
+from config.operations.preparation import refuse_missing_rules
 
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -29,9 +30,13 @@ class Command(BaseCommand):
             self._serve(*_try_address(host.strip("[]"), port), prepared)
 
     def _serve(self, host: str, port: int, prepared: bool) -> None:
-        if not prepared:
+        if prepared:
+            pairing.check()
+            refuse_missing_rules()
+        else:
             call_command("prepare")
-            connection.close()
+        site = pairing.record()
+        connection.close()
         # Imported late: the application reads the static files that were collected just now.
         from config.asgi import application
         from config.operations.chores import scheduler
@@ -41,7 +46,7 @@ class Command(BaseCommand):
             self.stdout.write(_announcement(host, port))
             self.stdout.flush()
 
-        with scheduler.running():
+        with scheduler.running(site):
             if not serve(application, host, port, announce):
                 raise CommandError(f"Cannot listen on {host} port {port}.")
 

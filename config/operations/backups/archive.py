@@ -3,8 +3,8 @@
 It is gzipped JSON lines: a heading, then batches of rows. Django's dumpdata takes no snapshot and
 rounds times to the millisecond, and its loaddata saves row by row, into today's schema only.
 
-Release 1.0 ignores the keys of a heading that it does not know. So the format keeps its name, and
-whoever goes back to that release can restore the backup that was made before migrating.
+Earlier releases ignore the keys of a heading that they do not know. So the format keeps its name,
+and whoever goes back to one can restore the backup that was made before migrating.
 """
 
 import gzip
@@ -22,9 +22,10 @@ from django.db import DataError, IntegrityError, connection, connections, transa
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from config.database.schema import applied_migrations, is_newer
+from config.operations import site_record
 from config.operations.backups import ids, rows, uncounted
 from config.operations.backups.rows import Tables
-from config.operations.preparation import applied_migrations, is_newer
 from config.web.logs import first_line
 
 FORMAT = "threefall-backup-1"
@@ -43,12 +44,17 @@ class BadArchive(Exception):
 class Heading(NamedTuple):
     secret_key: str
     migrations: Migrations
+    site: str
+    generation: int
+    """This and `site` are those of `config.models.SiteRecord`."""
+    serial: int = 0
+    """Its place among the automatic backups. A wrong clock would confuse an order by date."""
     rows: dict[str, int] | None = None
     """How many each table has. Release 1.0 wrote neither this nor the next."""
     last_ids: dict[str, int] | None = None
 
 
-def write(put: Callable[[bytes], object]) -> int:
+def write(put: Callable[[bytes], object], serial: int = 0) -> int:
     """Hands the file over piece by piece. Returns the number of rows. People can play meanwhile."""
     # Not GzipFile, which would round a failed backup off as valid gzip.
     packer = zlib.compressobj(3, wbits=16 + zlib.MAX_WBITS)
@@ -62,7 +68,8 @@ def write(put: Callable[[bytes], object]) -> int:
         tables = {name: model for name, model in _tables(applied).items() if name not in LEFT_OUT}
         counts = {name: model._base_manager.count() for name, model in tables.items()}
         last_ids = {name: last for name, last in ids.last_used().items() if name in tables}
-        put_line(format=FORMAT, **Heading(settings.SECRET_KEY, applied, counts, last_ids)._asdict())
+        heading = Heading(settings.SECRET_KEY, applied, *origin(), serial, counts, last_ids)
+        put_line(format=FORMAT, **heading._asdict())
         for name, model in tables.items():
             for batch in rows.batches(model):
                 put_line(table=name, fields=list(rows.fields_of(model)), rows=batch)
@@ -70,15 +77,27 @@ def write(put: Callable[[bytes], object]) -> int:
     return sum(counts.values())
 
 
-def read(stream: IO[bytes]) -> tuple[str, int]:
-    """Replaces the database, wholly or not at all. Returns the secret key and the number of rows.
+def origin() -> tuple[str, int]:
+    """The site and the generation of a backup that is made now."""
+    record = site_record.in_database() or site_record.in_folder()
+    if record:
+        return record.site, record.generation
+    return site_record.fingerprint(settings.SECRET_KEY), 0
+
+
+def read_heading(stream: IO[bytes]) -> Heading:
+    with gzip.open(stream) as file:
+        return _heading(file)
+
+
+def read(stream: IO[bytes]) -> tuple[Heading, int]:
+    """Replaces the database, wholly or not at all. Returns the heading and the number of rows.
 
     The tables are made as they were at the backup, so an older one can be migrated afterwards.
     """
     # SQLite cannot alter tables in a transaction that began with its foreign key checks on.
     with gzip.open(stream) as file, connection.constraint_checks_disabled(), transaction.atomic():
-        with _blaming_the_file():
-            heading = _heading(file.readline(LONGEST_HEADING))
+        heading = _heading(file)
         tables = _tables(heading.migrations)
         replaced_ids = ids.last_used()
         _remake_tables(heading.migrations, tables)
@@ -87,7 +106,7 @@ def read(stream: IO[bytes]) -> tuple[str, int]:
             connection.check_constraints()
             last_ids = uncounted.last_ids(tables) if heading.last_ids is None else heading.last_ids
             ids.continue_after(replaced_ids, last_ids)
-    return heading.secret_key, count
+    return heading, count
 
 
 @contextmanager
@@ -118,15 +137,17 @@ def _blaming_the_file() -> Iterator[None]:
         raise BadArchive(f"It is damaged or cut short, and a row was refused: {cause}.") from error
 
 
-def _heading(line: bytes) -> Heading:
-    match orjson.loads(line):
+@_blaming_the_file()
+def _heading(file: gzip.GzipFile) -> Heading:
+    match orjson.loads(file.readline(LONGEST_HEADING)):
         case {"format": name, "secret_key": str(key), "migrations": [_, *_] as steps, **rest} if (
             name == FORMAT and len(key.strip()) >= SHORTEST_KEY
         ):
             migrations = [(str(app), str(step)) for app, step in steps]
-            if not rest:
-                return Heading(key, migrations)
-            return Heading(key, migrations, _numbers(rest["rows"]), _numbers(rest["last_ids"]))
+            site = str(rest.get("site", site_record.fingerprint(key)))[:32]
+            order = _numbers({name: rest.get(name, 0) for name in ("generation", "serial")})
+            counts = [_numbers(rest[name]) for name in ("rows", "last_ids") if rest]
+            return Heading(key, migrations, site, order["generation"], order["serial"], *counts)
     raise BadArchive("That is not a Threefall backup.")
 
 

@@ -1,6 +1,7 @@
 """The backups that the server makes by itself, in the folder `backups` of the data folder.
 
-One rule says how long any of them stays: until THREEFALL_BACKUPS daily ones are newer than it.
+A backup stays until THREEFALL_BACKUPS later days have a daily one. But the last backup of a site
+that was replaced, or that has since lost most of its data, stays until the host deletes it.
 """
 
 import os
@@ -8,7 +9,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -18,13 +19,17 @@ from django.utils import timezone
 
 from config.operations.backups import archive
 from config.operations.secret import DRAFT_PREFIX, replacing
+from config.operations.site_record import fingerprint
 
 DAILY = "daily"
 RESERVE = 512 * 1024**2
 """The room that a backup leaves for play, in bytes. On a small disk, a tenth of it."""
 STRIDE = 1024**2
 """So many bytes are written between two looks at the disk."""
+SMALL_LOSS = 10
+"""So many players and rounds can go from a tiny site without that counting as most of it."""
 
+_MEASURED = ("accounts_player", "games_round")
 _STAMP = "%Y-%m-%d-%H%M%S"
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6})-(daily|before-migration-\d+)\.backup")
 
@@ -34,8 +39,17 @@ class BackupFailed(Exception):
 
 
 class Backup(NamedTuple):
+    """They sort from the oldest to the newest."""
+
+    serial: int
     made_at: datetime
     kind: str
+    site: str = ""
+    generation: int = 0
+    key: str = ""
+    """The fingerprint of its secret key."""
+    size: int = 0
+    """Its players and rounds. Packing changes the number of moves, so they do not count."""
 
     @property
     def path(self) -> Path:
@@ -50,18 +64,40 @@ def kept() -> list[Backup]:
     """The newest first. A file of any other name is the operator's, and is never touched."""
     names = (_NAME.fullmatch(path.name) for path in folder().glob("*.backup"))
     found = (
-        Backup(datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC), name[2])
+        Backup(0, datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC), name[2])
         for name in names
         if name
     )
-    return sorted(found, reverse=True)
+    return sorted(map(_described, found), reverse=True)
+
+
+def _described(backup: Backup) -> Backup:
+    """With what its heading says, if it has one."""
+    try:
+        with backup.path.open("rb") as file:
+            heading = archive.read_heading(file)
+    except (FileNotFoundError, archive.BadArchive):
+        return backup
+    return backup._replace(
+        serial=heading.serial,
+        site=heading.site,
+        generation=heading.generation,
+        key=fingerprint(heading.secret_key),
+        size=sum((heading.rows or {}).get(table, 0) for table in _MEASURED),
+    )
+
+
+def irreplaceable() -> list[Backup]:
+    """Those that are past their time, and stay because no later one could stand in for them."""
+    return [backup for backup, is_needed in _past_their_time() if is_needed]
 
 
 def make_daily(since: datetime) -> None:
-    """Unless the day has one: trying out restores must not push the older backups out."""
+    """Unless this database has had one since then. A restore makes it another database."""
     with _tending_the_folder():
-        now = timezone.now()
-        if not any(old.kind == DAILY and since <= old.made_at <= now for old in kept()):
+        now, origin = timezone.now(), archive.origin()
+        own = (old for old in kept() if old.kind == DAILY and (old.site, old.generation) == origin)
+        if not any(since <= old.made_at <= now for old in own):
             _make(DAILY)
 
 
@@ -70,7 +106,8 @@ def make_before_migration(number: int) -> None:
     with _tending_the_folder():
         new = _make(f"before-migration-{number}")
         for old in kept():
-            if old.kind == new.kind and old != new:
+            is_a_twin = (old.kind, old.site, old.size) == (new.kind, new.site, new.size)
+            if is_a_twin and old != new:
                 old.path.unlink()
 
 
@@ -92,16 +129,27 @@ def _tending_the_folder() -> Iterator[None]:
 
 
 def _prune() -> None:
-    newer_dailies = 0
-    # What is dated ahead, by a clock that was wrong, must not push each new backup out.
-    for backup in (backup for backup in kept() if backup.made_at <= timezone.now()):
-        if newer_dailies >= settings.BACKUPS:
+    for backup, is_needed in _past_their_time():
+        if not is_needed:
             backup.path.unlink()
-        newer_dailies += backup.kind == DAILY
+
+
+def _past_their_time() -> Iterator[tuple[Backup, bool]]:
+    """Each with whether it is irreplaceable. Days count, so trying out restores pushes none out."""
+    later_days, fullest_later = set[date](), dict[str, int]()
+    for backup in kept():
+        later = fullest_later.get(backup.site)
+        day = timezone.localdate(backup.made_at)
+        if len(later_days - {day}) >= settings.BACKUPS:
+            yield backup, backup.size > (0 if later is None else 2 * later + SMALL_LOSS)
+        fullest_later[backup.site] = max(later or 0, backup.size)
+        if backup.kind == DAILY:
+            later_days.add(day)
 
 
 def _make(kind: str) -> Backup:
-    backup, checked = Backup(timezone.now().replace(microsecond=0), kind), -STRIDE
+    serial, checked = 1 + max((old.serial for old in kept()), default=0), -STRIDE
+    backup = Backup(serial, timezone.now().replace(microsecond=0), kind)
 
     def put(piece: bytes) -> None:
         nonlocal checked
@@ -111,8 +159,8 @@ def _make(kind: str) -> Backup:
         file.write(piece)
 
     with replacing(backup.path) as file:
-        archive.write(put)
-    return backup
+        archive.write(put, serial)
+    return _described(backup)
 
 
 def _settle(file: IO[bytes], coming: int) -> None:

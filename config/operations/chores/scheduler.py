@@ -1,6 +1,7 @@
 """The server's thread that starts what is due. Nothing waits for it when the server stops."""
 
 import logging
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,9 +11,12 @@ import prometheus_client
 from django.db import connection
 from django.utils import timezone
 
+from config.models import SiteRecord
+from config.operations import clock, in_use
 from config.operations.chores import schedule
 from config.operations.chores.run import Run
 from config.operations.chores.status import Status
+from config.web import repeats
 from config.web.logs import is_outage
 from leaderboards.competitions.models import GRACE, Competition
 from leaderboards.competitions.standings import standings
@@ -24,8 +28,8 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def running() -> Iterator[None]:
-    scheduler = _Scheduler()
+def running(site: SiteRecord) -> Iterator[None]:
+    scheduler = _Scheduler(site)
     prometheus_client.REGISTRY.register(scheduler.status)
     scheduler.start()
     try:
@@ -35,9 +39,10 @@ def running() -> Iterator[None]:
 
 
 class _Scheduler(threading.Thread):
-    def __init__(self) -> None:
+    def __init__(self, site: SiteRecord) -> None:
         super().__init__(name="scheduler", daemon=True)
         self.status, self.stopped = Status(), threading.Event()
+        self._site = site
         self._run: Run | None = None
 
     def run(self) -> None:
@@ -49,7 +54,12 @@ class _Scheduler(threading.Thread):
         while not self.stopped.wait(pause):
             pause = TICK_SECONDS
             try:
-                self._tend_chores()
+                if not in_use.answer_the_roll(self._site):
+                    logger.error("The database or its secret key was replaced. Start again.")
+                    signal.raise_signal(signal.SIGTERM)
+                    return
+                repeats.renew_claims()
+                self._tend_chores(after_a_jump=bool(clock.read().jumped_to))
                 _freeze_standings()
             except Exception as error:
                 if not is_outage(error):  # Pages, moves and /healthz report that.
@@ -58,12 +68,12 @@ class _Scheduler(threading.Thread):
                 with suppress(django.db.Error):
                     connection.close()
 
-    def _tend_chores(self) -> None:
+    def _tend_chores(self, after_a_jump: bool) -> None:
         if self._run and not self._run.goes_on():
             self._run = None
         chores = schedule.chores()
         self.status.note(chores)
-        for chore in chores:
+        for chore in reversed(chores) if after_a_jump else chores:  # The backup is then first.
             if not self._run and schedule.is_due(chore) and schedule.hold(chore):
                 self._run = Run(chore)
 

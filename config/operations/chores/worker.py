@@ -11,7 +11,7 @@ import time
 
 import django
 import django.db
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from config.web.logs import first_line
 
@@ -26,15 +26,17 @@ def main(name: str) -> None:
     if name == "backup" and sys.platform != "win32":
         os.nice(10)
     django.setup()
+    from config.operations import pairing
     from config.operations.backups import folder
     from config.operations.chores import schedule
 
     try:
+        pairing.check()
         if name == schedule.BACKUP:
             folder.make_daily(since=schedule.start_of_day())
         else:
             call_command(name)
-    except folder.BackupFailed as error:
+    except (folder.BackupFailed, CommandError) as error:
         sys.exit(str(error))
     except django.db.Error as error:
         sys.exit(f"The database failed: {first_line(error)}")

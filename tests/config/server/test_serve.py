@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -48,6 +49,9 @@ def test_first_starts_at_once_make_one_private_site_and_the_next_collects_nothin
     site.run("migrate", "games", "zero")
     # On PostgreSQL they are as if on different machines, where only the database can stop them.
     folders = [tmp_path / ("second" if n and site.cluster else "first") for n in range(2)]
+    for folder in folders:
+        folder.mkdir(0o700, exist_ok=True)
+        shutil.copy(site.folder / "secret-key", folder)
     environments = [site.environment | {"THREEFALL_DATA_DIR": str(folder)} for folder in folders]
     processes = [start("prepare", env=environment) for environment in environments]
     assert [process.communicate() for process in processes] == [("", "")] * 2

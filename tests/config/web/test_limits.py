@@ -11,10 +11,11 @@ from django.http import HttpResponse
 from django.test import Client
 
 from accounts.models import Player
+from accounts.waiting import step_aside
 from config.web import middleware
 from games.models import Round
 from games.rounds import limits, usage
-from games.workers import step_aside
+from games.rounds.entry import now_ms
 from tests.support.clients import Visitor
 from tests.support.sites import ROOT
 
@@ -43,6 +44,17 @@ def test_past_the_limit_an_address_gets_no_more_rounds(db, client, settings, mon
     assert Round.objects.count() == 2
     settings.RATE_LIMITS = False
     assert start(client).status_code == 302
+
+
+def test_a_window_that_began_while_the_clock_was_ahead_lasts_no_longer_than_its_length(
+    db, monkeypatch
+):
+    monkeypatch.setattr(usage, "NEW_GUESTS", usage.NEW_GUESTS._replace(most=1))
+    with monkeypatch.context() as ahead:
+        ahead.setattr(usage, "now_ms", lambda: now_ms() + 30 * usage.DAY_MS)
+        start(Client())
+
+    assert "Try again in 10 minutes." in start(Client()).text
 
 
 def test_a_class_behind_one_address_starts_together(new_site):

@@ -1,7 +1,7 @@
 """A form that arrives twice. tests/sweeps/test_forms.py tries every form, in a browser."""
 
-import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from urllib.parse import urlencode, urlsplit
 
@@ -11,14 +11,12 @@ from django.utils import timezone
 
 from accounts.models import Player
 from config.models import Receipt
-from config.web.repeats import KEPT_FOR
+from config.web.middleware import WRITES_AT_ONCE
+from config.web.repeats import KEPT_FOR, LEASE
 from games.models import Round
-from tests.support.clients import PASSWORD, Visitor, new_name
+from tests.support.clients import PASSWORD, Visitor, new_name, token_of
 from tests.support.services import wait_until
-
-
-def token_of(page):
-    return {"csrfmiddlewaretoken": re.search(r'csrfmiddlewaretoken" value="(\w+)', page.text)[1]}
+from tests.support.solvers import stalled_solver
 
 
 @pytest.fixture
@@ -79,3 +77,43 @@ def test_a_guest_whose_sign_up_is_cut_off_gets_the_account_and_the_rounds_on_try
 
     assert f"Signed in as {name}" in page.text
     assert guest.get(f"/rounds/{round_id}/").status_code == 200
+
+
+def new_board_form(visitor):
+    return visitor.token_on("/boards/marbles/") | {"game": "marbles", "fresh": 1}
+
+
+def test_waiting_repeats_hold_up_nobody_and_get_their_rounds_however_long_it_takes(new_site):
+    server = new_site().serve()
+    players = [Visitor(server.url) for _ in range(WRITES_AT_ONCE)]
+    clicks = [(player, new_board_form(player)) for player in players] * 2
+    with ThreadPoolExecutor(len(clicks)) as threads:
+        with stalled_solver(server):
+            answers = [threads.submit(each.post, "/rounds/", form) for each, form in clicks]
+            waiting = Receipt.objects.filter(answer__isnull=True)
+            wait_until(lambda: waiting.count() == len(players))
+            wait_until(waiting.filter(sent_at__gt=timezone.now() + LEASE).exists)
+
+            assert Visitor(server.url).start()
+            assert not any(answer.done() for answer in answers)
+
+        rounds = [answer.result().headers["Location"] for answer in answers]
+
+    assert rounds[: len(players)] == rounds[len(players) :]
+    assert Round.objects.count() == len(players) + 2
+
+
+@pytest.mark.parametrize("cut", ["stop", "terminate"])
+def test_a_form_that_is_cut_off_with_its_server_is_carried_out_when_sent_again(new_site, cut):
+    server = new_site().serve()
+    form = new_board_form(player := Visitor(server.url))
+    with ThreadPoolExecutor() as threads, stalled_solver(server):
+        threads.submit(player.post, "/rounds/", form)
+        wait_until(Receipt.objects.exists)
+        getattr(server, cut)()
+    server.start()
+
+    page = player.post("/rounds/", form, allow_redirects=True)
+
+    assert (page.status_code, "/rounds/" in page.url) == (200, True)
+    assert Round.objects.count() == 2

@@ -1,0 +1,33 @@
+"""Who gets a new account by single sign-on: those whom THREEFALL_OIDC_ALLOW names."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.conf import settings
+
+GROUP = "group:"
+
+
+def admits(*claim_sets: Mapping[str, Any]) -> bool:
+    """The ID token and the user info are read apart, so neither verifies the other's address."""
+    rules = {rule if rule.startswith(GROUP) else _folded(rule) for rule in settings.OIDC_ALLOW}
+    return "anyone" in rules or any(rules & _rules_met_by(claims) for claims in claim_sets)
+
+
+def needs_groups() -> bool:
+    return any(rule.startswith(GROUP) for rule in settings.OIDC_ALLOW)
+
+
+def _rules_met_by(claims: Mapping[str, Any]) -> set[str]:
+    groups, address = claims.get("groups"), claims.get("email")
+    listed = groups if isinstance(groups, list) else [groups]
+    met = {GROUP + group for group in listed if isinstance(group, str)}
+    is_verified = str(claims.get("email_verified")).lower() == "true"  # Some providers send text.
+    if is_verified and isinstance(address, str) and "@" in address and ":" not in address:
+        met |= {_folded(address), _folded(address[address.rindex("@") :])}
+    return met
+
+
+def _folded(address: str) -> str:
+    """ASCII alone, as Unicode's lower case turns other letters into a domain's own."""
+    return address.encode(errors="replace").lower().decode()
