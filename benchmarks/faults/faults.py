@@ -5,6 +5,7 @@ import resource
 import subprocess
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -15,11 +16,13 @@ from benchmarks.faults.long_round import lengthen
 from benchmarks.faults.scene import Backup, Scene
 from benchmarks.players import new_round
 from benchmarks.stage import disconnect
+from config.models import Receipt
 from games.marbles.game import GAME as MARBLES
-from games.models import PackedMoves
+from games.models import PackedMoves, Round
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 from tests.support.services import Service, wait_until
+from tests.support.solvers import stalled_solver
 
 STALL_SECONDS = 10
 DELETED_MOVES = 50_000
@@ -37,6 +40,7 @@ def faults_for(scene: Scene) -> dict[str, Fault]:
         "account deleted": lambda s: asyncio.to_thread(_delete_an_account, s),
         "backup": _back_up,
         "packing": _pack,
+        "form cut": lambda s: asyncio.to_thread(_cut_a_form, s),
     }
     if scene.postgres:
         faults |= {
@@ -106,6 +110,31 @@ def _delete_an_account(scene: Scene) -> None:
         answer = owner.post("/accounts/delete/", {"password": PASSWORD})
     if answer.status_code != 302:
         raise RuntimeError(f"The deletion was answered with {answer.status_code}")
+
+
+def _cut_a_form(scene: Scene) -> None:
+    """Its server or database stops while it waits for a new board. It is then sent again."""
+    server = scene.chance.choice(scene.site.servers)
+    visitor = Visitor(server.url)
+    earlier = visitor.start()
+    form = visitor.token_on("/boards/marbles/") | {"game": "marbles", "fresh": 1}
+    cuts = [(server, server.stop), (server, server.terminate)]
+    if scene.postgres:
+        cuts.append((scene.postgres, scene.postgres.stop))
+    service, cut = scene.chance.choice(cuts)
+    with ThreadPoolExecutor() as threads, stalled_solver(server):
+        threads.submit(visitor.post, "/rounds/", form)
+        wait_until(Receipt.objects.filter(sender=visitor.http.cookies["csrftoken"]).exists)
+        disconnect()
+        cut()
+    service.start()
+
+    started = time.monotonic()
+    wait_until(lambda: visitor.post("/rounds/", form).status_code == 302, 60, 0.5)
+    scene.form_seconds.append(time.monotonic() - started)
+    rounds = Round.objects.filter(player__rounds=earlier).exclude(pk=earlier)
+    scene.forms_not_once += rounds.count() != 1
+    disconnect()
 
 
 async def _back_up(scene: Scene) -> None:

@@ -61,10 +61,12 @@ def report(scene: Scene, plan: list[str], waits: dict[str, float]) -> Json:
         except Disagreement:
             harm["unreplayable"] += 1
     harm["missing from a backup"] = sum(_missing(scene, backup) for backup in scene.backups)
+    harm["forms lost or doubled"] = scene.forms_not_once
     return {
         "faults": Counter(plan),
         "longest wait for a move, s": {fault: _seconds(s) for fault, s in waits.items()},
         "longest exit, s": _seconds(max(scene.exit_seconds, default=0)),
+        "longest wait for a cut form, s": _seconds(max(scene.form_seconds, default=0)),
         "moves": sum(len(client.acknowledged) for client in clients),
         "moves packed": sum(stretch.length for stretch in PackedMoves.objects.defer("data")),
         "clients saw": sum((client.seen for client in clients), Counter[str]()),

@@ -35,6 +35,8 @@ class Scene:
         self.clients: list[Client] = []
         self.backups: list[Backup] = []
         self.exit_seconds: list[float] = []
+        self.form_seconds: list[float] = []
+        self.forms_not_once = 0
 
     async def all_play_on(self, moves: int) -> None:
         goals = [(client, len(client.acknowledged) + moves) for client in self.clients]

@@ -24,7 +24,8 @@ def test_no_move_comes_to_harm_on_two_processes(program):
 
     report = run_harness("--times", "1")
 
-    assert len(report["faults"]) == 13
+    assert len(report["faults"]) == 14
+    assert report["faults"]["form cut"]
     assert report["moves packed"]
     assert report["clients saw"]["closed with 4503"]
     assert report["moves"] >= 1000
