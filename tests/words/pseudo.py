@@ -78,3 +78,8 @@ def build(folder):
         command = ["msgfmt", "-o", compiled / f"{template.stem}.mo", "-"]
         subprocess.run(command, input=catalogue.encode(), check=True)
     (folder / MIRRORED).symlink_to(folder / CODE)
+
+
+def settings_for(code, folder):
+    """Of a site that speaks this language alone."""
+    return {"LANGUAGE_CODE": code, "LANGUAGES": [(code, code)], "LOCALE_PATHS": [folder]}

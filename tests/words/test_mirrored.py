@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from games.models import Round
 from tests.browser.support import BOARDS, PHONE
 from tests.support.clients import Visitor
+from tests.support.launcher import with_settings
 from tests.sweeps import pages
 from tests.words import pseudo
 from tests.words.extraction import ROOT, sources

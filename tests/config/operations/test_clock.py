@@ -1,6 +1,7 @@
 """A clock that is far ahead or far behind, and then put right, destroys nothing."""
 
 import subprocess
+import time
 from datetime import UTC, datetime, timedelta
 from io import StringIO
 
@@ -112,6 +113,15 @@ def test_limits_on_signing_in_do_not_outlast_a_clock_that_was_ahead(set_clock):
     set_clock(0)
 
     assert cache.get("failures") is None
+
+
+def test_a_sign_in_while_the_clock_was_ahead_is_no_proof_afterwards(client, owner, monkeypatch):
+    later = time.time() + 400 * 24 * 60 * 60
+    with monkeypatch.context() as ahead:
+        ahead.setattr(time, "time", lambda: later)
+        client.force_login(owner)
+
+    assert client.get("/accounts/name/").url.startswith("/accounts/reauthenticate/")
 
 
 def test_the_admin_is_told_of_a_long_jump_but_not_of_a_night(client, staff, set_clock):
