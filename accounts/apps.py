@@ -12,8 +12,8 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.admin_site import PEOPLE
-        from accounts.lookups import IContains
         from accounts.visitors import welcome
+        from plumbing.lookups import IContains
 
         CharField.register_lookup(IContains)
         user_logged_in.connect(welcome)

@@ -7,10 +7,10 @@ from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
 from benchmarks import figures
 from benchmarks.stage import Stage
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
+from games.engine.rules import Json
 from games.marbles.game import GAME as MARBLES
-from games.rules.engine import Json
 from tests.browser.wire import Wire
 from tests.support.chromium import launch
 from tests.support.clients import Visitor

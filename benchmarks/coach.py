@@ -5,10 +5,10 @@ from statistics import mean, median
 
 from benchmarks import figures
 from benchmarks.stage import Stage
-from games.rules.blocks import blocks
-from games.rules.engine import Json
-from games.solver.advice import Question
-from games.solver.blocks.coach import advise
+from games.blocks.rules import blocks
+from games.blocks.solver.coach import advise
+from games.engine.advice import Question
+from games.engine.rules import Json
 
 SHOTS = 120
 SEEDS = [f"benchmark {number}" for number in range(20)]

@@ -8,7 +8,7 @@ from benchmarks import figures
 from benchmarks.load import drive, our_clients
 from benchmarks.stage import Stage
 from games.blocks.game import GAME as BLOCKS
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from tests.support.services import wait_until
 
 SOCKETS = 5000

@@ -6,8 +6,8 @@ import time
 from benchmarks import figures
 from benchmarks.players import scripts, signed_in_player
 from benchmarks.stage import Stage
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
 from games.rounds import log
 from games.rounds.entry import UNDO
 from games.rounds.referee import Referee

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from accounts.models import Player
 from benchmarks.players import scripts
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Move, Result, Round
 from games.rounds.entry import END, Entry
 from tests.support.rounds import play

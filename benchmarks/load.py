@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.players import Script, scripts, signed_in_player
-from games.game import Game
-from games.rules.engine import Json
+from games.engine.game import Game
+from games.engine.rules import Json
 from tests.support.clients import Socket
 from tests.support.services import free_port, is_listening, wait_until
 

@@ -15,10 +15,10 @@ from benchmarks.faults.long_round import lengthen
 from benchmarks.load import time_a_move
 from benchmarks.players import new_round
 from benchmarks.stage import Stage
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.marbles.game import GAME as MARBLES
+from games.marbles.levels.transfer import export_levels
 from games.models import Level
-from games.starts.marbles.transfer import export_levels
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.links import Link
 from tests.support.rounds import new_player

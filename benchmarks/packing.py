@@ -22,7 +22,7 @@ PLAYED = 20_000
 def run(place: Stage) -> None:
     # Models can be imported only once the stage is set.
     from benchmarks.players import scripts, signed_in_player
-    from games.catalogue import GAMES
+    from games.engine.catalogue import GAMES
     from games.models import Round
 
     figures.heading("Measure", "Figure")

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.test import Client
 
 from accounts.models import Player
-from games.game import Game
+from games.engine.game import Game
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import UNDO

@@ -19,8 +19,8 @@ from games.models import Level, Result, Round
 from games.rounds.entry import END
 from games.starts.opening import start_round
 from leaderboards.rankings import bests, updating
-from leaderboards.rankings.boards import all_boards
 from leaderboards.rankings.models import Bookmark
+from leaderboards.rankings.tables import all_boards
 from leaderboards.rankings.views import LINES_PER_PAGE
 from tests.support.rounds import play
 

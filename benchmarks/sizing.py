@@ -24,7 +24,7 @@ def run(place: Stage) -> None:
     # Models can be imported only once the stage is set.
     from benchmarks import history
     from benchmarks.players import scripts, signed_in_player
-    from games.catalogue import GAMES
+    from games.engine.catalogue import GAMES
     from tests.support.rounds import play
 
     figures.heading("Measure", "Figure")

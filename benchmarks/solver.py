@@ -7,11 +7,11 @@ from statistics import mean, median
 
 from benchmarks import figures
 from benchmarks.stage import Stage
-from games.catalogue import GAMES
-from games.game import Game
-from games.rules.marbles import MARBLES, marbles
-from games.rules.marbles.board import COLOURS, SIZE, from_text, matches
-from games.solver.marbles.search import clears, solve
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
+from games.marbles.rules import MARBLES, marbles
+from games.marbles.rules.board import COLOURS, SIZE, from_text, matches
+from games.marbles.solver.search import clears, solve
 from tests.support.clients import Visitor
 
 LAYOUTS = 200

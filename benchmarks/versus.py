@@ -12,9 +12,9 @@ import psycopg
 from benchmarks import figures
 from benchmarks.load import Report, drive, our_clients, peer, peer_clients
 from benchmarks.stage import Stage
-from games.catalogue import GAMES
-from games.game import Game
-from games.rules.engine import Json
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
+from games.engine.rules import Json
 from tests.support.services import Postgres
 
 CLIENTS = 50

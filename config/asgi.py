@@ -19,8 +19,8 @@ from config.server.origins import own_origin_only, refuse  # noqa: E402
 from config.server.posts import finishing_posts  # noqa: E402
 from config.server.sub_path import under_the_sub_path  # noqa: E402
 from games.live import routing as rounds  # noqa: E402
-from games.live import timeouts  # noqa: E402
 from leaderboards.competitions import routing as competitions  # noqa: E402
+from plumbing import timeouts  # noqa: E402
 
 sqlite.refuse_if_unusable()
 timeouts.limit_this_process()

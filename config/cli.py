@@ -34,7 +34,8 @@ Games
 
 `threefall COMMAND --help` gives the options. `threefall help --commands` lists Django's as well.
 """
-WITHOUT_A_SITE = ("step", "solve", "puzzles")
+WITHOUT_A_SITE = {"step": "games", "puzzles": "games", "solve": "games.marbles"}
+"""These commands need no settings. Each is given with its app."""
 
 
 def main() -> None:
@@ -48,7 +49,8 @@ def main() -> None:
             print("Threefall", version())
         elif arguments[0] in WITHOUT_A_SITE:
             import_module("django.conf").settings.configure(USE_I18N=False)
-            command = import_module(f"games.management.commands.{arguments[0]}").Command()
+            app = WITHOUT_A_SITE[arguments[0]]
+            command = import_module(f"{app}.management.commands.{arguments[0]}").Command()
             command.run_from_argv(["threefall", *arguments])
         else:
             _run_on_the_site(arguments)

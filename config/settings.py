@@ -182,7 +182,7 @@ CACHES = {
     "default": {
         "BACKEND": "config.database.cache.DatabaseCache",
         "LOCATION": "threefall_cache",
-        "VERSION": 2,  # Entries are pickles, so raise it when a class in one moves or changes.
+        "VERSION": 3,  # Entries are pickles, so raise it when a class in one moves or changes.
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
@@ -257,7 +257,7 @@ LOGGING = {
     "loggers": {
         "threefall.access": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},  # Django's own would draft a mail of each.
-        # It logs a traceback for each attempt in an outage, which accounts.notices reports once.
+        # It logs a traceback for each attempt in an outage, which plumbing.notices reports once.
         "channels_redis": {"level": "CRITICAL"},
     },
 }

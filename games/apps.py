@@ -17,7 +17,7 @@ class GamesConfig(AppConfig):
 
     @property
     def preferences(self) -> dict[str, bool]:
-        from games.catalogue import GAMES
+        from games.engine.catalogue import GAMES
         from games.lessons import lessons_of
 
         lessons = (lesson for game in GAMES.values() for lesson in lessons_of(game).values())
@@ -35,7 +35,7 @@ class GamesConfig(AppConfig):
         return erase(player_ids)
 
     def hand_over(self, guest: "Player", account: "Player") -> None:
-        from games.starts.puzzles import ratings
+        from games.progress import ratings
 
         ratings.hand_over(guest, account)
         guest.rounds.exclude(watch_token=None).update(shared_as_guest=True)

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from games.catalogue import GAMES
-from games.game import Game, Text
+from games.engine.catalogue import GAMES
+from games.engine.game import Game, Text
+from games.engine.rules import Json
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
-from games.rules.engine import Json
 
 
 @dataclass(frozen=True)

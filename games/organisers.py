@@ -8,7 +8,7 @@ from django.apps import apps
 
 if TYPE_CHECKING:
     from accounts.models import Player
-    from games.game import Game
+    from games.engine.game import Game
     from games.models import Round
 
 

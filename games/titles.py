@@ -6,8 +6,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from games.game import Game
-from games.rules.engine import Message
+from games.engine.game import Game
+from games.engine.rules import Message
 
 FIRST_PACK = "Classic"
 

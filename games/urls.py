@@ -1,11 +1,11 @@
 from django.urls import path
 
 from games.views import (
-    addresses,
     history,
     home,
     installed,
     lessons,
+    links,
     more,
     picker,
     replays,
@@ -20,8 +20,8 @@ urlpatterns = [
     path("manifest.webmanifest", installed.manifest, name="manifest"),
     path("worker.js", installed.service_worker, name="service_worker"),
     path("offline/", installed.offline, name="offline"),
-    path("b/<slug:code>/", addresses.start_page, name="start"),
-    path("b/<slug:code>/picture.png", addresses.picture, name="picture"),
+    path("b/<slug:code>/", links.start_page, name="start"),
+    path("b/<slug:code>/picture.png", links.picture, name="picture"),
     path("boards/<slug:game>/", more.boards_page, name="boards"),
     path("daily/<slug:game>/", more.calendar_page, name="calendar"),
     path("puzzles/", more.puzzles_page, name="puzzles"),

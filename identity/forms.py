@@ -6,10 +6,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.old_pages import ChangesForm
 from identity import logos
 from identity.current import digest_of
 from identity.models import PAGES, Icon, Identity
+from plumbing.stale_forms import ChangesForm
 
 
 class MarkdownField(forms.CharField):

@@ -15,7 +15,7 @@ from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
 from config.operations import catalogues
-from games.starts.marbles.shipped import load_missing_levels
+from games.marbles.levels.shipped import load_missing_levels
 from identity import current
 from tests.browser.wire import Wire
 from tests.support.chromium import launch

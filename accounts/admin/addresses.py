@@ -7,8 +7,8 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 
 from accounts.admin.authority import covers
-from accounts.admin.old_pages import ChangesForm, SavesChanges
 from accounts.models import Player
+from plumbing.stale_forms import ChangesForm, SavesChanges
 
 
 class AddressAdmin(SavesChanges, EmailAddressAdmin):  # type: ignore[misc]

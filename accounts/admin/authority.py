@@ -9,10 +9,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.admin.old_pages import ChangesForm, SavesChanges
 from accounts.admin.permission_labels import PermissionsField, label_of
 from accounts.admin_site import about_hidden_models
 from accounts.models import Player
+from plumbing.stale_forms import ChangesForm, SavesChanges
 
 
 def _held_by(holder: Player | Group) -> QuerySet[Permission]:

@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.old_pages import ChangesForm, SavesChanges
 from accounts.models import Invitation
+from plumbing.stale_forms import ChangesForm, SavesChanges
 
 _EDITED = ("title", "expires_at", "uses")
 

@@ -12,9 +12,9 @@ from django.db.models.fields.json import KT
 
 from accounts import preferences
 from accounts.data.other_apps import Tables, tables_of
-from accounts.data.streaming import PacedResponse
 from accounts.models import Player
 from accounts.sessions import devices
+from plumbing.streaming import PacedResponse
 
 ROWS_PER_CHUNK = 2000
 

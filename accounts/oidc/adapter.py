@@ -23,7 +23,7 @@ from accounts import names
 from accounts.models import Player
 from accounts.oidc.protocol import Provider
 from accounts.signing_in.proof import doubt_this_sign_in, note_proof
-from accounts.waiting import give_back_the_connection
+from plumbing.connections import give_back_the_connection
 
 RECENT_SECONDS = 60
 """A sign-in at the provider is a proof if it was no longer than this before the browser left."""

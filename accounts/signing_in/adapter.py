@@ -24,7 +24,7 @@ from accounts.signing_in import limits
 from accounts.signing_in.known_browsers import is_familiar
 from accounts.signing_in.proof import is_proven
 from accounts.site_name import site_name
-from accounts.waiting import step_aside
+from plumbing.connections import step_aside
 
 _LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
 """The limit that each kind of mail counts against."""

@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from benchmarks.load import socket_url
-from games.rules.engine import Json
+from games.engine.rules import Json
 
 PATIENCE_SECONDS = 10
 _ids = count()

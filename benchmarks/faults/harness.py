@@ -9,12 +9,12 @@ from functools import cache
 from benchmarks.faults.client import Acknowledged
 from benchmarks.faults.faults import faults_for
 from benchmarks.faults.scene import Backup, Scene, until
+from games.engine.rules import Json
 from games.models import PackedMoves, Round
 from games.rounds import limits, log, packed
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.verify import Disagreement, verified_entries
-from games.rules.engine import Json
 
 FOLLOWED = 10
 """So many of the clients have a second device."""

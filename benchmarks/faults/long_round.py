@@ -2,9 +2,9 @@
 
 import time
 
-from games import sql
 from games.models import Round
 from games.rounds import log
+from plumbing import sql
 
 SLICE = 500
 

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from benchmarks.faults.client import Acknowledged, Client
 from benchmarks.players import new_round, signed_in_player
 from benchmarks.stage import Stage, disconnect
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from tests.support.links import Link
 from tests.support.services import PgBouncer
 

@@ -15,9 +15,9 @@ from django.db import connection
 from config.database import schema, sqlite
 from config.operations import catalogues, pairing, site_record
 from config.operations.in_use import lock_file
-from games.live import timeouts
+from games.marbles.levels.shipped import load_missing_levels
 from games.rounds import packing
-from games.starts.marbles.shipped import load_missing_levels
+from plumbing import timeouts
 
 ADVISORY_LOCK = int.from_bytes(b"3fall")
 POLL_SECONDS = 0.2

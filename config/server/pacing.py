@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 from typing import Any
 
+from config.server.on_daphne import StoppingServer
 from config.server.origins import Message
-from config.server.stopping import StoppingServer
 from config.server.unread import UNREAD_BYTES, unread_in
 
 

@@ -22,12 +22,12 @@ if sys.platform != "win32":
 
 from daphne.server import twisted_loop
 
-from accounts import notices
-from config.server.bodies import BoundedChannel
+from config.server.on_autobahn import BoundedSocket
+from config.server.on_twisted import BoundedChannel
 from config.server.origins import Application
 from config.server.pacing import PacedServer
-from config.server.sockets import BoundedSocket
 from games.rounds import limits
+from plumbing import notices
 
 
 def serve(application: Application, host: str, port: int, ready: Callable[[], Any]) -> bool:

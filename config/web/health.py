@@ -14,12 +14,12 @@ from django.utils.decorators import async_only_middleware
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import notices
 from config.database import sqlite
 from config.web.middleware import AsyncView
 from games.live import writer
-from games.live.threads import Batches
-from games.rounds.refusal import Refusal
+from plumbing import notices
+from plumbing.batches import Batches
+from plumbing.refusal import Refusal
 
 ANSWER_SECONDS = 3
 REST_SECONDS = 0.1

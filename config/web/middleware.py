@@ -13,9 +13,9 @@ from django.urls import reverse
 from django.utils.decorators import async_only_middleware
 from django.utils.translation import gettext as _
 
-from accounts.waiting import give_up_turn
 from config.database import sqlite
 from config.web.errors import CANNOT_SAVE, unavailable
+from plumbing.connections import give_up_turn
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "

@@ -15,9 +15,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import CSRF_SECRET_LENGTH, CSRF_TOKEN_LENGTH
 from django.utils.crypto import salted_hmac
 
-from accounts.waiting import step_aside
 from config.models import Receipt
 from config.web.middleware import View
+from plumbing.connections import step_aside
 
 KEPT_FOR = timedelta(minutes=10)
 LEASE = timedelta(seconds=5)

@@ -6,15 +6,15 @@ from itertools import islice
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.data.spreadsheets import Cell, Row, Spreadsheet, with_the_zone
-from accounts.data.streaming import ROWS_PER_QUERY, in_pages
 from accounts.models import Player
 from games import titles
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
+from games.engine.rules import Message
 from games.models import Purpose, Result, Round
 from games.progress.bests import bests_of
-from games.rules.engine import Message
 from games.starts.base import Start
+from plumbing.spreadsheets import Cell, Row, Spreadsheet, with_the_zone
+from plumbing.streaming import ROWS_PER_QUERY, in_pages
 
 PLAYERS_PER_CHUNK = 10
 _OF_A_ROUND = ("player", "player__username", "player__is_guest", "game_name", "purpose")

@@ -14,17 +14,17 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from accounts.data.spreadsheets import Spreadsheet
 from accounts.models import Player
 from games.admin import downloads
 from games.admin.base import PageAdmin
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Purpose, Round
 from games.rounds import current, log
 from games.rounds.entry import from_ms
 from games.rounds.referee import Referee
 from games.templatetags.threefall import clock
 from games.views.replays import replay_of, turns_of
+from plumbing.spreadsheets import Spreadsheet
 
 MOVES_PER_PAGE = 100
 TERMS = ["player", "game", "title", "revision", "purpose", "deadline"]

@@ -1,13 +1,13 @@
 from django.utils.translation import gettext_lazy as _
 
 from games.blocks.picture import paint
+from games.blocks.rules import blocks
+from games.blocks.rules.puzzle import BlocksPuzzle, is_empty
+from games.blocks.solver import puzzles
+from games.blocks.solver.coach import advise, tell
 from games.blocks.words import WORDS
-from games.game import MOVES, Column, Game, Puzzles, Rules
-from games.rules.blocks import blocks
-from games.rules.blocks.puzzle import BlocksPuzzle, is_empty
-from games.solver.blocks import puzzles
-from games.solver.blocks.coach import advise, tell
-from games.solver.puzzle_coach import PuzzleCoach, answer_alone
+from games.engine.game import MOVES, Column, Game, Puzzles, Rules
+from games.engine.puzzle_coach import PuzzleCoach, answer_alone
 
 _FOR_PUZZLES = Rules(BlocksPuzzle(), PuzzleCoach(puzzles.solve, tell), answer_alone)
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from games.pictures import SIDE
-from games.rules.engine import Json
+from games.engine.pictures import SIDE
+from games.engine.rules import Json
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw

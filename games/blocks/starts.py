@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from games.rules.blocks import COLOUR_COUNTS
-from games.starts.choices import Choices
+from games.blocks.rules import COLOUR_COUNTS
+from games.starts.pickers.choices import Choices
 
 
 class Starts(Choices):

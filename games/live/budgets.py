@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from accounts.signing_in.limits import with_advice
-from games.live.threads import CHORES
-from games.rounds.refusal import Refusal
 from games.rounds.usage import Meter, Reading, add
+from plumbing.batches import CHORES
+from plumbing.refusal import Refusal
 
 
 class MoveBudgets:

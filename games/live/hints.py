@@ -9,16 +9,16 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.engine.advice import Advice, Question
+from games.engine.pool import Pool
+from games.engine.rules import Json
 from games.live.live_round import LiveRound
 from games.live.sockets import Socket
-from games.live.threads import CHORES
 from games.models import Round
 from games.rounds import limits, log
 from games.rounds.entry import Entry
-from games.rounds.refusal import Refusal
-from games.rules.engine import Json
-from games.solver.advice import Advice, Question
-from games.solver.pool import Pool
+from plumbing.batches import CHORES
+from plumbing.refusal import Refusal
 
 _WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))
 _pool = Pool(_WORKERS, backlog=2 * _WORKERS)

@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 from games.live import writer
 from games.live.admission import Ticket
 from games.live.clock import Clock, steady_ms
-from games.live.relay import Relay
 from games.live.rows import Summary, deadlines, save_summaries
 from games.live.sockets import Socket, encode
-from games.live.threads import CHORES, MOVES
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry, now_ms
 from games.rounds.referee import Referee, Request
-from games.rounds.refusal import Refusal
+from plumbing.batches import CHORES, MOVES
+from plumbing.refusal import Refusal
+from plumbing.relay import Relay
 
 RECENT_ENTRIES = 6
 """Kept in memory, so that the first few undos in a row need no read."""

@@ -6,17 +6,17 @@ from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 
 from accounts.sessions.validity import players_of
+from games.engine.rules import Json
 from games.live import admission, metrics
 from games.live.budgets import MoveBudgets
 from games.live.clock import steady_ms
 from games.live.live_round import LiveRound, TicketedSocket
-from games.live.relay import Notice, Relay
 from games.live.rows import Row, Summary, rows_of
-from games.live.threads import CHORES
 from games.rounds import log
 from games.rounds.entry import Entry
-from games.rounds.refusal import Refusal
-from games.rules.engine import Json
+from plumbing.batches import CHORES
+from plumbing.refusal import Refusal
+from plumbing.relay import Notice, Relay
 
 SWEEP_SECONDS = 4
 ROUNDS_PER_SLICE = 125

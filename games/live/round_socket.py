@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from accounts.sessions.store import session_key_in
+from games.engine.rules import Json
 from games.live import metrics
 from games.live.admission import Ticket
 from games.live.clock import steady_ms
@@ -15,8 +16,7 @@ from games.live.live_round import LiveRound, TicketedSocket
 from games.live.open_rounds import open_rounds
 from games.live.sockets import TOO_MANY, Quota, encode
 from games.rounds import limits, usage
-from games.rounds.refusal import Refusal
-from games.rules.engine import Json
+from plumbing.refusal import Refusal
 
 REQUESTS = ("move", "ping", "hint")
 

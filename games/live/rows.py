@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from games import organisers, sql
+from games import organisers
 from games.models import Round
 from games.rounds.entry import Entry, from_ms, to_ms
+from plumbing import sql
 
 
 class Row(NamedTuple):

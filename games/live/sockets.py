@@ -10,8 +10,8 @@ from django.conf import settings
 from django.utils import translation
 
 from accounts import languages
-from games.rounds.refusal import Refusal
-from games.rules.engine import Json
+from games.engine.rules import Json
+from plumbing.refusal import Refusal
 
 DISMISSED, TOO_MANY, UNAVAILABLE = 4401, 4429, 4503
 

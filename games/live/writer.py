@@ -11,14 +11,14 @@ import orjson
 import psycopg
 from django.db import IntegrityError, connections, transaction
 
-from games import sql
-from games.live import metrics, timeouts
-from games.live.threads import MOVES, Batches, Worker
+from games.live import metrics
 from games.models import Move, Result, Round
 from games.rounds import log
 from games.rounds.entry import Entry
-from games.rounds.refusal import Refusal
 from games.rounds.results import result_of
+from plumbing import sql, timeouts
+from plumbing.batches import MOVES, Batches, Worker
+from plumbing.refusal import Refusal
 
 # Rows go in sorted, so that two processes never wait for each other's.
 _INSERT = f"INSERT INTO games_move ({log.COLUMNS}) {{}} ON CONFLICT DO NOTHING RETURNING round_id"

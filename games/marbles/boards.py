@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext as _
 
+from games.engine.workers import for_players
+from games.marbles.levels import publishing
+from games.marbles.levels.ladder import LADDER
+from games.marbles.levels.proof import prove, proven_layout, valid
+from games.marbles.levels.reader import BadLayout
 from games.starts.base import Deal, NoSuchStart
-from games.starts.marbles import publishing
-from games.starts.marbles.ladder import LADDER
-from games.starts.marbles.proof import prove, proven_layout, valid
-from games.starts.marbles.reader import BadLayout
-from games.workers import for_players
 
 
 class Boards:

@@ -1,13 +1,13 @@
 from django.utils.translation import gettext_lazy as _
 
-from games.game import MOVES, SCORE, UNDOS, Column, Game, Puzzles, Rules, Tally
+from games.engine.game import MOVES, SCORE, UNDOS, Column, Game, Puzzles, Rules, Tally
+from games.engine.puzzle_coach import PuzzleCoach, answer_alone
 from games.marbles.picture import paint
+from games.marbles.rules import RAINBOWS, Position, marbles
+from games.marbles.solver import puzzles
+from games.marbles.solver.coach import advise, tell
+from games.marbles.solver.review import review
 from games.marbles.words import WORDS
-from games.rules.marbles import RAINBOWS, Position, marbles
-from games.solver.marbles import puzzles
-from games.solver.marbles.coach import advise, tell
-from games.solver.marbles.review import review
-from games.solver.puzzle_coach import PuzzleCoach, answer_alone
 
 
 def _medals(position: Position, tally: Tally) -> int:

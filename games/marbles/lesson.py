@@ -1,9 +1,9 @@
 from django.utils.translation import gettext_lazy as _
 
+from games.engine.rules import Json
 from games.lessons import Lesson, Step
-from games.rules.engine import Json
-from games.rules.marbles.board import COLOURS
-from games.solver.marbles.difficulty import debt
+from games.marbles.rules.board import COLOURS
+from games.marbles.solver.difficulty import debt
 
 
 def _board(rows: str) -> Json:

@@ -10,15 +10,15 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.engine.workers import NoAnswer, for_players
 from games.marbles.boards import Boards
+from games.marbles.levels import publishing
+from games.marbles.levels.jobs import in_worker
+from games.marbles.levels.proof import prove, proven_layout, valid
+from games.marbles.levels.reader import BadLayout
 from games.models import Revision, SavedStart
 from games.starts.base import Deal, NoSuchStart
-from games.starts.levels import Levels
-from games.starts.marbles import publishing
-from games.starts.marbles.jobs import in_worker
-from games.starts.marbles.proof import prove, proven_layout, valid
-from games.starts.marbles.reader import BadLayout
-from games.workers import NoAnswer, for_players
+from games.starts.pickers.levels import Levels
 
 WEEK = (1, 3, 4, 6, 7, 9, 10)
 """The level that each day's board is like, from Monday. Each has more preparation or more debt."""

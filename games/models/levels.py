@@ -9,8 +9,8 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games import titles
-from games.catalogue import GAMES
-from games.rules.engine import Json, Message
+from games.engine.catalogue import GAMES
+from games.engine.rules import Json, Message
 
 HIGHEST_NUMBER = 9999
 ONE_LINE = RegexValidator(

@@ -8,12 +8,12 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games import organisers, titles
-from games.catalogue import GAMES
-from games.game import Game, Rules
+from games.engine.catalogue import GAMES
+from games.engine.game import Game, Rules
+from games.engine.review import Reviewer
+from games.engine.rules import Message
 from games.models.levels import Revision
 from games.models.saved import SavedStart
-from games.rules.engine import Message
-from games.solver.review import Reviewer
 
 
 class Purpose(models.TextChoices):

@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import models
 
 from games import titles
-from games.catalogue import GAMES
-from games.game import Game
-from games.rules.engine import Message
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
+from games.engine.rules import Message
 
 
 class Kind(models.TextChoices):

@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from accounts.compiled import compiled
 from accounts.models import Player
-from games.game import Game
+from games.engine.game import Game
 from games.models import Purpose, Result, Round
 from games.rounds import log
 

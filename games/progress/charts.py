@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.compiled import compiled
 from accounts.models import Player
-from games.game import Game
+from games.engine.game import Game
 from games.models import Purpose, Result, Round
 from games.rounds import log
 

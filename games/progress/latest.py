@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from accounts.compiled import compiled
 from accounts.models import Player
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Purpose, Round
 from games.rounds import current, log
 

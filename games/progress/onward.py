@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.game import Game
+from games.engine.game import Game
 from games.models import Round
 from games.starts.base import Start
 

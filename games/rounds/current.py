@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from games import organisers
+from games.engine.rules import Json
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry, now_ms
 from games.rounds.referee import Referee
-from games.rules.engine import Json
 
 
 class Moment(NamedTuple):

@@ -6,15 +6,15 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from accounts.data import streaming
 from accounts.data.other_apps import Row, Tables
 from accounts.models import Player
 from games import titles
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
+from games.engine.rules import Message
 from games.models import Result, Round
 from games.rounds import log
 from games.rounds.entry import Entry
-from games.rules.engine import Message
+from plumbing import streaming
 
 ROUNDS_PER_QUERY = 50
 

@@ -12,11 +12,11 @@ from itertools import count
 from django.db import connection
 from django.db.models import OuterRef, Subquery
 
-from games import sql
 from games.models import Move, PackedMoves, Round
 from games.rounds import packed
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
+from plumbing import sql
 
 ENTRIES_PER_QUERY = 2000
 STRETCHES_KEPT = 16

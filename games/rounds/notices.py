@@ -1,6 +1,6 @@
 """Telling the server's processes of a change to rounds that is no move."""
 
-from accounts.notices import announce
+from plumbing.notices import announce
 
 ROUNDS_GROUP = "rounds"
 

@@ -12,7 +12,7 @@ import orjson
 
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
-from games.rounds.refusal import Refusal
+from plumbing.refusal import Refusal
 
 CHECKSUM_BYTES = 4
 

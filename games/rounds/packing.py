@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Move, PackedMoves, Round
 from games.rounds import packed
 from games.rounds.referee import Referee

@@ -6,12 +6,12 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.game import Game, Rules
+from games.engine.game import Game, Rules
+from games.engine.rules import BadMove, Engine, IllegalMove, Json
 from games.models import Round
 from games.rounds import limits
 from games.rounds.entry import END, REDO, RESUME, START, UNDO, Entry, now_ms, to_ms
-from games.rounds.refusal import Refusal
-from games.rules.engine import BadMove, Engine, IllegalMove, Json
+from plumbing.refusal import Refusal
 
 
 class Request(NamedTuple):

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from accounts.data.streaming import ROWS_PER_QUERY
+from games.engine.rules import Json
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
-from games.rules.engine import Json
+from plumbing.streaming import ROWS_PER_QUERY
 
 CHUNK = 50
 

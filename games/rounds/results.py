@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from accounts.compiled import compiled
-from games.game import Tally
+from games.engine.game import Tally
 from games.models import Result, Round
 from games.rounds.entry import END, Entry, from_ms
 from games.rounds.referee import Referee

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from django.core.cache import cache
 
+from games.engine.review import Findings, Reviewer
+from games.engine.rules import Json
+from games.engine.workers import for_players
 from games.models import Round
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
-from games.rules.engine import Json
-from games.solver.review import Findings, Reviewer
-from games.workers import for_players
 
 KEEP_SECONDS = 24 * 3600
 

@@ -13,10 +13,10 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from accounts.signing_in.limits import network_of
-from games import sql
-from games.game import Text
+from games.engine.game import Text
 from games.models import Usage
 from games.rounds.entry import now_ms
+from plumbing import sql
 
 MINUTE_MS = 60_000
 DAY_MS = 24 * 60 * MINUTE_MS

@@ -7,7 +7,7 @@ from games.rounds import log
 from games.rounds.entry import Entry
 from games.rounds.packed import Unreadable
 from games.rounds.referee import Referee, Request
-from games.rounds.refusal import Refusal
+from plumbing.refusal import Refusal
 
 AT_HAND = 1000
 

@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from games import titles
-from games.game import Game, Text
+from games.engine.game import Game, Text
+from games.engine.rules import Message
 from games.models import Level, Pack, Revision, Round, SavedStart
-from games.rules.engine import Message
 
 
 class NoSuchStart(ValueError):

@@ -5,13 +5,13 @@ import secrets
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from games.game import Game
+from games.engine.game import Game
+from games.engine.rules import Message
+from games.engine.workers import alone
 from games.models import Kind, SavedStart
 from games.rounds import usage
-from games.rules.engine import Message
 from games.starts import saved
 from games.starts.base import Boards, Deal, NoSuchStart, whole_number
-from games.workers import alone
 
 
 def fresh(game: Game, difficulty: str) -> SavedStart:

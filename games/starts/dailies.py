@@ -11,13 +11,13 @@ from datetime import UTC, date, datetime, time
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from games.game import Game
+from games.engine.game import Game
+from games.engine.rules import Message
+from games.engine.workers import alone
 from games.models import Kind, SavedStart
 from games.rounds import usage
-from games.rules.engine import Message
 from games.starts import saved
 from games.starts.base import Deal
-from games.workers import alone
 
 FIRST_DAY = date(2020, 1, 1)
 

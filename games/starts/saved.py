@@ -3,9 +3,9 @@
 from base64 import b32encode
 from hashlib import blake2b
 
-from games.game import Game
+from games.engine.game import Game
+from games.engine.rules import Message
 from games.models import Kind, SavedStart
-from games.rules.engine import Message
 from games.starts.base import Deal
 
 

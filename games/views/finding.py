@@ -1,7 +1,7 @@
 from django.http import Http404
 
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
 
 
 def game_or_404(name: str) -> Game:

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.compiled import compiled
 from accounts.visitors import current_player
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Purpose, Result, Round
 from games.progress.charts import charts_of
 from games.rounds import current, log, results

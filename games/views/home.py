@@ -12,16 +12,16 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
 from games.lessons import lessons_of
 from games.progress import onward
-from games.progress.dailies import Day, Days, days_by_game, streak
 from games.progress.latest import last_played
 from games.progress.onward import Offer, Onward
+from games.progress.streaks import Day, Days, days_by_game, streak
 from games.rounds.current import Moment
 from games.rounds.results import result_of
-from games.starts import addresses, dailies
+from games.starts import dailies, kinds
 from games.views.finding import game_or_404
 from games.views.lessons import way_back
 from games.views.picker import picker_for
@@ -69,7 +69,7 @@ def _after(latest: Moment, todays: list[Today]) -> Onward:
     found = onward.after(round, won)
     if found.offer or (won and any(found)):
         return found
-    if round.revision_id and not won and (again := addresses.start_of(round)):
+    if round.revision_id and not won and (again := kinds.start_of(round)):
         return Onward(offer=Offer(round.game, "start", again.code, _("Retry")))
     waiting = sorted((each for each in todays if not each.own), key=lambda t: t.game != round.game)
     if waiting and not settings.COMPETITIONS:  # Their terms are read before anyone enters.

@@ -6,8 +6,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
 from games.lessons import Lesson, lessons_of
-from games.rounds.refusal import Refusal
 from games.views.finding import game_or_404
+from plumbing.refusal import Refusal
 
 
 def way_back(request: HttpRequest) -> str:

@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.visitors import current_player, may_play
-from games.catalogue import GAMES
-from games.progress.dailies import days_of, streak
+from games.engine.catalogue import GAMES
+from games.progress import ratings
+from games.progress.streaks import days_of, streak
 from games.starts import boards, dailies
 from games.starts.base import NoSuchStart, Start
-from games.starts.puzzles import ratings
 from games.views.finding import game_or_404
 from games.views.throttle import address_of, throttled
 

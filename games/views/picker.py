@@ -11,11 +11,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.game import Game
+from games.engine.game import Game
 from games.models import Pack
 from games.progress.bests import Best, bests_of, cleared_keys
 from games.starts.base import Start, whole_number
-from games.starts.levels import Levels
+from games.starts.pickers.levels import Levels
 from games.views.finding import game_or_404
 
 STARTS_PER_PAGE = 20

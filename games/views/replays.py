@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.data.streaming import PacedResponse
 from accounts.visitors import current_player
 from games.models import Round
 from games.rounds import current, limits, log, replay, sharing
 from games.rounds.current import Moment
-from games.starts import addresses
+from games.starts import kinds
 from games.views.rounds import own_round
+from plumbing.streaming import PacedResponse
 
 View = Callable[..., HttpResponseBase]
 
@@ -60,7 +60,7 @@ def _stage(shown: Moment, token: str) -> dict[str, object]:
     return {
         "round": round,
         "token": token,
-        "start": addresses.start_of(round) if token else None,
+        "start": kinds.start_of(round) if token else None,
         "game": round.game,
         "state": state,
         "version": entry.version,

@@ -10,6 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from games.engine.review import Findings
+from games.engine.rules import Message
 from games.models import Purpose, Round
 from games.progress import onward
 from games.progress.bests import best_beside
@@ -17,8 +19,6 @@ from games.rounds import current, limits, log, review
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
-from games.rules.engine import Message
-from games.solver.review import Findings
 from games.starts.base import Start, whole_number
 from games.starts.opening import Terms, start_round
 from games.views.rounds import own_round

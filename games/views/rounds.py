@@ -10,13 +10,12 @@ from django.views.decorators.http import require_safe
 from accounts.visitors import known_player
 from games import lessons
 from games.models import Purpose, Round
-from games.progress import bests, dailies, onward
+from games.progress import bests, onward, ratings, streaks
 from games.rounds import current, limits
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
-from games.starts import addresses
-from games.starts.puzzles import ratings
+from games.starts import kinds
 from games.views.picker import picker_for
 
 
@@ -75,14 +74,14 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
         **onward.after(round, won=result.medals > 0)._asdict(),
         "rating": round.is_puzzle and ratings.current(round.player, round.game),
-        "streak": is_daily and dailies.streak(dailies.days_of(round.player, round.game)),
+        "streak": is_daily and streaks.streak(streaks.days_of(round.player, round.game)),
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
 
 def _about(round: Round) -> dict[str, Any]:
     """`start` is the round's own while it is on offer, and `again` if it may be played afresh."""
-    start, ordinary = addresses.start_of(round), round.purpose == Purpose.PLAY
+    start, ordinary = kinds.start_of(round), round.purpose == Purpose.PLAY
     return {
         "round": round,
         "game": round.game,

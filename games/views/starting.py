@@ -12,12 +12,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.visitors import current_player, may_play, player_or_new_guest
 from games import organisers
-from games.catalogue import GAMES
-from games.game import Game
-from games.starts import addresses, boards, dailies
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
+from games.starts import boards, dailies, kinds, puzzles
 from games.starts.base import NoSuchStart, Start
 from games.starts.opening import start_round
-from games.starts.puzzles import choosing
 from games.views.throttle import address_of, throttled
 
 KINDS = ("fresh", "board", "daily", "puzzle", "start")
@@ -34,7 +33,7 @@ def new_round(request: HttpRequest) -> HttpResponse:
             return redirect_to_login(back or reverse("home"))
         if kind == "daily":
             return _daily(request, game, _day(value))
-        if kind == "start" and (daily := addresses.daily_in(value)):
+        if kind == "start" and (daily := kinds.daily_in(value)):
             return _daily(request, *daily)
         return _begin(request, _start(request, game, kind, value))
     except NoSuchStart as error:
@@ -56,7 +55,7 @@ def _asked_for(request: HttpRequest, game: Game) -> tuple[str, str]:
 
 
 def _is_a_code(text: str) -> bool:
-    return bool(addresses.daily_in(text) or addresses.find(text))
+    return bool(kinds.daily_in(text) or kinds.find(text))
 
 
 def _start(request: HttpRequest, game: Game, kind: str, value: str) -> Start:
@@ -66,9 +65,9 @@ def _start(request: HttpRequest, game: Game, kind: str, value: str) -> Start:
         case "board":
             return Start.from_saved(boards.typed(game, value, address_of(request)))
         case "puzzle":
-            return Start.from_saved(choosing.next_for(current_player(request), game, value))
+            return Start.from_saved(puzzles.next_for(current_player(request), game, value))
         case "start":
-            if not (start := addresses.find(value)):
+            if not (start := kinds.find(value)):
                 raise Http404
             return start
     return game.starts.open(request.POST.get(game.starts.field), request.GET.get("id", ""))

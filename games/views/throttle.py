@@ -10,8 +10,8 @@ from django.shortcuts import render
 
 from accounts.signing_in.limits import refusal
 from accounts.visitors import current_player
+from games.engine.workers import NoAnswer, asker
 from games.rounds import usage
-from games.workers import NoAnswer, asker
 
 
 def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -12,13 +12,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from accounts.admin.old_pages import ChangesForm, SavesChanges
-from accounts.data.spreadsheets import Spreadsheet
 from leaderboards.competitions.endings import call_off
 from leaderboards.competitions.forms import START_FIELDS, ScheduleForm
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.competitions.standings import standings
 from leaderboards.flags import FlaggedAdmin, behind
+from plumbing.spreadsheets import Spreadsheet
+from plumbing.stale_forms import ChangesForm, SavesChanges
 
 _TERMS = ["game", "starts_at", "ends_at", "attempts"]
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 if TYPE_CHECKING:
     from accounts.data.other_apps import Tables
     from accounts.models import Player
-    from games.game import Game
+    from games.engine.game import Game
     from games.models import Round
 
 

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
 from games.starts import dailies
 from leaderboards.competitions.models import Competition, Use
 

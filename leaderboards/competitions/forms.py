@@ -5,10 +5,10 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.old_pages import ChangesForm
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from leaderboards.competitions import races
 from leaderboards.competitions.models import Competition
+from plumbing.stale_forms import ChangesForm
 
 FIRST_YEAR, LAST_YEAR = 2000, 2999
 START_FIELDS = {

@@ -11,14 +11,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from accounts.sessions.validity import players_of
+from games.engine.rules import Json
 from games.live.sockets import Socket, encode
-from games.live.threads import Worker
 from games.rounds.entry import now_ms, to_ms
-from games.rounds.refusal import Refusal
-from games.rules.engine import Json
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.competitions.races import host_of
 from leaderboards.competitions.standings import Line, standings
+from plumbing.batches import Worker
+from plumbing.refusal import Refusal
 
 TOP = 50
 POLL_SECONDS = 1

@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games import titles
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
+from games.engine.rules import Message
 from games.models import ONE_LINE, Round
-from games.rules.engine import Message
 from games.starts import dailies
 
 GRACE = timedelta(seconds=5)

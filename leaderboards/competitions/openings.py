@@ -6,10 +6,10 @@ from datetime import date
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.engine.workers import NoAnswer, alone
 from games.models import SavedStart
 from games.starts import dailies, saved
 from games.starts.base import NoSuchStart, Start
-from games.workers import NoAnswer, alone
 from leaderboards.competitions.models import Competition, new_secret
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import Player
-from games.game import Game
+from games.engine.game import Game
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.standings import settle

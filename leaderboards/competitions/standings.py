@@ -13,13 +13,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
-from games import sql
-from games.game import Tally
+from games.engine.game import Tally
 from games.models import Result, Round
 from games.rounds import log, results
 from games.rounds.entry import END, Entry, from_ms, to_ms
 from games.rounds.referee import Referee
 from leaderboards.competitions.models import GRACE, Competition, Use
+from plumbing import sql
 
 T = TypeVar("T")
 

@@ -19,7 +19,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Round
 from games.rounds import log
 from games.starts.base import NoSuchStart, whole_number

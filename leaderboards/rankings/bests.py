@@ -10,12 +10,12 @@ from django.db import connection
 from django.db.models import DateField, Max, QuerySet, Sum
 from django.db.models.functions import Coalesce, TruncWeek
 
-from games.catalogue import GAMES
-from games.game import Game
+from games.engine.catalogue import GAMES
+from games.engine.game import Game
 from games.models import Result
-from leaderboards.rankings.boards import FEWEST, KEY, TOTAL, Board, this_week
 from leaderboards.rankings.eligibility import ranked
 from leaderboards.rankings.models import ALL_TIME, Best
+from leaderboards.rankings.tables import FEWEST, KEY, TOTAL, Board, this_week
 
 _COUNTERS = ("progress", "score", "moves", "undos")
 _REPLACED = ("major", "result_id", "finished_at", *_COUNTERS)

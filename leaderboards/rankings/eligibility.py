@@ -6,7 +6,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils.translation import gettext_lazy as _
 
 from accounts.compiled import compiled
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Move, Purpose, Result, Round
 from leaderboards.rankings.models import Strike
 

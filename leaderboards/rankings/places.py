@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from accounts.models import Player
-from leaderboards.rankings.boards import Board
 from leaderboards.rankings.models import Best
+from leaderboards.rankings.tables import Board
 
 NEIGHBOURS = 2
 

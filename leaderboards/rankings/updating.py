@@ -11,8 +11,8 @@ from accounts.models import Player
 from games.models import Result
 from games.rounds.entry import to_ms
 from leaderboards.rankings import bests
-from leaderboards.rankings.boards import Boards, this_week
 from leaderboards.rankings.models import Best, Bookmark, Listing, Strike
+from leaderboards.rankings.tables import Boards, this_week
 
 RESULTS_PER_STEP = 2000
 PLAYERS_PER_STEP = 2000

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.views.rounds import own_round
 from leaderboards.rankings import updating
-from leaderboards.rankings.boards import Board, all_boards, this_week
 from leaderboards.rankings.eligibility import why_unranked
 from leaderboards.rankings.models import ALL_TIME, Listing
 from leaderboards.rankings.places import Ranking
+from leaderboards.rankings.tables import Board, all_boards, this_week
 
 LINES_PER_PAGE = 25
 BOARDS_AROUND = 12

@@ -5,9 +5,9 @@ import requests
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.data import streaming
 from games.models import Move, Result
 from games.rounds import export, log
+from plumbing import streaming
 from tests.support.clients import Visitor
 from tests.support.rounds import marbles_round, play
 

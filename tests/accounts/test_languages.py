@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from games.models import Round
 from games.rounds import limits
-from games.rounds.refusal import Refusal
+from plumbing.refusal import Refusal
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import marbles_round, play
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
+from games.marbles.levels import publishing
+from games.marbles.levels.proof import prove
 from games.models import Level, Pack, Round
-from games.starts.marbles import publishing
-from games.starts.marbles.proof import prove
 from tests.browser.support import BOARDS, PHONE, violations
 from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD, Visitor, new_name

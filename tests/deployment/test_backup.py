@@ -13,7 +13,7 @@ import pytest
 from django.core.management import CommandError
 
 from config.operations import in_use
-from games.starts.marbles.shipped import shipped_levels
+from games.marbles.levels.shipped import shipped_levels
 from tests.config.operations.support import unpack
 from tests.deployment.image import run
 from tests.deployment.manual import scripts

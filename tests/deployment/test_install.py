@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from games.starts.marbles.shipped import shipped_levels
+from games.marbles.levels.shipped import shipped_levels
 from tests.deployment.image import run
 from tests.deployment.installed import Installation, fetch_with_assets
 from tests.deployment.manual import MANUAL, scripts

@@ -8,13 +8,14 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.data import deletion, streaming
+from accounts.data import deletion
 from accounts.models import Player
+from games.marbles.levels.transfer import export_levels, import_levels
 from games.models import Level, Move, Result, Round
 from games.rounds import erasing, log
-from games.starts.marbles.transfer import export_levels, import_levels
 from leaderboards.competitions import entries
 from leaderboards.competitions.standings import standings
+from plumbing import streaming
 from tests.leaderboards.support import competition
 from tests.support.rounds import begun, marbles_round, play
 

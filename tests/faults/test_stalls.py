@@ -11,8 +11,8 @@ import psycopg
 import pytest
 
 from config.web.middleware import READS_AT_ONCE
-from games.live import timeouts
-from games.solver.pool import Pool
+from games.engine.pool import Pool
+from plumbing import timeouts
 from tests.support.clients import Visitor
 from tests.support.links import Link
 from tests.support.services import wait_until

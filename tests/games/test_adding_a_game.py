@@ -32,6 +32,7 @@ def checkout(tmp_path):
         "games",
         "identity",
         "leaderboards",
+        "plumbing",
         "tests/tiles",
     ):
         shutil.copytree(ROOT / folder, tmp_path / "checkout" / folder)

@@ -6,7 +6,7 @@ from html import unescape
 
 from django.utils import timezone
 
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Level, Round
 from games.rounds.entry import to_ms
 from leaderboards.competitions import entries, races

@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from accounts.data.deletion import delete_player
 from accounts.models import Player
+from games.marbles.levels.proof import prove
 from games.models import Revision, Round
-from games.rounds.refusal import Refusal
-from games.starts.marbles.proof import prove
 from leaderboards.competitions import dailies, entries, views
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.standings import standings
+from plumbing.refusal import Refusal
 from tests.leaderboards.support import any_move, competition, move_deadline, names, solution
 from tests.support.rounds import begun, new_player, play, state_of
 

@@ -9,7 +9,7 @@ from django.test import Client
 from accounts.data.deletion import delete_player
 from accounts.data.export import Download
 from games.blocks.game import GAME as BLOCKS
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.marbles.game import GAME as MARBLES
 from games.rounds import current
 from leaderboards.competitions import entries, hosting, races

@@ -9,8 +9,8 @@ from games.rounds.entry import now_ms
 from games.starts.dailies import dawn
 from games.starts.opening import Terms
 from leaderboards.rankings import updating, views
-from leaderboards.rankings.boards import this_week
 from leaderboards.rankings.models import Best
+from leaderboards.rankings.tables import this_week
 from tests.leaderboards.support import (
     any_move,
     blocks_result,

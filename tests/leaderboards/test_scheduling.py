@@ -3,8 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.marbles.levels.proof import prove
 from games.models import Level
-from games.starts.marbles.proof import prove
 from leaderboards.competitions import dailies
 from leaderboards.competitions.models import Competition
 from tests.leaderboards.support import competition, move_deadline

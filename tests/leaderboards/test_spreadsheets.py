@@ -9,13 +9,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 
-from accounts.data import streaming
-from accounts.data.spreadsheets import ROWS_PER_CHUNK, Spreadsheet
 from accounts.models import Player
 from games.admin import downloads
 from games.blocks.game import GAME as BLOCKS
 from games.models import Level, Result
 from leaderboards.competitions import entries, races
+from plumbing import streaming
+from plumbing.spreadsheets import ROWS_PER_CHUNK, Spreadsheet
 from tests.leaderboards.support import blocks_result, clear, competition, give_up, move_deadline
 from tests.support.rounds import begun, marbles_round, new_player
 

@@ -6,9 +6,9 @@ import pytest
 
 from accounts.data.deletion import delete_player
 from accounts.models import Player
+from games.marbles.levels.proof import Proof
+from games.marbles.levels.publishing import publish, retire
 from games.models import Level, Result, Round
-from games.starts.marbles.proof import Proof
-from games.starts.marbles.publishing import publish, retire
 from leaderboards.rankings import updating
 from leaderboards.rankings.models import Best
 from tests.leaderboards.support import blocks_result, clear, listed, names

@@ -9,8 +9,8 @@ import pytest
 from django.apps import apps
 
 from config.operations.backups.archive import LEFT_OUT
+from games.marbles.levels.shipped import shipped_levels
 from games.models import Level, Pack, RatedTry, Result, Revision, Round, SavedStart
-from games.starts.marbles.shipped import shipped_levels
 from leaderboards.competitions.models import Competition
 from tests.support.clients import Visitor
 from tests.support.positions import LAYOUT

@@ -1,4 +1,4 @@
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.lessons import lessons_of
 
 

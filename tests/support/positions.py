@@ -2,9 +2,9 @@
 
 from random import Random
 
-from games.rules.blocks import blocks
-from games.rules.marbles import marbles
-from games.rules.marbles.board import from_text, matches
+from games.blocks.rules import blocks
+from games.marbles.rules import marbles
+from games.marbles.rules.board import from_text, matches
 
 LAYOUT = "RGBYPRG/BYPRGBY/PRGBYPR/GBY.RGB/YPRGBYP/RGBYPRG/BYPRGBY"
 """Fit to be a level, and none of the shipped ones."""

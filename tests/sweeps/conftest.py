@@ -7,7 +7,7 @@ from django.urls import clear_url_caches
 import accounts.urls
 import config.urls
 from accounts.signing_in.ways import Ways
-from games.starts.marbles import jobs
+from games.marbles.levels import jobs
 from tests.leaderboards.support import BOTH_ON
 from tests.support.clients import Visitor
 from tests.support.launcher import with_settings

@@ -17,8 +17,8 @@ import accounts.preferences
 import accounts.urls
 from config.web.middleware import POLICY
 from games.blocks.game import GAME as BLOCKS
+from games.marbles.levels.shipped import shipped_levels
 from games.models import Level
-from games.starts.marbles.shipped import shipped_levels
 from leaderboards.competitions import races
 from tests.support.rounds import marbles_round, play
 from tests.sweeps.survey import Page, Route, names_read_by_views, routes, undone

@@ -14,7 +14,7 @@ from django.urls import resolve
 from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import expect
 
-from games.starts.marbles.shipped import shipped_levels
+from games.marbles.levels.shipped import shipped_levels
 from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD
 from tests.support.sites import ROOT

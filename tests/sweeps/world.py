@@ -18,15 +18,14 @@ from django.utils import timezone
 from accounts.models import Invitation, Player
 from accounts.signing_in.ways import Ways
 from games.blocks.game import GAME as BLOCKS
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
+from games.marbles.levels import proof, publishing
 from games.models import Level, Move, Pack, Result, Round
 from games.rounds import sharing
-from games.starts import boards
+from games.starts import boards, puzzles
 from games.starts import dailies as daily_starts
 from games.starts.base import Start
-from games.starts.marbles import proof, publishing
 from games.starts.opening import start_round
-from games.starts.puzzles import choosing
 from identity import current
 from identity.models import ONLY, PAGES
 from leaderboards.competitions import dailies, entries, hosting, races
@@ -115,7 +114,7 @@ def build():
     kept = [
         boards.typed(GAMES["marbles"], HEART, ""),
         daily_starts.of_day(BLOCKS, today - timedelta(days=1)),
-        choosing.next_for(owner, BLOCKS, "2"),
+        puzzles.next_for(owner, BLOCKS, "2"),
     ]
     saved = [begun(start_round(owner, Start.from_saved(each))) for each in kept]
     play(saved[1], "end")

@@ -1,8 +1,8 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from games.rules.engine import IllegalMove, MalformedMove, Message, Turn, read_grid
-from games.solver.advice import Advice
+from games.engine.advice import Advice
+from games.engine.rules import IllegalMove, MalformedMove, Message, Turn, read_grid
 
 
 class Position(NamedTuple):

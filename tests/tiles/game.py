@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from games.game import MOVES, SCORE, Game, Rules
+from games.engine.game import MOVES, SCORE, Game, Rules
 from tests.tiles.engine import StingyTiles, Tiles, advise
 
 GAME = Game(

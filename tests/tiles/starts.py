@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from games.starts.choices import Choices
+from games.starts.pickers.choices import Choices
 
 
 class Starts(Choices):

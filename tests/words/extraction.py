@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = ("accounts", "config", "frontend", "games", "identity", "leaderboards")
+PACKAGES = ("accounts", "config", "frontend", "games", "identity", "leaderboards", "plumbing")
 CATALOGUES = ROOT / "frontend" / "locale"
 DOMAINS = ("django", "djangojs")
 MAKEMESSAGES = """

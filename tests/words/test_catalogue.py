@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from config.web import words
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from tests.support.clients import Visitor
 from tests.words import pseudo
 

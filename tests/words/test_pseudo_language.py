@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Level
 from tests.browser.support import BOARDS
 from tests.browser.wire import Wire

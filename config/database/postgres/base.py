@@ -7,7 +7,7 @@ import psycopg
 from django.db.backends.postgresql import base
 from psycopg_pool import ConnectionPool
 
-from games.live import timeouts
+from plumbing import timeouts
 
 CHECK_SECONDS = 2
 

@@ -9,9 +9,9 @@ from config.database.cache import DatabaseCache
 from config.database.reindex import tighten_primary_key
 from config.operations import clock
 from config.web import repeats
-from games.management import progress
 from games.models import Move
 from games.rounds import packing, usage
+from plumbing import progress
 
 MOST_IDLE_DAYS = 36_500
 

@@ -11,7 +11,7 @@ from config.operations import in_use, pairing, site_record
 from config.operations.backups import archive
 from config.operations.preparation import exclusively, prepare
 from config.operations.secret import replacing
-from games.management.files import opened
+from plumbing.files import opened
 
 T = TypeVar("T")
 

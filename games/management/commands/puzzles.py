@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games.solver.blocks import puzzles as blocks
-from games.solver.marbles import puzzles as marbles
-from games.solver.puzzles import bank
+from games.blocks.solver import puzzles as blocks
+from games.engine.puzzles import bank
+from games.marbles.solver import puzzles as marbles
 
 MAKERS = {"marbles": marbles, "blocks": blocks}
 

@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 
 from django.core.management.base import BaseCommand
 
-from games.catalogue import GAMES
-from games.rules.engine import BadPosition, IllegalMove, Json, MalformedMove
+from games.engine.catalogue import GAMES
+from games.engine.rules import BadPosition, IllegalMove, Json, MalformedMove
 
 LONGEST_LINE = 1024 * 1024
 

@@ -16,8 +16,8 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Invitation, Player
 from config.models import Receipt
 from config.operations.backups import archive, rows
+from games.marbles.levels.shipped import shipped_levels
 from games.models import Level, Move, Pack, Round
-from games.starts.marbles.shipped import shipped_levels
 from tests.config.operations.support import (
     FIRST_RELEASE,
     back_up,

@@ -15,7 +15,7 @@ from twisted.internet.abstract import FileDescriptor
 from twisted.internet.testing import StringTransport
 from twisted.web.http import HTTPChannel
 
-from config.server.bodies import BoundedChannel
+from config.server.on_twisted import BoundedChannel
 from config.server.unread import unread_in
 
 pytestmark = pytest.mark.once
@@ -105,4 +105,6 @@ def test_twisted_leaves_forms_unparsed(monkeypatch):
 
     [request] = received
     assert request.content.read() == b"a=1"
-    assert request.args == {}, "config/server/bodies.py no longer keeps Twisted from parsing forms."
+    assert request.args == {}, (
+        "config/server/on_twisted.py no longer keeps Twisted from parsing forms."
+    )

@@ -11,11 +11,11 @@ from django.http import HttpResponse
 from django.test import Client
 
 from accounts.models import Player
-from accounts.waiting import step_aside
 from config.web import middleware
 from games.models import Round
 from games.rounds import limits, usage
 from games.rounds.entry import now_ms
+from plumbing.connections import step_aside
 from tests.support.clients import Visitor
 from tests.support.sites import ROOT
 

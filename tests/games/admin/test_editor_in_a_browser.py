@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Device
+from games.marbles.levels.proof import prove
+from games.marbles.levels.publishing import save_draft
 from games.models import Level, Purpose, Round
-from games.starts.marbles.proof import prove
-from games.starts.marbles.publishing import save_draft
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.positions import LAYOUT
 from tests.support.rounds import new_player

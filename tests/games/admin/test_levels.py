@@ -4,10 +4,10 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
 
+from games.marbles.levels import searches
+from games.marbles.levels.proof import prove
+from games.marbles.levels.reader import BadLayout
 from games.models import Level, Purpose, Round
-from games.starts.marbles import searches
-from games.starts.marbles.proof import prove
-from games.starts.marbles.reader import BadLayout
 from games.starts.opening import Terms
 from tests.support.positions import LAYOUT
 from tests.support.rounds import marbles_round, new_player, play

@@ -7,12 +7,12 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from games.marbles.levels import ladder
+from games.marbles.levels.proof import Proof, prove
+from games.marbles.levels.reader import read_layout
+from games.marbles.levels.shipped import shipped_levels
+from games.marbles.levels.transfer import BadImport, export_levels, import_levels
 from games.models import Level, Revision
-from games.starts.marbles import ladder
-from games.starts.marbles.proof import Proof, prove
-from games.starts.marbles.reader import read_layout
-from games.starts.marbles.shipped import shipped_levels
-from games.starts.marbles.transfer import BadImport, export_levels, import_levels
 from tests.support.positions import LAYOUT
 
 NEW = {"number": 11, "title": "Überall", "layout": LAYOUT, "solution": list(prove(LAYOUT).solution)}

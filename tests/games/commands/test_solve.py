@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from games.starts.marbles.proof import Proof
+from games.marbles.levels.proof import Proof
 from tests.support.positions import LAYOUT
 from tests.support.sites import THREEFALL
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from games.live.threads import Batches
+from plumbing.batches import Batches
 
 
 def test_what_queues_during_one_batch_is_the_next_without_the_abandoned():

@@ -10,10 +10,10 @@ from django.utils.html import strip_tags
 
 from games.blocks.game import GAME as BLOCKS
 from games.marbles.game import GAME as MARBLES
+from games.marbles.levels.proof import prove
+from games.marbles.levels.publishing import publish
 from games.models import Level, Purpose, Revision, Round
 from games.progress import bests
-from games.starts.marbles.proof import prove
-from games.starts.marbles.publishing import publish
 from games.starts.opening import ORDINARY
 from tests.support.positions import LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, play, state_of

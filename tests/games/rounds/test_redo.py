@@ -7,8 +7,8 @@ import pytest
 from django.db import connection
 
 from games.rounds import log, replay
-from games.rounds.refusal import Refusal
 from games.rounds.verify import verified_entries
+from plumbing.refusal import Refusal
 from tests.support.rounds import blocks_round, marbles_round, play, state_of
 
 ROOMY = "R....../......./.R...../......./......./......./......R"

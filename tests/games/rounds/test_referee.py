@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.game import Tally
+from games.engine.game import Tally
 from games.marbles.game import GAME as MARBLES
 from games.models import Result
 from games.rounds import limits, log
 from games.rounds.entry import to_ms
-from games.rounds.refusal import Refusal
 from games.rounds.verify import verified_entries
 from games.starts.opening import Terms
+from plumbing.refusal import Refusal
 from tests.support.rounds import blocks_round, marbles_round, play, state_of
 
 ONE_MOVE_LEFT = "RR.R.../......./......./......./......./......./......."

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from games.rules.blocks import COLOUR_COUNTS, blocks, chance
-from games.rules.engine import IllegalMove
+from games.blocks.rules import COLOUR_COUNTS, blocks, chance
+from games.engine.rules import IllegalMove
 from tests.support.positions import careless_blocks
 
 WALLS = {"top": "v", "bottom": "^", "left": ">", "right": "<"}

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from games.rules.engine import IllegalMove, MalformedMove
-from games.rules.marbles import marbles
+from games.engine.rules import IllegalMove, MalformedMove
+from games.marbles.rules import marbles
 from tests.support.positions import LAYOUT, careless_marbles
 
 CELLS = [column + row for row in "1234567" for column in "abcdefg"]

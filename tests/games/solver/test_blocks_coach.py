@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES
-from games.rules.blocks import blocks
-from games.rules.blocks.field import BLANK, NAMES
-from games.solver.advice import Question
-from games.solver.blocks import coach
-from games.solver.blocks.shots import HIDDEN, fire, on_show, shots
+from games.blocks.rules import blocks
+from games.blocks.rules.field import BLANK, NAMES
+from games.blocks.solver import coach
+from games.blocks.solver.shots import HIDDEN, fire, on_show, shots
+from games.engine.advice import Question
+from games.engine.catalogue import GAMES
 from tests.support.positions import careless_blocks
 
 pytestmark = pytest.mark.once
@@ -98,7 +98,7 @@ def test_a_player_who_leaves_the_plan_gets_a_new_one():
 
 def test_a_hint_draws_no_refill_and_no_deal(monkeypatch):
     played = follow_hints(blocks.start("5", "coached"), 30)
-    monkeypatch.delattr("games.rules.blocks.chance._draw")
+    monkeypatch.delattr("games.blocks.rules.chance._draw")
     memo = None
 
     for position, advice, _ in played:

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES
-from games.rules.marbles import marbles
-from games.solver.advice import Question
-from games.solver.marbles import coach as marbles_coach
-from games.solver.marbles.search import solve
-from games.starts.marbles.shipped import shipped_levels
+from games.engine.advice import Question
+from games.engine.catalogue import GAMES
+from games.marbles.levels.shipped import shipped_levels
+from games.marbles.rules import marbles
+from games.marbles.solver import coach as marbles_coach
+from games.marbles.solver.search import solve
 from tests.support.positions import LAYOUT, careless_marbles
 
 

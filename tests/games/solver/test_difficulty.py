@@ -3,12 +3,12 @@ from statistics import fmean
 
 import pytest
 
-from games.rules.marbles import marbles
-from games.rules.marbles.board import from_text, matches, to_text
-from games.rules.marbles.moves import shifted, shifts
-from games.solver.marbles import difficulty, generator, pops
-from games.solver.marbles.generator import Aim
-from games.starts.marbles.faults import faults
+from games.marbles.levels.faults import faults
+from games.marbles.rules import marbles
+from games.marbles.rules.board import from_text, matches, to_text
+from games.marbles.rules.moves import shifted, shifts
+from games.marbles.solver import difficulty, generator, pops
+from games.marbles.solver.generator import Aim
 from tests.support.positions import careless_marbles, random_layout
 
 

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES
-from games.rules.marbles import marbles
-from games.rules.marbles.board import NAMES
-from games.solver.advice import Question
-from games.solver.marbles.coach import advise
-from games.solver.marbles.idea import idea_of
+from games.engine.advice import Question
+from games.engine.catalogue import GAMES
+from games.marbles.rules import marbles
+from games.marbles.rules.board import NAMES
+from games.marbles.solver.coach import advise
+from games.marbles.solver.idea import idea_of
 from tests.support.positions import random_layout
 
 CELLS = {name: cell for cell, name in NAMES.items()}

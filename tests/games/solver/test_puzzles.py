@@ -1,19 +1,18 @@
 from collections import Counter
 from functools import cache
+from importlib.resources import files
 from io import StringIO
-from pathlib import Path
 from random import Random
 
 import pytest
 from django.core.management import call_command
 
-from games import starts
+from games.blocks.rules import blocks
+from games.blocks.rules.cascade import cascade
+from games.engine.puzzles import Made, shape
 from games.management.commands.puzzles import MAKERS
-from games.rules.blocks import blocks
-from games.rules.blocks.cascade import cascade
-from games.rules.marbles import marbles
-from games.rules.marbles.board import matches
-from games.solver.puzzles import Made, shape
+from games.marbles.rules import marbles
+from games.marbles.rules.board import matches
 
 pytestmark = pytest.mark.once
 
@@ -24,7 +23,7 @@ each_game = pytest.mark.parametrize("game", MAKERS)
 
 @cache
 def shipped(game):
-    text = (Path(starts.__file__).parent / "puzzles" / f"{game}.txt").read_text()
+    text = files(f"games.{game}").joinpath("puzzles.txt").read_text()
     return [Made.from_line(line) for line in text.splitlines()]
 
 

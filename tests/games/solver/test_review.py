@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from games.rules.marbles import marbles
-from games.solver.marbles import review as reviewer
-from games.solver.marbles.search import Outcome, clears, solve
-from games.solver.review import Findings
+from games.engine.review import Findings
+from games.marbles.rules import marbles
+from games.marbles.solver import review as reviewer
+from games.marbles.solver.search import Outcome, clears, solve
 from tests.support.positions import LAYOUT, careless_marbles
 
 

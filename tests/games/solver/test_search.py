@@ -4,13 +4,13 @@ from statistics import fmean
 
 import pytest
 
-from games.rules.marbles import Position, marbles
-from games.rules.marbles.board import from_text, matches
-from games.rules.marbles.cascade import cascade
-from games.rules.marbles.counting import stranded
-from games.rules.marbles.moves import shifted, shifts
-from games.solver.marbles.estimate import cost, foresee
-from games.solver.marbles.search import Budget, clears, shorten, solve
+from games.marbles.rules import Position, marbles
+from games.marbles.rules.board import from_text, matches
+from games.marbles.rules.cascade import cascade
+from games.marbles.rules.counting import stranded
+from games.marbles.rules.moves import shifted, shifts
+from games.marbles.solver.estimate import cost, foresee
+from games.marbles.solver.search import Budget, clears, shorten, solve
 from tests.support.positions import LAYOUT, random_layout
 
 

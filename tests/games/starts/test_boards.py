@@ -7,12 +7,12 @@ from django.test import Client
 from PIL import Image
 
 from accounts.models import Player
+from games.marbles.levels.ladder import LADDER
+from games.marbles.rules.board import from_text
+from games.marbles.solver import difficulty
 from games.models import Level, Round, SavedStart
 from games.rounds import sharing, usage
 from games.rounds.verify import verified_entries
-from games.rules.marbles.board import from_text
-from games.solver.marbles import difficulty
-from games.starts.marbles.ladder import LADDER
 from tests.leaderboards.support import competition
 from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import begun, marbles_round, play, state_of

@@ -4,13 +4,13 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
+from games.marbles.rules.board import from_text
+from games.marbles.solver import difficulty
 from games.models import Round
-from games.rounds.refusal import Refusal
-from games.rules.marbles.board import from_text
-from games.solver.marbles import difficulty
 from games.starts import dailies
 from leaderboards.competitions import dailies as competitions
+from plumbing.refusal import Refusal
 from tests.support.rounds import begun, play, state_of
 from tests.support.starts import start
 

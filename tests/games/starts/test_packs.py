@@ -8,12 +8,12 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from games.marbles.levels import searches
+from games.marbles.levels.faults import faults
+from games.marbles.levels.proof import prove
+from games.marbles.levels.reader import read_layout
+from games.marbles.levels.transfer import BadImport, export_levels, import_levels
 from games.models import Level, Pack
-from games.starts.marbles import searches
-from games.starts.marbles.faults import faults
-from games.starts.marbles.proof import prove
-from games.starts.marbles.reader import read_layout
-from games.starts.marbles.transfer import BadImport, export_levels, import_levels
 from leaderboards.rankings import updating
 from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import marbles_round, play

@@ -5,13 +5,13 @@ from statistics import fmean
 import pytest
 from django.test import Client
 
-from games.catalogue import GAMES
+from games.engine.advice import Question
+from games.engine.catalogue import GAMES
 from games.models import Purpose, PuzzleRating, Round, SavedStart
+from games.progress import scale
 from games.rounds import log
 from games.rounds.verify import verified_entries
-from games.solver.advice import Question
-from games.starts import saved
-from games.starts.puzzles import choosing, scale
+from games.starts import puzzles, saved
 from tests.support.clients import PASSWORD
 from tests.support.rounds import begun, new_player, play, state_of
 from tests.support.starts import start
@@ -164,7 +164,7 @@ def test_the_tries_of_a_guest_and_of_their_account_both_count_whatever_it_last_p
 @pytest.mark.parametrize("game", GAMES)
 def test_a_player_who_has_seen_the_whole_bank_still_gets_a_new_one(client, owner, game):
     client.force_login(owner)
-    bank = choosing.bank_of(GAMES[game])
+    bank = puzzles.bank_of(GAMES[game])
     last, *others = (code for code, made in bank.items() if len(made.solution) == 1)
     seen = SavedStart.objects.bulk_create(SavedStart(code=code, rules_version=1) for code in others)
     about = {"player": owner, "game_name": game, "rules_version": 1, "start_key": 0}
@@ -180,14 +180,14 @@ def test_a_player_who_has_seen_the_whole_bank_still_gets_a_new_one(client, owner
 @pytest.mark.once
 def test_players_of_different_strength_settle_apart_and_solve_two_in_three():
     """The puzzles' true difficulties differ from the first guesses, and neither side knows them."""
-    chance, bank = Random(1), choosing.bank_of(GAMES["marbles"])
+    chance, bank = Random(1), puzzles.bank_of(GAMES["marbles"])
     rated = {code: scale.first_guess(len(m.solution), m.hardness) for code, m in bank.items()}
     truth = {code: chance.gauss(rating.mu, 120) for code, rating in rated.items()}
     mus, settled = {code: rating.mu for code, rating in rated.items()}, []
     for strength in (900, 1200, 1500, 1800):
         player, unseen, tries = scale.NEWCOMER, list(bank), []
         for _ in range(300):
-            unseen.remove(code := choosing.pick(unseen, mus, player, chance))
+            unseen.remove(code := puzzles.pick(unseen, mus, player, chance))
             solved = chance.random() < 1 / (1 + exp((truth[code] - strength) / 200))
             player, rated[code] = scale.after_a_try(player, rated[code], solved)
             mus[code] = rated[code].mu

@@ -4,9 +4,10 @@ import pytest
 from django.db import connection, transaction
 
 from games.models import RatedTry, SavedStart
+from games.progress import ratings
+from games.starts import puzzles
 from games.starts.base import Start
 from games.starts.opening import start_round
-from games.starts.puzzles import choosing, ratings
 from tests.support.rounds import MARBLES, new_player, play
 from tests.support.services import wait_until
 
@@ -14,7 +15,7 @@ from tests.support.services import wait_until
 def test_two_players_who_finish_a_puzzle_together_both_change_its_rating(site):
     if connection.vendor == "sqlite":
         pytest.skip("SQLite has one writer at a time")
-    puzzle, players = choosing.next_for(None, MARBLES, "1"), [new_player(), new_player()]
+    puzzle, players = puzzles.next_for(None, MARBLES, "1"), [new_player(), new_player()]
     rounds = [start_round(player, Start.from_saved(puzzle)) for player in players]
     for round in rounds:
         play(round, *round.solution)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.starts.marbles.faults import faults
-from games.starts.marbles.reader import LIMIT, BadLayout, read_layout
+from games.marbles.levels.faults import faults
+from games.marbles.levels.reader import LIMIT, BadLayout, read_layout
 from tests.support.positions import LAYOUT
 
 ROWS = LAYOUT.split("/")

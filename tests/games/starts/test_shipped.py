@@ -3,14 +3,14 @@ from statistics import fmean
 
 import pytest
 
+from games.marbles.levels.ladder import LADDER
+from games.marbles.levels.proof import Proof, prove, proven_layout
+from games.marbles.levels.publishing import publish
+from games.marbles.levels.reader import BadLayout
+from games.marbles.levels.shipped import load_missing_levels, shipped_levels
+from games.marbles.rules import marbles
+from games.marbles.solver import difficulty
 from games.models import Level
-from games.rules.marbles import marbles
-from games.solver.marbles import difficulty
-from games.starts.marbles.ladder import LADDER
-from games.starts.marbles.proof import Proof, prove, proven_layout
-from games.starts.marbles.publishing import publish
-from games.starts.marbles.reader import BadLayout
-from games.starts.marbles.shipped import load_missing_levels, shipped_levels
 from tests.support.positions import LAYOUT
 
 LEVELS = shipped_levels()

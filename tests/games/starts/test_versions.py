@@ -4,8 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from config.operations.preparation import refuse_missing_rules
-from games.game import Rules
-from games.rules.blocks import Blocks
+from games.blocks.rules import Blocks
+from games.engine.game import Rules
 from tests.support.rounds import BLOCKS, begun, play, state_of
 from tests.support.starts import start
 

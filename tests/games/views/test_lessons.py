@@ -2,7 +2,7 @@ import pytest
 
 from accounts.models import Player
 from accounts.preferences import save
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Round
 from tests.support.lessons import steps_of
 from tests.support.rounds import marbles_round

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.test import Client
 from PIL import Image
 
-from games.catalogue import GAMES
+from games.engine.catalogue import GAMES
 from games.models import Level, Round
 from tests.support.rounds import marbles_round
 

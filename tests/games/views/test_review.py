@@ -3,14 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from games.engine.review import Findings
+from games.engine.workers import for_players
 from games.marbles.game import GAME
 from games.models import Purpose, Round
 from games.progress.bests import bests_of
 from games.rounds import log
 from games.rounds.verify import verified_entries
-from games.solver.review import Findings
 from games.starts.opening import Terms
-from games.workers import for_players
 from tests.support.rounds import blocks_round, marbles_round, play, state_of
 
 FOUR_REDS = "G.G.G../...R.../.RR.R../......./......./......./BB.B..."

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from games.management import progress
 from games.models import Result
 from leaderboards.rankings.audit import audit
+from plumbing import progress
 
 
 class Command(BaseCommand):

@@ -1,0 +1,101 @@
+"""What the server does on SIGTERM or Ctrl+C: it finishes the work in hand, and exits in time."""
+
+import asyncio
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+
+from config.server.origins import Message
+from games.engine.pool import end_all_workers
+from games.live.sockets import UNAVAILABLE
+from plumbing.batches import all_batches_done
+
+FINISH_SECONDS = 3
+EXIT_SECONDS = 4
+POLL_SECONDS = 0.02
+
+logger = logging.getLogger(__name__)
+
+
+class StoppingServer(Server):  # type: ignore[misc]
+    """Daphne would cancel every request, and stop the event loop that their threads wait for."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._ports: list[Any] = []
+        self._stopping = False
+
+    def listen_success(self, port: Any) -> None:
+        self._ports.append(port)
+        super().listen_success(port)
+
+    async def handle_reply(self, protocol: Any, message: Message) -> None:
+        if self._stopping and message["type"] == "http.response.start" and protocol.channel:
+            # Or a client that keeps its connection could keep the server too.
+            message = message | {"headers": [*message["headers"], (b"Connection", b"close")]}
+            protocol.channel.persistent = False
+        await super().handle_reply(protocol, message)
+
+    def kill_all_applications(self) -> Deferred[None]:
+        """Twisted keeps the loop running and the connections open until this is done."""
+        last_resort = threading.Timer(EXIT_SECONDS, _exit_now)
+        last_resort.daemon = True
+        last_resort.start()
+        return Deferred.fromFuture(asyncio.ensure_future(self._finish()))
+
+    async def _finish(self) -> None:
+        self._stopping = True
+        deadline = time.monotonic() + FINISH_SECONDS
+        for port in self._ports:
+            port.stopListening()
+        await _wait_for(self._see_clients_off, deadline)
+        for protocol, details in list(self.connections.items()):
+            if isinstance(protocol, WebSocketProtocol):
+                _close(protocol)
+            if task := details.get("application_instance"):
+                task.cancel()
+        # A socket that ends has its round's active time saved, in a batch.
+        await _wait_for(all_batches_done, deadline + 0.5)
+        end_all_workers()
+
+    def _see_clients_off(self) -> bool:
+        """Whether all have been answered. A socket is closed once its consumer has returned."""
+        all_gone = True
+        for protocol, details in list(self.connections.items()):
+            task = details.get("application_instance")
+            working = task and not task.done()
+            if isinstance(protocol, WebSocketProtocol):
+                if not working:
+                    _close(protocol)
+                elif not protocol.muted:
+                    protocol.muted = True
+                    farewell = {"type": "websocket.disconnect", "code": UNAVAILABLE}
+                    protocol.application_queue.put_nowait(farewell)
+            if working or "disconnected" not in details:
+                all_gone = False
+        return all_gone and not reactor.getWriters()  # type: ignore[misc]
+
+
+def _close(socket: WebSocketProtocol) -> None:
+    if socket.state == socket.STATE_OPEN:
+        socket.serverClose(UNAVAILABLE)
+
+
+async def _wait_for(condition: Callable[[], bool], deadline: float) -> None:
+    await asyncio.sleep(POLL_SECONDS)
+    while not condition() and time.monotonic() < deadline:
+        await asyncio.sleep(POLL_SECONDS)
+
+
+def _exit_now() -> None:
+    """Python would wait for every thread. The database rolls back what they have not committed."""
+    logger.warning("Stopped with work unfinished after %g seconds", EXIT_SECONDS)
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""The contracts that a game fulfils, and the pool that runs its searches."""

@@ -1,0 +1,8 @@
+from django.contrib import admin
+
+from games.marbles.levels.editor.packs import PackAdmin
+from games.marbles.levels.editor.page import LevelAdmin
+from games.models import Level, Pack
+
+admin.site.register(Level, LevelAdmin)
+admin.site.register(Pack, PackAdmin)

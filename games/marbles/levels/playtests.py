@@ -1,0 +1,30 @@
+"""An admin's own test play as proof that a layout can be cleared."""
+
+from contextlib import suppress
+
+from accounts.models import Player
+from games.marbles.levels.proof import Proof
+from games.marbles.levels.reader import BadLayout
+from games.marbles.rules import marbles
+from games.models import Purpose, Result
+from games.rounds import log
+
+
+def playtest_proof(layout: str, admin: Player) -> Proof | None:
+    """The shortest clear without rainbows. Moves that were undone are no part of it."""
+    clears = Result.objects.filter(
+        player=admin,
+        medals__gt=0,
+        round__purpose=Purpose.TEST,
+        round__log__version=0,
+        round__log__position=marbles.dump(marbles.start(layout)),
+    )
+    for clear in clears.order_by("moves"):
+        with suppress(BadLayout):
+            return Proof(layout, _line_to(clear))
+    return None
+
+
+def _line_to(clear: Result) -> list[str]:
+    [last] = log.between(clear.round_id, clear.version, clear.version)
+    return [entry.reached_by for entry in log.line_to(last)[1:]]

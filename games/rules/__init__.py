@@ -1,1 +1,0 @@
-"""The rules of every game, in plain Python. `engine` says what a game must provide."""

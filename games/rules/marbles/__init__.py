@@ -1,7 +1,0 @@
-"""Marbles: shift rows on a 7 × 7 board and pop triples (rules M1 to M9)."""
-
-from games.rules.marbles.engine import MARBLES, RAINBOWS, Marbles, Position
-
-marbles = Marbles()
-
-__all__ = ["MARBLES", "RAINBOWS", "Position", "marbles"]

@@ -1,1 +1,0 @@
-"""Search, in plain Python on the engines of `games.rules`: solutions, difficulty and hints."""

@@ -1,0 +1,1 @@
+"""The two usual kinds of picker: of levels, and of a number."""

@@ -1,1 +1,0 @@
-"""Puzzles: each game's bank, the ratings, and the choice of the next one."""
