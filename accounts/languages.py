@@ -4,7 +4,7 @@ A player's pick is among their preferences. A cookie mirrors it for whatever is 
 reading the player: sockets, files, and the pages that refuse a request early.
 """
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, parse_cookie
@@ -15,6 +15,7 @@ from django.utils.decorators import async_only_middleware
 from accounts.cookies import keep
 from accounts.preferences import AUTOMATIC
 from accounts.visitors import current_player
+from plumbing.types import AsyncHandler, Handler
 
 
 def asked_in(headers: Iterable[tuple[bytes, bytes]]) -> str:
@@ -35,8 +36,8 @@ def mirror(response: HttpResponse, picked: str) -> None:
 
 @async_only_middleware
 def speak_as_asked(
-    get_response: Callable[[HttpRequest], Awaitable[HttpResponse]],
-) -> Callable[[HttpRequest], Awaitable[HttpResponse]]:
+    get_response: AsyncHandler,
+) -> AsyncHandler:
     """Django's own middleware would cost each request two trips to a thread."""
 
     async def middleware(request: HttpRequest) -> HttpResponse:
@@ -50,8 +51,8 @@ def speak_as_asked(
 
 
 def follow_the_player(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
+    get_response: Handler,
+) -> Handler:
     """For a device whose cookie is behind: it has just signed in, or another made the pick."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

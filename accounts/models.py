@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts import names
 from accounts.data import other_apps
-from plumbing.notices import recheck_sockets
+from accounts.notices import recheck_sockets
 
 
 class NameKeyField(models.TextField):  # type: ignore[type-arg]

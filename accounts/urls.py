@@ -9,8 +9,8 @@ from django.urls import path, re_path
 from django.utils.module_loading import import_string
 
 from accounts import views
-from accounts.signing_in.proof import View
 from accounts.signing_in.views import sign_in, sign_up, sign_up_invited
+from plumbing.types import View
 
 
 def _late(name: str) -> View:
@@ -34,7 +34,7 @@ urlpatterns = [
     path("login/", sign_in, name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
-    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("password/change/", views.change_password, name="account_change_password"),
     path("password/set/", views.set_password, name="account_set_password"),
     path("name/", views.rename, name="account_rename"),
     path("invitation/<slug:token>/", sign_up_invited, name="account_invitation"),
@@ -65,13 +65,13 @@ if settings.MAIL:
             allauth.confirm_email,
             name="account_confirm_email",
         ),
-        path("password/reset/", allauth.password_reset, name="account_reset_password"),
+        path("password/reset/", views.ask_for_a_reset, name="account_reset_password"),
         path(
             "password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"
         ),
         re_path(
             r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-            allauth.password_reset_from_key,
+            views.reset_password,
             name="account_reset_password_from_key",
         ),
     ]

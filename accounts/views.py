@@ -8,7 +8,6 @@ from allauth.account import views as allauth
 from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import ReauthenticateForm
 from allauth.account.models import EmailAddress
-from allauth.core import ratelimit
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -27,14 +26,16 @@ from accounts.models import Player
 from accounts.sessions import devices
 from accounts.signing_in import limits
 from accounts.signing_in.forms import NameForm
+from accounts.signing_in.limits import limited, per_player
 from accounts.signing_in.proof import ask_for_proof, is_proven, needs_proof
 from accounts.signing_in.ways import Ways
 from accounts.visitors import current_player
+from plumbing.types import View
 
 
 def for_players(
     view: Callable[[HttpRequest, Player], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
+) -> View:
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponseBase:
         player = current_player(request)
@@ -64,10 +65,10 @@ def sign_out_elsewhere(request: HttpRequest, player: Player) -> HttpResponse:
 
 
 @require_POST
+@limited(per_player(limits.DOWNLOADS))
 @for_players
 def download(request: HttpRequest, player: Player) -> HttpResponseBase:
-    refusal = ratelimit.consume_or_429(request, action="download", user=player)
-    return refusal or Download(player)
+    return Download(player)
 
 
 @for_players
@@ -86,10 +87,9 @@ def delete(request: HttpRequest, player: Player) -> HttpResponseBase:
 
 
 @needs_proof
+@limited(per_player(limits.RENAMES))
 def rename(request: HttpRequest, player: Player) -> HttpResponseBase:
     """It needs a proof because the name is what the player signs in with."""
-    if refusal := ratelimit.consume_or_429(request, action="rename", user=player):
-        return refusal  # type: ignore[no-any-return]
     posted = request.POST if request.method == "POST" else None
     form = NameForm(posted, instance=copy(player))  # A refused name stays off the page's player.
     if form.is_valid():
@@ -107,6 +107,7 @@ def rename(request: HttpRequest, player: Player) -> HttpResponseBase:
 
 
 @needs_proof
+@limited(per_player(limits.PASSWORD_CHANGES))
 def set_password(request: HttpRequest, player: Player) -> HttpResponse:
     response: HttpResponse = allauth.password_set(request)
     return response
@@ -114,17 +115,17 @@ def set_password(request: HttpRequest, player: Player) -> HttpResponse:
 
 @login_required
 @reauthentication_required  # type: ignore[untyped-decorator]
+@limited(per_player(limits.EMAIL_CHANGES))
+@limited(limits.verification_mail)
 def email(request: HttpRequest) -> HttpResponse:
-    """A proof is asked for on the way in, so that a typed address is not lost to it.
-
-    Past its limit, allauth would send no mail and say nothing.
-    """
-    sends = request.POST.keys() & {"action_add", "action_send"}
-    address = limits.typed_address(request)
-    if sends and (wait := limits.seconds_to_wait(request, "confirm_email", address)):
-        return limits.refusal(request, _("That address has had several links just now."), wait)
+    """A proof is asked for on the way in, so that a typed address is not lost to it."""
     response: HttpResponse = allauth.email(request)
     return response
+
+
+change_password = limited(per_player(limits.PASSWORD_CHANGES))(allauth.password_change)
+ask_for_a_reset = limited(limits.reset_mail)(allauth.password_reset)
+reset_password = limited(limits.per_ip(limits.RESETS))(allauth.password_reset_from_key)
 
 
 @require_POST

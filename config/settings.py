@@ -63,6 +63,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 INSTALLED_APPS = [
     "frontend",  # First, so that its templates replace those of allauth and the admin.
     "config",
+    "plumbing",
     "accounts",
     "identity",
     "games",
@@ -89,7 +90,7 @@ MIDDLEWARE = [
     "config.web.middleware.access_log",
     "config.web.health.answer_probes",
     "accounts.languages.speak_as_asked",
-    "config.web.middleware.take_turns",
+    "config.web.middleware.limit_concurrency",
     "django.middleware.gzip.GZipMiddleware",
     "config.web.bad_input.RefuseBadInput",
     "config.web.middleware.refuse_what_cannot_be_saved",
@@ -177,7 +178,7 @@ else:
         }
     }
 
-# Throttles live in the cache. In the database, all processes share them and Redis may be down.
+# In the database, so that all processes share it and it works while Redis is down.
 CACHES = {
     "default": {
         "BACKEND": "config.database.cache.DatabaseCache",
@@ -210,25 +211,13 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account"
-# Limits by address leave room for a class behind one router. With no trusted proxy count, allauth
-# takes the address from REMOTE_ADDR alone, which config.server.forwarding has made true.
-ALLAUTH_TRUSTED_PROXY_COUNT = 0
-ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
-    "signup": "200/10m/ip",
-    "login": "300/m/ip",
-    "login_failed": "5/5m/key,150/5m/ip",
-    "confirm_email": "3/10m/key",
-    "reset_password": "60/10m/ip,3/10m/key",
-    "download": "5/10m/user",
-    "rename": "20/h/user",
-}
+ACCOUNT_RATE_LIMITS = MFA_RATE_LIMITS = False  # accounts.signing_in.limits has them.
 
 MFA_ADAPTER = "accounts.authenticators.adapter.Adapter"
 MFA_SUPPORTED_TYPES = ["recovery_codes", "totp", "webauthn"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is not a name here, so it keeps nobody out.
 MFA_TOTP_TOLERANCE = 1
-MFA_RATE_LIMITS = False  # Passkeys count as sign-ins.
 SOCIALACCOUNT_ADAPTER = "accounts.oidc.adapter.Adapter"
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 

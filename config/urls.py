@@ -19,5 +19,4 @@ urlpatterns = [
     ),
 ]
 
-handler429 = "accounts.signing_in.limits.too_many"
 handler500 = "config.web.errors.server_error"

@@ -14,10 +14,11 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.catalogue import GAMES
-from games.engine.game import Game, Text
+from games.engine.game import Game
 from games.engine.rules import Json
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee, Request
+from plumbing.types import Text
 
 
 @dataclass(frozen=True)

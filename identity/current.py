@@ -12,7 +12,6 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
-from accounts.compiled import compiled
 from identity import colours
 from identity.models import ONLY, PAGES, PRODUCT, Identity, title_of
 
@@ -69,7 +68,6 @@ def last_known() -> Look:
     return _last
 
 
-@compiled
 def _stored() -> QuerySet[Any, Any]:
     """With whether each of the pages is written, in the place of its text."""
     written = [ExpressionWrapper(~Q(**{page: ""}), BooleanField()) for page in PAGES]

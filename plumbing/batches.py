@@ -14,6 +14,7 @@ from django.db import connection
 from django.utils.translation import gettext_lazy
 
 from plumbing import timeouts
+from plumbing.connections import leave_the_pool
 from plumbing.refusal import Refusal
 
 A = ParamSpec("A")
@@ -30,7 +31,7 @@ class Worker:
     """A thread with a connection of its own, so that a job costs no checkout or health check."""
 
     def __init__(self, name: str) -> None:
-        self._thread = ThreadPoolExecutor(1, name, initializer=_leave_the_pool)
+        self._thread = ThreadPoolExecutor(1, name, initializer=_connect_by_itself)
         self._failing = False
 
     async def run(self, job: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> R:
@@ -66,13 +67,9 @@ class Worker:
         return outcome
 
 
-def _leave_the_pool() -> None:
-    """The pool answers an outage with waiting and back-off. A worker fails and recovers at once."""
-    options = connection.settings_dict["OPTIONS"].copy()
-    options.pop("pool", None)
-    if connection.vendor == "sqlite":
-        options["timeout"] = timeouts.PLAY_SECONDS
-    connection.settings_dict = connection.settings_dict | {"OPTIONS": options}
+def _connect_by_itself() -> None:
+    lock_wait = {"timeout": timeouts.PLAY_SECONDS} if connection.vendor == "sqlite" else {}
+    leave_the_pool(**lock_wait)
 
 
 class Batches(Generic[T, R]):
@@ -116,8 +113,3 @@ class Batches(Generic[T, R]):
 
 def all_batches_done() -> bool:
     return not any(queue._running for queue in _queues)
-
-
-MOVES = Worker("moves")
-"""For the path of a move alone, so that nothing else can delay one."""
-CHORES = Worker("chores")

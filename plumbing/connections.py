@@ -1,4 +1,4 @@
-"""What a request gives up before it waits for something slow."""
+"""Sharing the database's connections: leaving the pool, and giving one back before a wait."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -19,3 +19,14 @@ def step_aside() -> None:
     if not connection.in_atomic_block:
         give_back_the_connection()
         give_up_turn.get()()
+
+
+def leave_the_pool(**options: object) -> None:
+    """Gives this thread a connection of its own, with these options.
+
+    The pool answers an outage by waiting and backing off. This one fails and recovers at once.
+    """
+    own = {
+        key: value for key, value in connection.settings_dict["OPTIONS"].items() if key != "pool"
+    }
+    connection.settings_dict = connection.settings_dict | {"OPTIONS": own | options}

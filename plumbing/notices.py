@@ -5,27 +5,21 @@ import logging
 import math
 import time
 from functools import partial
+from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
-SIGN_INS_GROUP = "sign-ins"
-"""Every process hears {"type": "recheck", "player": id} here when a sign-in may be over."""
-
 GIVE_UP_SECONDS = 2
 OUTAGE_SECONDS = 30
 """Failures closer together than this are one outage."""
 
-Message = dict[str, object]
+Message = dict[str, Any]
 
 logger = logging.getLogger(__name__)
 _server_loop: asyncio.AbstractEventLoop | None = None
 _failed_at = -math.inf
-
-
-def recheck_sockets(player_id: int) -> None:
-    announce(SIGN_INS_GROUP, {"type": "recheck", "player": player_id})
 
 
 def announce(group: str, message: Message) -> None:

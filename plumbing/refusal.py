@@ -1,6 +1,6 @@
 from typing import Literal
 
-from django.utils.functional import Promise
+from plumbing.types import Text
 
 Code = Literal["malformed", "illegal", "stale", "too_fast", "over_budget", "unavailable"]
 
@@ -11,6 +11,6 @@ class Refusal(Exception):
     One that is raised on a worker's thread is lazy, as only the socket knows its language.
     """
 
-    def __init__(self, code: Code, message: str | Promise, **details: object) -> None:
+    def __init__(self, code: Code, message: Text, **details: object) -> None:
         super().__init__(message)
         self.code, self.details = code, details

@@ -1,7 +1,7 @@
 """Notices between server processes, through the channel layer.
 
-They only make things prompt. Any of them may be lost, and the sweep of open rounds then finds the
-same news in the database.
+They only make things prompt. Any of them may be lost, so a listener must also check the database
+from time to time.
 """
 
 import asyncio
@@ -13,22 +13,21 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
-from games.engine.rules import Json
-from games.rounds.notices import ROUNDS_GROUP
-from plumbing.notices import SIGN_INS_GROUP, Message, publish, report_failure
+from plumbing.notices import Message, publish, report_failure
 
 ECHO_SECONDS = 4
 RETRY_SECONDS = 0.5
 
 Notice = list[Any]
-"""A kind, a round's id, and what that kind needs."""
-Hear = Callable[[Json], Awaitable[None]]
+Hear = Callable[[Message], Awaitable[None]]
 
 logger = logging.getLogger(__name__)
 
 
 class Relay:
-    def __init__(self) -> None:
+    def __init__(self, group: str, *other_groups: str) -> None:
+        """It posts to `group`, and listens to all of them."""
+        self._groups = group, *other_groups
         self.name = secrets.token_hex(8)
         self._outbox: list[Notice] = []
         self._sending: asyncio.Task[None] | None = None
@@ -42,11 +41,11 @@ class Relay:
     async def _send(self) -> None:
         while notices := self._outbox:
             self._outbox = []
-            await publish(ROUNDS_GROUP, _message(self.name, notices))
+            await publish(self._groups[0], _message(self.name, notices))
         self._sending = None
 
     async def listen(self, hear: Hear) -> None:
-        inbox: asyncio.Queue[Json] = asyncio.Queue()
+        inbox: asyncio.Queue[Message] = asyncio.Queue()
         async with asyncio.TaskGroup() as tasks:
             # A task apart, so that a notice that is slow to handle is not taken for a dead link.
             tasks.create_task(self._stay_subscribed(inbox))
@@ -57,7 +56,7 @@ class Relay:
                 except Exception:
                     logger.exception("A notice could not be handled")
 
-    async def _stay_subscribed(self, inbox: asyncio.Queue[Json]) -> None:
+    async def _stay_subscribed(self, inbox: asyncio.Queue[Message]) -> None:
         layer = get_channel_layer()
         while True:
             try:
@@ -69,11 +68,11 @@ class Relay:
                     await layer.flush()  # It closes the connections, so the next ones are new.
             await asyncio.sleep(RETRY_SECONDS)
 
-    async def _subscribe(self, layer: Any, inbox: asyncio.Queue[Json]) -> None:
+    async def _subscribe(self, layer: Any, inbox: asyncio.Queue[Message]) -> None:
         """Raises when the link fails. A mute one looks like a quiet one, but has no echo."""
         async with asyncio.timeout(ECHO_SECONDS):
             channel = await layer.new_channel()
-            for group in (ROUNDS_GROUP, SIGN_INS_GROUP):
+            for group in self._groups:
                 await layer.group_add(group, channel)
         echo = asyncio.Event()
 

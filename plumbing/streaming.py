@@ -3,32 +3,21 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
-from typing import Any
 
 from asgiref.sync import sync_to_async
-from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
 from plumbing.connections import give_back_the_connection
 
 ROWS_PER_QUERY = 500
+"""For the rows of a download."""
 REST_PER_SECOND_OF_OTHERS = 5
 
 _turn = asyncio.Lock()
 
 
-def in_pages(rows: QuerySet[Any, Any], key: str) -> Iterator[dict[str, Any]]:
-    """In the order of `key`, a unique one of their values. No cursor stays open between pages."""
-    remaining = rows = rows.order_by(key)
-    while True:
-        yield from (page := list(remaining[:ROWS_PER_QUERY]))
-        if len(page) < ROWS_PER_QUERY:
-            return
-        remaining = rows.filter(**{f"{key}__gt": page[-1][key]})
-
-
 class PacedResponse(StreamingHttpResponse):
-    """All the downloads of a process take turns by the chunk, and rest while it has other work."""
+    """A process makes one chunk of one download at a time, and pauses while it has other work."""
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         """Under ASGI, Django would read the whole of a plain iterator into memory."""

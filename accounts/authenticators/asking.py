@@ -3,12 +3,9 @@
 from typing import Any
 
 from allauth.account.forms import ReauthenticateForm
-from allauth.account.internal.stagekit import get_pending_stage
 from allauth.account.utils import passthrough_next_redirect_url
 from allauth.account.views import ReauthenticateView
-from allauth.mfa.base import forms as codes
 from allauth.mfa.base.views import AuthenticateView
-from allauth.mfa.webauthn.internal.auth import begin_authentication
 from allauth.mfa.webauthn.views import LoginWebAuthnView
 from django.contrib import messages
 from django.forms import Form
@@ -17,16 +14,19 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from accounts.allauth_internals import begin_authentication, get_pending_stage
 from accounts.authenticators import forms
+from accounts.signing_in import limits
 from accounts.signing_in.proof import note_proof
-from accounts.signing_in.views import one_at_a_time, refuse_past_the_limit
+from accounts.signing_in.views import counts_as_a_sign_in, one_at_a_time
 from accounts.signing_in.ways import Ways
 
 
 @require_POST
+@counts_as_a_sign_in
 def challenge(request: HttpRequest) -> HttpResponseBase:
     """Not part of the sign-in page, as a challenge costs a session."""
-    return refuse_past_the_limit(request) or JsonResponse(begin_authentication())
+    return JsonResponse(begin_authentication())
 
 
 class SignInWithPasskey(LoginWebAuthnView):  # type: ignore[misc]
@@ -41,6 +41,7 @@ class SignInWithPasskey(LoginWebAuthnView):  # type: ignore[misc]
 
 
 class SecondStep(AuthenticateView):  # type: ignore[misc]
+    form_class = forms.SecondStepCodeForm
     webauthn_form_class = forms.SecondStepPasskeyForm
 
     def dispatch(self, request: HttpRequest) -> Any:
@@ -66,7 +67,7 @@ class Proof(ReauthenticateView):  # type: ignore[misc]
 
     FORMS = {
         "password_form": ReauthenticateForm,
-        "code_form": codes.ReauthenticateForm,
+        "code_form": forms.ProofCodeForm,
         "passkey_form": forms.ProofPasskeyForm,
     }
 
@@ -93,6 +94,7 @@ class Proof(ReauthenticateView):  # type: ignore[misc]
         return reverse("account")
 
 
+# One at a time, so that a code or a passkey's answer that is sent twice is accepted once.
 sign_in = one_at_a_time(SignInWithPasskey.as_view())
 second_step = one_at_a_time(SecondStep.as_view())
-proof = Proof.as_view()
+proof = limits.limited(limits.per_player(limits.PROOFS))(Proof.as_view())

@@ -1,15 +1,16 @@
 from typing import Any
 
 from allauth.core import context
+from allauth.mfa.base import forms as codes
 from allauth.mfa.totp import forms as totp
-from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY
 from allauth.mfa.webauthn import forms as webauthn
-from allauth.mfa.webauthn.internal.auth import parse_registration_response
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy, ngettext
 from fido2.utils import websafe_decode, websafe_encode
 
+from accounts.allauth_internals import SECRET_SESSION_KEY, parse_registration_response
+from accounts.signing_in.limits import guessing_a_second_step
 from accounts.signing_in.ways import Ways
 
 MOST_PASSKEYS = 20
@@ -69,15 +70,37 @@ class SignInWithPasskeyForm(PasskeyForm, webauthn.LoginWebAuthnForm):  # type: i
         return super().clean_credential()
 
 
-class SecondStepPasskeyForm(PasskeyForm, webauthn.AuthenticateWebAuthnForm):  # type: ignore[misc]
+class _Guess(forms.Form):
+    """For allauth's forms that check a player's code or passkey. Wrong ones are rate-limited."""
+
+    user: Any
+
+    def clean_code(self) -> Any:
+        with guessing_a_second_step(context.request, self.user.pk):
+            return super().clean_code()  # type: ignore[misc]
+
+    def clean_credential(self) -> Any:
+        with guessing_a_second_step(context.request, self.user.pk):
+            return super().clean_credential()  # type: ignore[misc]
+
+
+class SecondStepCodeForm(_Guess, codes.AuthenticateForm):  # type: ignore[misc]
     pass
 
 
-class ProofPasskeyForm(PasskeyForm, webauthn.ReauthenticateWebAuthnForm):  # type: ignore[misc]
+class ProofCodeForm(_Guess, codes.ReauthenticateForm):  # type: ignore[misc]
     pass
 
 
-class AddAppForm(totp.ActivateTOTPForm):  # type: ignore[misc]
+class SecondStepPasskeyForm(_Guess, PasskeyForm, webauthn.AuthenticateWebAuthnForm):  # type: ignore[misc]
+    pass
+
+
+class ProofPasskeyForm(_Guess, PasskeyForm, webauthn.ReauthenticateWebAuthnForm):  # type: ignore[misc]
+    pass
+
+
+class AddAppForm(_Guess, totp.ActivateTOTPForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         """The key outlasts a reload, as a phone may drop the page while its owner is in the app."""
         session = context.request.session

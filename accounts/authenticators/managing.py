@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from allauth.mfa.base.internal.flows import delete_and_cleanup
-from allauth.mfa.recovery_codes.internal.flows import generate_recovery_codes
 from allauth.mfa.totp.views import ActivateTOTPView
-from allauth.mfa.webauthn.internal.auth import begin_registration
 from allauth.mfa.webauthn.views import AddWebAuthnView
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,10 +10,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.allauth_internals import (
+    begin_registration,
+    delete_and_cleanup,
+    generate_recovery_codes,
+)
 from accounts.authenticators import forms
 from accounts.models import Player
 from accounts.signing_in.proof import needs_proof
-from accounts.signing_in.views import one_at_a_time
 from accounts.signing_in.ways import Ways, locked_ways, passkeys_work
 
 
@@ -49,7 +50,6 @@ def add_passkey(request: HttpRequest, player: Player) -> Any:
     return AddPasskey.as_view()(request) if passkeys_work(request) else redirect("account")
 
 
-@one_at_a_time
 @needs_proof
 def add_app(request: HttpRequest, player: Player) -> Any:
     return redirect("account") if Ways(player).app else AddApp.as_view()(request)

@@ -1,6 +1,5 @@
 """Deleting players, with everything that is theirs. It goes in slices, so that others play on."""
 
-import time
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
@@ -9,18 +8,17 @@ from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 
 from accounts.data import other_apps
 from accounts.models import Device, Player
 from accounts.names import for_a_guest
 from accounts.sessions import devices
+from plumbing.paging import pages, run_with_pauses
 
 GUESTS_PER_SLICE = 20
 SESSIONS_PER_SLICE = 500
-LEAST_PAUSE_SECONDS = 0.025
-"""SQLite has no queue for its one lock. A move that waits for it looks again this often."""
 
 
 def delete_player(player: Player) -> None:
@@ -49,7 +47,7 @@ def make_lost_guest(player: Player) -> None:
 
 
 def erase(player: Player) -> None:
-    take_turns(_delete([player.pk]))
+    run_with_pauses(_delete([player.pk]))
 
 
 def remove_expired_sessions(by: datetime) -> int:
@@ -61,17 +59,16 @@ def remove_expired_sessions(by: datetime) -> int:
             removed += expired.filter(pk__in=batch).delete()[0]
             yield
 
-    take_turns(slices())
+    run_with_pauses(slices())
     return removed
 
 
 def remove_lost_guests() -> int:
     """A guest with no session left cannot come back."""
-    lost, removed = Player.objects.filter(is_guest=True, devices=None).order_by("pk"), 0
-    later = lost
-    while batch := list(later.values_list("pk", flat=True)[:GUESTS_PER_SLICE]):
-        take_turns(_delete(batch))
-        removed, later = removed + len(batch), lost.filter(pk__gt=batch[-1])
+    lost, removed = Player.objects.filter(is_guest=True, devices=None).values("pk"), 0
+    for guests in pages(lost, ["pk"], GUESTS_PER_SLICE):
+        run_with_pauses(_delete([guest["pk"] for guest in guests]))
+        removed += len(guests)
     return removed
 
 
@@ -79,12 +76,3 @@ def _delete(player_ids: Collection[int]) -> Iterator[None]:
     yield from other_apps.erase(player_ids)
     Player.objects.filter(pk__in=player_ids).delete()
     yield
-
-
-def take_turns(slices: Iterator[None]) -> None:
-    """Work through them, and on SQLite leave the lock to others for as long as each took."""
-    started = time.monotonic()
-    for _ in slices:
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(max(LEAST_PAUSE_SECONDS, time.monotonic() - started))
-        started = time.monotonic()

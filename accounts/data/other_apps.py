@@ -1,12 +1,10 @@
 """What other apps hold about a player. Each says so through methods of its AppConfig."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from django.apps import apps
-
-if TYPE_CHECKING:
-    from accounts.models import Player
+from django.contrib.auth.base_user import AbstractBaseUser
 
 Row = Mapping[str, object]
 Tables = dict[str, Iterable[Row]]
@@ -14,13 +12,13 @@ Tables = dict[str, Iterable[Row]]
 
 @runtime_checkable
 class Exports(Protocol):
-    def export(self, player: "Player") -> Tables:
+    def export(self, player: AbstractBaseUser) -> Tables:
         """The app's part of the player's download. Each table is read once, row by row."""
 
 
 @runtime_checkable
 class HandsOver(Protocol):
-    def hand_over(self, guest: "Player", account: "Player") -> None:
+    def hand_over(self, guest: AbstractBaseUser, account: AbstractBaseUser) -> None:
         """Give the guest's rows to the account. Any that are left are deleted with the guest."""
 
 
@@ -32,22 +30,22 @@ class Erases(Protocol):
 
 @runtime_checkable
 class Settles(Protocol):
-    def settle(self, player: "Player") -> None:
+    def settle(self, player: AbstractBaseUser) -> None:
         """Record what is decided by now, before the player is deleted or switched off or on."""
 
 
-def tables_of(player: "Player") -> Tables:
+def tables_of(player: AbstractBaseUser) -> Tables:
     holders = [app for app in apps.get_app_configs() if isinstance(app, Exports)]
     return {name: rows for app in holders for name, rows in app.export(player).items()}
 
 
-def hand_over(guest: "Player", account: "Player") -> None:
+def hand_over(guest: AbstractBaseUser, account: AbstractBaseUser) -> None:
     for app in apps.get_app_configs():
         if isinstance(app, HandsOver):
             app.hand_over(guest, account)
 
 
-def settle(player: "Player") -> None:
+def settle(player: AbstractBaseUser) -> None:
     for app in apps.get_app_configs():
         if isinstance(app, Settles):
             app.settle(player)

@@ -4,7 +4,6 @@ import time
 from typing import Any
 
 from allauth.account.utils import get_next_redirect_url
-from allauth.socialaccount.internal.statekit import get_states
 from allauth.socialaccount.providers.base import AuthProcess
 from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
@@ -19,12 +18,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 from requests import RequestException
 
+from accounts.allauth_internals import get_states
 from accounts.models import Player
 from accounts.oidc.adapter import TURNED_AWAY_KEY, trouble
 from accounts.oidc.protocol import Provider
 from accounts.signing_in import known_browsers
 from accounts.signing_in.proof import needs_proof
-from accounts.signing_in.views import refuse_past_the_limit
+from accounts.signing_in.views import counts_as_a_sign_in
 from accounts.signing_in.ways import Ways, locked_ways
 
 PROMPT_REFUSALS = ("invalid_request", "login_required", "account_selection_required")
@@ -55,6 +55,7 @@ def prove(request: HttpRequest) -> HttpResponseBase:
     return _leave(request, AuthProcess.REDIRECT, onward, afresh=True)
 
 
+@counts_as_a_sign_in
 def _leave(
     request: HttpRequest, process: str, onward: str | None, afresh: bool, refused: int = 0
 ) -> HttpResponseBase:
@@ -63,8 +64,6 @@ def _leave(
 
     With `afresh`, the provider is asked who is there, by the best prompt that it has not `refused`.
     """
-    if refusal := refuse_past_the_limit(request):
-        return refusal
     provider = Provider(request)
     try:
         prompts = provider.conversation.prompts()[refused:] if afresh else []

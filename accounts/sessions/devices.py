@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from accounts.notices import recheck_sockets
 from accounts.sessions.store import SessionStore
 from accounts.sessions.validity import players_of
-from plumbing.notices import recheck_sockets
 
 VISIT_KEY = "visit"
 SIGNED_IN_KEY = "signed_in_at"

@@ -1,5 +1,3 @@
-from collections.abc import Callable
-
 from django.conf import settings
 from django.contrib.sessions import middleware as sessions
 from django.http import HttpRequest, HttpResponse
@@ -10,8 +8,7 @@ from accounts.sessions import devices
 from accounts.sessions.store import SHARED_COOKIE, SessionStore, player_named_in, session_key_in
 from accounts.signing_in import known_browsers
 from accounts.visitors import current_player
-
-View = Callable[[HttpRequest], HttpResponse]
+from plumbing.types import Handler
 
 
 class SessionMiddleware(sessions.SessionMiddleware):
@@ -36,7 +33,7 @@ def _is_in_use(request: HttpRequest, response: HttpResponse) -> bool:
     return read and player_named_in(session) is not None
 
 
-def remember_players(get_response: View) -> View:
+def remember_players(get_response: Handler) -> Handler:
     """Keeps a player's cookie alive, and leaves nothing of theirs for the browser's next user."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

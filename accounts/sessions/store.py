@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Device
-from plumbing.notices import recheck_sockets
+from accounts.notices import recheck_sockets
 
 GUEST_KEY = "guest"
 NOBODYS_AGE = timedelta(days=1)

@@ -24,10 +24,11 @@ from accounts.signing_in import limits
 from accounts.signing_in.known_browsers import is_familiar
 from accounts.signing_in.proof import is_proven
 from accounts.site_name import site_name
+from plumbing import rate_limits
 from plumbing.connections import step_aside
 
-_LIMITS = {"email_confirmation": "confirm_email", "password_reset_key": "reset_password"}
-"""The limit that each kind of mail counts against."""
+_METERS = {"email_confirmation": limits.verification_mail, "password_reset_key": limits.reset_mail}
+"""What each kind of mail has been counted against."""
 
 logger = logging.getLogger(__name__)
 
@@ -39,10 +40,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         ),
         "enter_current_password": gettext_lazy("That is not your current password."),
         "incorrect_password": gettext_lazy("That is not your password."),
-        **dict.fromkeys(
-            ["rate_limited", "too_many_login_attempts"],
-            gettext_lazy("Too many failed attempts. Try again in a few minutes."),
-        ),
         "username_password_mismatch": gettext_lazy(
             "That name and password do not match an account."
         ),
@@ -70,7 +67,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             user.save()
         return user
 
-    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         """Every spelling of a name draws on one allowance of failures.
 
         The player's own browsers have another, and a new password starts both afresh.
@@ -78,13 +75,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         name = names.key_of(credentials["username"])
         if player := Player.objects.named(name).first():
             name += f":{player.get_session_auth_hash()}:{is_familiar(request, player)}"
-        try:
-            super().pre_authenticate(request, username=name)
-        except ValidationError:
-            key = self._get_login_attempts_cache_key(request, username=name)
-            wait = limits.seconds_to_wait(request, "login_failed", key)
-            refusal = limits.with_advice(_("Too many failed attempts."), wait)
-            raise ValidationError(refusal) from None
+        meters = limits.count_a_guess(request, f"password {name}")
+        if user := super().authenticate(request, **credentials):
+            rate_limits.refund(meters)
+        return user
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         """Only someone who knows the password learns that an account is switched off."""
@@ -132,6 +126,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("A mail could not be sent through EMAIL_URL: %r", error)
-            limits.refund(self.request, _LIMITS[template_prefix.rpartition("/")[2]], email.lower())
+            rate_limits.refund(_METERS[template_prefix.rpartition("/")[2]](self.request))
             messages.error(self.request, _("The mail could not be sent. Try again later."))
             raise ImmediateHttpResponse(redirect(self.request.path)) from error

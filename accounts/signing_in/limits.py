@@ -1,107 +1,97 @@
-"""How long a refused request has to wait. allauth counts, and ACCOUNT_RATE_LIMITS has the figures.
+"""The rate limits on accounts. Those by IP address leave room for a class behind one router."""
 
-allauth answers only yes or no, so this reads its counters: lists of times, latest first.
-Those are private to it, and tests/accounts/test_reaches.py says when they change.
-"""
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
 
-import math
-import time
-from collections.abc import Iterator
-from ipaddress import IPv6Address, IPv6Network
-
-from allauth.core.internal import ratelimit
-from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.utils.functional import Promise
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext_lazy as _
 
 from accounts.visitors import current_player
+from plumbing import rate_limits
+from plumbing.rate_limits import MINUTE_MS, Limit, Meter, OverLimit, ip_of
+from plumbing.types import View
 
-_APP = "allauth.account"
-_ACTIONS = {
-    "account_signup": "signup",
-    "account_invitation": "signup",
-    **dict.fromkeys(
-        ["account_login", "passkey_challenge", "oidc_sign_in", "oidc_link", "oidc_prove"], "login"
-    ),
-    "account_rename": "rename",
-    "account_set_password": "change_password",
-    "account_change_password": "change_password",
-    "account_email": "manage_email",
-    "account_reauthenticate": "reauthenticate",
-    "account_reset_password": "reset_password",
-    "account_reset_password_from_key": "reset_password_from_key",
-    "account_download": "download",
-}
-"""By the name of the page that each one limits."""
+_TOO_OFTEN = _("That has been asked for too often.")
+_FAILED = _("Too many failed attempts.")
 
+SIGN_UPS = Limit("sign-ups", 200, 10 * MINUTE_MS, _TOO_OFTEN)
+SIGN_INS = Limit("sign-ins", 300, MINUTE_MS, _TOO_OFTEN)
+FAILURES = Limit("failures", 5, 5 * MINUTE_MS, _FAILED)
+FAILURES_BY_IP = Limit("failures-by-ip", 150, 5 * MINUTE_MS, _FAILED)
+PROOFS = Limit("proofs", 10, MINUTE_MS, _TOO_OFTEN)
+PASSWORD_CHANGES = Limit("password-changes", 5, MINUTE_MS, _TOO_OFTEN)
+EMAIL_CHANGES = Limit("email-changes", 10, MINUTE_MS, _TOO_OFTEN)
+VERIFICATION_MAILS = Limit(
+    "verification-mails", 3, 10 * MINUTE_MS, _("That address has had several links just now.")
+)
+RESET_MAILS = Limit("reset-mails", 3, 10 * MINUTE_MS, _TOO_OFTEN)
+RESET_MAILS_BY_IP = Limit("reset-mails-by-ip", 60, 10 * MINUTE_MS, _TOO_OFTEN)
+RESETS = Limit("resets", 20, MINUTE_MS, _TOO_OFTEN)
+DOWNLOADS = Limit("downloads", 5, 10 * MINUTE_MS, _TOO_OFTEN)
+RENAMES = Limit("renames", 20, 60 * MINUTE_MS, _TOO_OFTEN)
 
-def seconds_to_wait(request: HttpRequest, action: str, key: str = "") -> int:
-    """Zero if the action is allowed now."""
-    ends = [
-        times[rate.amount - 1] + rate.duration
-        for rate, counter in _counters(request, action, key)
-        if len(times := cache.get(counter, [])) >= rate.amount
-    ]
-    return max(0, math.ceil(max(ends, default=0) - time.time()))
+Meters = Callable[[HttpRequest], list[Meter]]
 
 
-def advice(seconds: int) -> str:
-    minutes = math.ceil(seconds / 60)
-    if minutes <= 1:
-        return _("Try again in a minute.")
-    if minutes <= 120:
-        return ngettext(
-            "Try again in %(minutes)d minute.", "Try again in %(minutes)d minutes.", minutes
-        ) % {"minutes": minutes}
-    hours = math.ceil(minutes / 60)
-    return ngettext("Try again in %(hours)d hour.", "Try again in %(hours)d hours.", hours) % {
-        "hours": hours
-    }
+def limited(meters: Meters) -> Callable[[View], View]:
+    """Each POST takes one use of its meters, or is answered with 429."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if request.method == "POST" and (due := meters(request)):
+                try:
+                    rate_limits.take(*due)
+                except OverLimit as excess:
+                    return excess.page(request)
+            return view(request, *args, **kwargs)
+
+        return guarded
+
+    return decorate
 
 
-def with_advice(cause: str | Promise, seconds: int) -> str:
-    # Translators: Two whole sentences: why something was refused, and when to try again.
-    return _("%(cause)s %(advice)s") % {"cause": cause, "advice": advice(seconds)}
+def per_ip(limit: Limit) -> Meters:
+    return lambda request: [limit.of_ip(ip_of(request))]
 
 
-def network_of(address: str) -> str:
-    """What a limit counts an address as. One IPv6 subscriber has a whole /64 to choose from."""
+def per_player(limit: Limit) -> Meters:
+    return lambda request: [limit.of(player.pk)] if (player := current_player(request)) else []
+
+
+def verification_mail(request: HttpRequest) -> list[Meter]:
+    sends = request.POST.keys() & {"action_add", "action_send"}
+    return [VERIFICATION_MAILS.of(_recipient(request))] if sends else []
+
+
+def reset_mail(request: HttpRequest) -> list[Meter]:
+    return [RESET_MAILS.of(_recipient(request)), RESET_MAILS_BY_IP.of_ip(ip_of(request))]
+
+
+def _recipient(request: HttpRequest) -> str:
+    return request.POST.get("email", "").strip().casefold()
+
+
+def count_a_guess(request: HttpRequest, secret: str) -> list[Meter]:
+    """At a password or a code. It counts before it is checked, and a right one is refunded.
+
+    Raises a ValidationError past the limit.
+    """
+    meters = [FAILURES.of(secret), FAILURES_BY_IP.of_ip(ip_of(request))]
     try:
-        parsed = IPv6Address(address)
-    except ValueError:
-        return address
-    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False).network_address)
+        rate_limits.take(*meters)
+    except OverLimit as excess:
+        raise ValidationError(excess.message, "rate_limited") from None
+    return meters
 
 
-def refund(request: HttpRequest, action: str, key: str) -> None:
-    """Takes back the latest use, which came to nothing."""
-    for rate, counter in _counters(request, action, key):
-        if times := cache.get(counter):
-            ratelimit.SingleRateLimitUsage(counter, rate.duration, times[0]).rollback()
-
-
-def refusal(request: HttpRequest, cause: str | Promise, seconds: int) -> HttpResponse:
-    response = render(request, "429.html", {"reason": with_advice(cause, seconds)}, status=429)
-    response["Retry-After"] = str(max(seconds, 1))
-    return response
-
-
-def too_many(request: HttpRequest) -> HttpResponse:
-    """allauth's answer to any of its limits."""
-    page = request.resolver_match and request.resolver_match.url_name
-    seconds = seconds_to_wait(request, _ACTIONS.get(page or "", ""), typed_address(request))
-    return refusal(request, _("That has been asked for too often."), seconds)
-
-
-def typed_address(request: HttpRequest) -> str:
-    """The key of the limits on mail."""
-    return request.POST.get("email", "").strip().lower()
-
-
-def _counters(request: HttpRequest, action: str, key: str) -> Iterator[tuple[ratelimit.Rate, str]]:
-    who = {"key": key, "user": current_player(request)}
-    for rate in ratelimit.get_rates(app=_APP, action=action):
-        yield rate, ratelimit.get_cache_key(request, app=_APP, action=action, rate=rate, **who)
+@contextmanager
+def guessing_a_second_step(request: HttpRequest, player_id: int) -> Iterator[None]:
+    """The guess is wrong if the block raises. A right one starts the player's count afresh."""
+    own, by_ip = count_a_guess(request, f"second step {player_id}")
+    yield
+    rate_limits.reset(own)
+    rate_limits.refund([by_ip])

@@ -1,7 +1,6 @@
 """Some steps are not for whoever finds a browser signed in. They need a recent proof."""
 
 import time
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -11,8 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from accounts.models import Player
 from accounts.sessions.devices import SIGNED_IN_KEY
-
-View = Callable[..., HttpResponseBase]
+from plumbing.types import View
 
 
 def note_proof(request: HttpRequest) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 from allauth.account import views
 from allauth.account.utils import perform_login
-from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import admin, auth
 from django.contrib.auth.views import LoginView
@@ -18,18 +17,15 @@ from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import Invitation, Player
+from accounts.signing_in import limits
 from accounts.signing_in.forms import AdminSignInForm, SignUpForm
-from accounts.signing_in.proof import View
+from plumbing.types import View
 
 _door = threading.Lock()
 
 
 def one_at_a_time(view: View) -> View:
-    """Queues a process's posts, before they take a database connection.
-
-    allauth refuses a request that has waited a second for its address's counter, as many would
-    when a class signs in together. The queue also keeps password hashing to one core.
-    """
+    """Queues a process's posts, which keeps password hashing to one core."""
 
     @wraps(view)
     def queued(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -39,12 +35,6 @@ def one_at_a_time(view: View) -> View:
             return view(request, *args, **kwargs)
 
     return queued
-
-
-@one_at_a_time
-def refuse_past_the_limit(request: HttpRequest) -> Any:
-    """Counts a sign-in that is begun without a password. None, unless there are too many."""
-    return ratelimit.consume_or_429(request, action="login")
 
 
 class SignUp(views.SignupView):  # type: ignore[misc]
@@ -110,7 +100,10 @@ class AdminSignIn(LoginView):
         return perform_login(self.request, form.get_user(), redirect_url=self.get_success_url())
 
 
-sign_up = one_at_a_time(SignUp.as_view())
-sign_up_invited = one_at_a_time(InvitedSignUp.as_view())
-sign_in = one_at_a_time(views.login)
+counts_as_a_sign_in = limits.limited(limits.per_ip(limits.SIGN_INS))
+_counts_as_a_sign_up = limits.limited(limits.per_ip(limits.SIGN_UPS))
+
+sign_up = _counts_as_a_sign_up(one_at_a_time(SignUp.as_view()))
+sign_up_invited = _counts_as_a_sign_up(one_at_a_time(InvitedSignUp.as_view()))
+sign_in = counts_as_a_sign_in(one_at_a_time(views.login))
 admin_sign_in = one_at_a_time(AdminSignIn.as_view())

@@ -1,6 +1,6 @@
 """Django's database cache, except that a write which fails raises.
 
-Django's own answers False, which allauth takes for a rate limit that has been reached.
+Django's own answers False in silence, so an outage would pass for a key that is taken.
 """
 
 import base64
@@ -13,9 +13,6 @@ from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django.db import connection
 from django.utils import timezone
 
-_undeleted: set[tuple[str, int | None]] = set()
-"""Locks that an outage kept this process from releasing. They too would pass for a limit."""
-
 
 class DatabaseCache(db.DatabaseCache):
     def __init__(self, table: str, params: dict[str, Any]) -> None:
@@ -26,8 +23,6 @@ class DatabaseCache(db.DatabaseCache):
     def add(
         self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
     ) -> bool:
-        if (key, version) in _undeleted:
-            self.delete(key, version)
         return self._store(self.make_and_validate_key(key, version), value, timeout, replace=False)
 
     def set(
@@ -36,16 +31,8 @@ class DatabaseCache(db.DatabaseCache):
         self._make_room()
         self._store(self.make_and_validate_key(key, version), value, timeout, replace=True)
 
-    def delete(self, key: str, version: int | None = None) -> bool:
-        _undeleted.discard((key, version))
-        try:
-            return super().delete(key, version)
-        except Exception:
-            _undeleted.add((key, version))
-            raise
-
     def forget_the_expired(self) -> int:
-        """Their keys hold visitors' addresses. Returns how many there were."""
+        """Returns how many there were."""
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         with connection.cursor() as cursor:
             cursor.execute(f"DELETE FROM {self.table} WHERE expires < %s", [now])

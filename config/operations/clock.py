@@ -9,7 +9,6 @@ import logging
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.core.cache import cache
 from django.db import transaction
 from django.utils import timezone
 
@@ -74,8 +73,6 @@ def _advance(clock: Clock, now: datetime) -> None:
     before, was_far_off = clock.read_at, is_far_off(clock)
     if before < clock.trusted_until - JUMP:
         _lengthen_sessions_saved_at(before, clock.trusted_until)
-    if now < before - JUMP:
-        cache.clear()  # Its rate limits would last until the clock had come that far again.
 
     if now <= clock.trusted_until + JUMP:
         clock.trusted_until, clock.jumped_to = max(clock.trusted_until, now), None

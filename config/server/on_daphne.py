@@ -1,4 +1,4 @@
-"""What the server does on SIGTERM or Ctrl+C: it finishes the work in hand, and exits in time."""
+"""What is changed in Daphne's server: how it stops, and how it sends a streamed response."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from daphne.server import Server
@@ -13,6 +14,7 @@ from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
+from config.server.on_twisted import is_far_behind
 from config.server.origins import Message
 from games.engine.pool import end_all_workers
 from games.live.sockets import UNAVAILABLE
@@ -99,3 +101,23 @@ def _exit_now() -> None:
     """Python would wait for every thread. The database rolls back what they have not committed."""
     logger.warning("Stopped with work unfinished after %g seconds", EXIT_SECONDS)
     os._exit(0)
+
+
+class PacedServer(StoppingServer):
+    """Daphne would buffer all of a streamed response. This waits for the client to read."""
+
+    async def handle_reply(self, protocol: Any, message: Message) -> None:
+        await super().handle_reply(protocol, message)
+        if message["type"] == "http.response.start":
+            if task := self.connections.get(protocol, {}).get("application_instance"):
+                task.add_done_callback(partial(self._cut_if_unfinished, protocol))
+        elif message.get("more_body"):
+            while protocol.channel and is_far_behind(protocol.channel.transport):
+                await asyncio.sleep(0.02)
+
+    def _cut_if_unfinished(self, request: Any, task: asyncio.Task[None]) -> None:
+        """Daphne would leave the client of a failed stream waiting, and fail itself in trying to
+        send an error page. A cut connection tells the client that the download is not whole."""
+        if not request.finished and request.channel:
+            request.channel.transport.abortConnection()
+            self.protocol_disconnected(request)

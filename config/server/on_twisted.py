@@ -1,4 +1,4 @@
-"""A bound on request bodies. Daphne would take in all of one before Django saw its length."""
+"""All use of Twisted's private parts: a transport's buffers, and a bound on request bodies."""
 
 from functools import partial
 from typing import Any
@@ -13,9 +13,35 @@ from twisted.web.http import HTTPChannel
 from accounts import languages
 
 LINGER_SECONDS = 5
+UNREAD_BYTES = 1024 * 1024
+
+
+def unread_in(transport: Any) -> int:
+    """How many bytes a client has been sent and has yet to read.
+
+    Twisted tells only a transport's producer, which is the HTTP channel, so this reads its buffers.
+    """
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+
+
+def is_far_behind(transport: Any) -> bool:
+    return unread_in(transport) > UNREAD_BYTES
+
+
+def write_now(transport: Any, data: bytes) -> None:
+    """Twisted would first spend a turn of the event loop asking whether there is room.
+
+    Skipping that is worth about a fifth of the moves a second.
+    """
+    if not unread_in(transport) and transport.connected and not transport.disconnecting:
+        sent = transport.writeSomeData(data)
+        data = data[sent:] if isinstance(sent, int) else data  # Otherwise it is an error.
+    transport.write(data)
 
 
 class BoundedChannel(HTTPChannel):
+    """Daphne would take in a whole request body before Django saw its length."""
+
     _received = 0
     _refused = False
 

@@ -23,9 +23,9 @@ if sys.platform != "win32":
 from daphne.server import twisted_loop
 
 from config.server.on_autobahn import BoundedSocket
+from config.server.on_daphne import PacedServer
 from config.server.on_twisted import BoundedChannel
 from config.server.origins import Application
-from config.server.pacing import PacedServer
 from games.rounds import limits
 from plumbing import notices
 

@@ -4,11 +4,11 @@ import sys
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 
 from config.web.logs import is_outage
+from plumbing.types import Text
 
 CANNOT_SAVE = _("The server cannot reach its database, or cannot save to it, just now.")
 
@@ -19,6 +19,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return defaults.server_error(request)
 
 
-def unavailable(reason: str | Promise) -> HttpResponse:
+def unavailable(reason: Text) -> HttpResponse:
     page = render_to_string("503.html", {"reason": reason})
     return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})

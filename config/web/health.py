@@ -15,11 +15,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from config.database import sqlite
-from config.web.middleware import AsyncView
 from games.live import writer
 from plumbing import notices
 from plumbing.batches import Batches
 from plumbing.refusal import Refusal
+from plumbing.types import AsyncHandler
 
 ANSWER_SECONDS = 3
 REST_SECONDS = 0.1
@@ -29,8 +29,8 @@ logger = logging.getLogger(__name__)
 
 
 @async_only_middleware
-def answer_probes(get_response: AsyncView) -> AsyncView:
-    views: dict[str, AsyncView] = dict.fromkeys(
+def answer_probes(get_response: AsyncHandler) -> AsyncHandler:
+    views: dict[str, AsyncHandler] = dict.fromkeys(
         ["/healthz", f"{settings.SUB_PATH}/healthz"], health
     )
     if settings.METRICS_TOKEN:

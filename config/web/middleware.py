@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
@@ -16,6 +15,7 @@ from django.utils.translation import gettext as _
 from config.database import sqlite
 from config.web.errors import CANNOT_SAVE, unavailable
 from plumbing.connections import give_up_turn
+from plumbing.types import AsyncHandler, Handler
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -26,14 +26,12 @@ WRITES_AT_ONCE = 6
 WAITING_FOR_THE_PROVIDER = 6
 PATIENCE_SECONDS = 20
 
-View = Callable[[HttpRequest], HttpResponse]
-AsyncView = Callable[[HttpRequest], Awaitable[HttpResponse]]
 
 logger = logging.getLogger("threefall.access")
 
 
 @async_only_middleware
-def content_security_policy(get_response: AsyncView) -> AsyncView:
+def content_security_policy(get_response: AsyncHandler) -> AsyncHandler:
     async def middleware(request: HttpRequest) -> HttpResponse:
         response = await get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
@@ -43,7 +41,7 @@ def content_security_policy(get_response: AsyncView) -> AsyncView:
 
 
 @async_only_middleware
-def access_log(get_response: AsyncView) -> AsyncView:
+def access_log(get_response: AsyncHandler) -> AsyncHandler:
     if not settings.ACCESS_LOG:
         raise MiddlewareNotUsed
 
@@ -59,7 +57,7 @@ def access_log(get_response: AsyncView) -> AsyncView:
 
 
 @async_only_middleware
-def take_turns(get_response: AsyncView) -> AsyncView:
+def limit_concurrency(get_response: AsyncHandler) -> AsyncHandler:
     """Django runs every request at once, so a burst would drain the pool and starve the moves.
 
     Posts have their own queue: a class that is signing in holds up nobody's pages. So do
@@ -93,7 +91,7 @@ def take_turns(get_response: AsyncView) -> AsyncView:
     return middleware
 
 
-def refuse_what_cannot_be_saved(get_response: View) -> View:
+def refuse_what_cannot_be_saved(get_response: Handler) -> Handler:
     """On a full disk or a read-only file, SQLite's writes fail or not by the luck of its journal
     and its open files. A post would be carried out in part."""
 

@@ -16,8 +16,8 @@ from django.middleware.csrf import CSRF_SECRET_LENGTH, CSRF_TOKEN_LENGTH
 from django.utils.crypto import salted_hmac
 
 from config.models import Receipt
-from config.web.middleware import View
 from plumbing.connections import step_aside
+from plumbing.types import Handler
 
 KEPT_FOR = timedelta(minutes=10)
 LEASE = timedelta(seconds=5)
@@ -27,7 +27,7 @@ POLL_SECONDS = 0.1
 _claimed: set[str] = set()
 
 
-def answer_forms_once(get_response: View) -> View:
+def answer_forms_once(get_response: Handler) -> Handler:
     """It stands outside all middleware that sets cookies, as a repeat may be all that is read."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -77,7 +77,7 @@ def _fingerprint(request: HttpRequest) -> str:
     return salted_hmac(__name__, repr(fields), algorithm="sha256").hexdigest()
 
 
-def _carry_out(claim: Receipt, view: View, request: HttpRequest) -> HttpResponse:
+def _carry_out(claim: Receipt, view: Handler, request: HttpRequest) -> HttpResponse:
     """A form that is carried out redirects. Any other changed nothing, and may be tried again."""
     receipt = Receipt.objects.filter(form=claim.form)
     _claimed.add(claim.form)

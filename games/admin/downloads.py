@@ -13,8 +13,9 @@ from games.engine.rules import Message
 from games.models import Purpose, Result, Round
 from games.progress.bests import bests_of
 from games.starts.base import Start
+from plumbing.paging import each_of
 from plumbing.spreadsheets import Cell, Row, Spreadsheet, with_the_zone
-from plumbing.streaming import ROWS_PER_QUERY, in_pages
+from plumbing.streaming import ROWS_PER_QUERY
 
 PLAYERS_PER_CHUNK = 10
 _OF_A_ROUND = ("player", "player__username", "player__is_guest", "game_name", "purpose")
@@ -41,11 +42,13 @@ def results(rounds: QuerySet[Round]) -> Spreadsheet:
 
 def _results(rounds: QuerySet[Round], counters: list[str]) -> Iterator[Row]:
     finished = rounds.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
-    every = in_pages(finished.values("id", "title_code", "title_values", *_OF_A_ROUND), "id")
+    every = each_of(
+        finished.values("id", "title_code", "title_values", *_OF_A_ROUND), ["id"], ROWS_PER_QUERY
+    )
     while some := {round["id"]: round for round in islice(every, ROWS_PER_QUERY)}:
         theirs = Result.objects.filter(round__in=some)
         columns = theirs.values("id", "round", "finished_at", "active_ms", *counters)
-        for result in in_pages(columns, "id"):
+        for result in each_of(columns, ["id"], ROWS_PER_QUERY):
             round = some[result["round"]]
             game = GAMES[round["game_name"]]
             yield [
@@ -71,7 +74,9 @@ def players_by_level(with_idle_players: bool) -> Spreadsheet:
     players = Player.objects.filter(is_guest=False)
     if not with_idle_players:
         players = players.filter(Exists(Round.objects.filter(player=OuterRef("pk"))))
-    rows = (_row(Player(**row), levels) for row in in_pages(players.values("id", "username"), "id"))
+    rows = (
+        _row(each, levels) for each in each_of(players.only("username"), ["id"], ROWS_PER_QUERY)
+    )
     return Spreadsheet("players-by-level", headings, rows, PLAYERS_PER_CHUNK)
 
 

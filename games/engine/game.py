@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
@@ -14,14 +14,10 @@ from games.engine.pictures import Paint
 from games.engine.puzzles import Made
 from games.engine.review import Reviewer
 from games.engine.rules import Engine, Message
+from plumbing.types import Text
 
 if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise
-
     from games.starts.base import Starts
-
-Text: TypeAlias = "_StrOrPromise"
-"""Words, perhaps to be translated when they are shown."""
 
 MERIT_BITS = 18
 """For each column of an order but the first. That is above the limit on a round's moves."""

@@ -4,9 +4,8 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from accounts.signing_in.limits import with_advice
-from games.rounds.usage import Meter, Reading, add
-from plumbing.batches import CHORES
+from games.live.threads import BACKGROUND
+from plumbing.rate_limits import Meter, Reading, add, with_advice
 from plumbing.refusal import Refusal
 
 
@@ -19,7 +18,7 @@ class MoveBudgets:
     def __init__(self) -> None:
         self._unsaved: Counter[Meter] = Counter()
         self._spent: dict[Meter, Reading] = {}
-        self._saves = CHORES.batches(_add_each)
+        self._saves = BACKGROUND.batches(_add_each)
 
     def check(self, meters: Iterable[Meter]) -> None:
         for meter in meters if self._spent else ():

@@ -14,10 +14,10 @@ from games.engine.pool import Pool
 from games.engine.rules import Json
 from games.live.live_round import LiveRound
 from games.live.sockets import Socket
+from games.live.threads import BACKGROUND
 from games.models import Round
 from games.rounds import limits, log
 from games.rounds.entry import Entry
-from plumbing.batches import CHORES
 from plumbing.refusal import Refusal
 
 _WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))
@@ -56,13 +56,13 @@ async def give_hint(round: LiveRound, socket: Socket, version: int, nudge: bool)
     try:
         async with _turns.setdefault(round.player_id, asyncio.Lock()), _places:
             insist_that_it_is_wanted()
-            question = await CHORES.run(_question, head)
+            question = await BACKGROUND.run(_question, head)
             advice = await asyncio.wrap_future(_pool.submit(coach, question))
     finally:
         _thinking_for.discard(round.id)
     insist_that_it_is_wanted()
 
-    round.hints = await CHORES.run(_count, head, advice)
+    round.hints = await BACKGROUND.run(_count, head, advice)
     told = {"verdict": advice.verdict, "message": game.say(*advice.says), "move": advice.move}
     if nudge and advice.move:
         idea = game.say(*advice.idea) or _("There is a good move here.")

@@ -11,11 +11,11 @@ from games.live.admission import Ticket
 from games.live.clock import Clock, steady_ms
 from games.live.rows import Summary, deadlines, save_summaries
 from games.live.sockets import Socket, encode
+from games.live.threads import BACKGROUND, MOVES
 from games.models import Round
 from games.rounds import log
 from games.rounds.entry import Entry, now_ms
 from games.rounds.referee import Referee, Request
-from plumbing.batches import CHORES, MOVES
 from plumbing.refusal import Refusal
 from plumbing.relay import Relay
 
@@ -24,8 +24,8 @@ RECENT_ENTRIES = 6
 
 _reads = MOVES.batches(log.read)
 _heads = MOVES.batches(log.latest)
-_deadlines = CHORES.batches(deadlines)
-_summaries = CHORES.batches(save_summaries)
+_deadlines = BACKGROUND.batches(deadlines)
+_summaries = BACKGROUND.batches(save_summaries)
 
 
 class TicketedSocket(Socket):

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 
+from accounts.notices import SIGN_INS_GROUP
 from accounts.sessions.validity import players_of
 from games.engine.rules import Json
 from games.live import admission, metrics
@@ -12,9 +13,10 @@ from games.live.budgets import MoveBudgets
 from games.live.clock import steady_ms
 from games.live.live_round import LiveRound, TicketedSocket
 from games.live.rows import Row, Summary, rows_of
+from games.live.threads import BACKGROUND
 from games.rounds import log
 from games.rounds.entry import Entry
-from plumbing.batches import CHORES
+from games.rounds.notices import ROUNDS_GROUP
 from plumbing.refusal import Refusal
 from plumbing.relay import Notice, Relay
 
@@ -30,9 +32,9 @@ class OpenRounds:
     def __init__(self) -> None:
         self._rounds: dict[int, LiveRound] = {}
         self._saved: dict[int, Summary] = {}
-        self._relay = Relay()
+        self._relay = Relay(ROUNDS_GROUP, SIGN_INS_GROUP)
         self.budgets = MoveBudgets()
-        self._admissions = CHORES.batches(admission.admit)
+        self._admissions = BACKGROUND.batches(admission.admit)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def find(self, ticket: admission.Ticket) -> LiveRound | None:
@@ -104,7 +106,7 @@ class OpenRounds:
         if not joined:
             return
         with suppress(Refusal):
-            players, rows, heads = await CHORES.run(
+            players, rows, heads = await BACKGROUND.run(
                 _look_again,
                 {socket.ticket.session_key for _, socket in joined} - {""},
                 {round.id: round.head.version for round in rounds},

@@ -43,8 +43,8 @@ class RoundSocket(TicketedSocket):
     def join(self) -> None:
         open_rounds.join(self.round, self)
         self._frames, self._excess = limits.frames(), limits.excess_frames()
-        address = (self.scope.get("client") or [""])[0]
-        meters = usage.for_moves(self.round.player_id, self.round.of_a_guest, address)
+        ip = (self.scope.get("client") or [""])[0]
+        meters = usage.for_moves(self.round.player_id, self.round.of_a_guest, ip)
         self._meters = meters if settings.RATE_LIMITS else []
         self._be_seen(True)
 

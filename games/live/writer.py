@@ -12,12 +12,13 @@ import psycopg
 from django.db import IntegrityError, connections, transaction
 
 from games.live import metrics
+from games.live.threads import MOVES
 from games.models import Move, Result, Round
 from games.rounds import log
 from games.rounds.entry import Entry
 from games.rounds.results import result_of
 from plumbing import sql, timeouts
-from plumbing.batches import MOVES, Batches, Worker
+from plumbing.batches import Batches, Worker
 from plumbing.refusal import Refusal
 
 # Rows go in sorted, so that two processes never wait for each other's.

@@ -1,7 +1,6 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
 from games.models.rounds import Move, PackedMoves, Purpose, Result, Round
 from games.models.saved import Kind, PuzzleRating, RatedTry, SavedStart
-from games.models.usage import Usage
 
 __all__ = [
     "ONE_LINE",
@@ -17,5 +16,4 @@ __all__ = [
     "Revision",
     "Round",
     "SavedStart",
-    "Usage",
 ]

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from django.db.models import Case, Max, Min, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
-from accounts.compiled import compiled
 from accounts.models import Player
 from games.engine.game import Game
 from games.models import Purpose, Result, Round
@@ -37,7 +36,6 @@ def _results(player_id: int, game: Game, **narrowed: object) -> QuerySet[Result]
     )
 
 
-@compiled
 def _by_likeness(game: Game, *, player: int, **narrowed: object) -> QuerySet[Any, Any]:
     alike = ("start_key", "revision__level__current", "revision", "rules_version")
     groups: QuerySet[Any, Any] = (
@@ -78,22 +76,14 @@ def _scores_so_far(
     """Those that count without a finish: a start's key, its best, and its best without hints."""
     if not game.endless:
         return []
-    wanted = {"player": player.pk, "game_name": game.name, **narrowed}
+    rounds = player.rounds.filter(game_name=game.name, purpose=Purpose.PLAY, **narrowed)
+    tops = rounds.values_list("start_key").annotate(
+        Max("top_score"), unhinted=Max("top_score", filter=Q(hints=0))
+    )
     # `top_score` is saved in batches, so it trails the round that is being played.
-    return [*_top_scores(**wanted), *_score_of_the_latest(**wanted)]
-
-
-@compiled
-def _top_scores(**wanted: object) -> QuerySet[Any, Any]:
-    keys = Round.objects.filter(purpose=Purpose.PLAY, **wanted).values_list("start_key")
-    return keys.annotate(Max("top_score"), unhinted=Max("top_score", filter=Q(hints=0)))
-
-
-@compiled
-def _score_of_the_latest(**wanted: object) -> QuerySet[Any, Any]:
-    latest = Round.objects.filter(purpose=Purpose.PLAY, **wanted).order_by("-played_at")
     score = Coalesce(log.of_the_latest("score"), 0)  # It has no log while it is being deleted.
-    return latest.values_list("start_key", score, Case(When(hints=0, then=score)))[:1]
+    latest = rounds.order_by("-played_at")
+    return [*tops, *latest.values_list("start_key", score, Case(When(hints=0, then=score)))[:1]]
 
 
 def best_beside(round: Round) -> Best | None:

@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from accounts.compiled import compiled
 from accounts.models import Player
 from games.engine.game import Game
 from games.models import Purpose, Result, Round
@@ -56,32 +55,27 @@ class Chart:
 
 def charts_of(player: Player, game: Game, most: int) -> list[Chart]:
     """One for each set of rounds that are alike, the latest first."""
-    lately = _likenesses(game, ROUNDS_SEARCHED if most > 1 else 1, player=player.pk)
+    lately = _charted(game, player).values_list(*Round.ALIKE)[: ROUNDS_SEARCHED if most > 1 else 1]
     kinds = [dict(zip(Round.ALIKE, kind, strict=True)) for kind in [*dict.fromkeys(lately)][:most]]
-    return [_chart(game, _scores(game, player=player.pk, **kind)[::-1]) for kind in kinds]
+    return [_chart(game, _scores(game, player, kind)[::-1]) for kind in kinds]
 
 
-def _charted(game: Game, player: int) -> QuerySet[Round]:
+def _charted(game: Game, player: Player) -> QuerySet[Round]:
     played = Round.objects.begun().filter(player=player, game_name=game.name, purpose=Purpose.PLAY)
     if not game.endless:
         played = played.filter(Exists(Result.objects.filter(round=OuterRef("pk"))))
     return played.filter(saved_start=None).order_by("-played_at", "-pk")
 
 
-@compiled
-def _likenesses(game: Game, most: int, *, player: int) -> QuerySet[Any, Any]:
-    return _charted(game, player).values_list(*Round.ALIKE)[:most]
-
-
-@compiled
-def _scores(game: Game, *, player: int, **likeness: int | None) -> QuerySet[Any, Any]:
+def _scores(game: Game, player: Player, likeness: dict[str, Any]) -> list[Any]:
     if game.endless:  # `top_score` is saved in batches, so it trails a round that is being played.
         score: Greatest | Subquery = Greatest("top_score", log.of_the_latest("score"))
     else:
         best = Result.objects.filter(round=OuterRef("pk")).order_by("-score")
         score = Subquery(best.values("score")[:1])
     alike = _charted(game, player).filter(**likeness)
-    return alike.values_list(score, "played_at", "title_code", "title_values")[:ROUNDS_PER_CHART]
+    rows = alike.values_list(score, "played_at", "title_code", "title_values")
+    return list(rows[:ROUNDS_PER_CHART])
 
 
 def _chart(game: Game, rows: list[Any]) -> Chart:

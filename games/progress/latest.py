@@ -1,8 +1,5 @@
 """The rounds to carry on with."""
 
-from django.db.models import QuerySet
-
-from accounts.compiled import compiled
 from accounts.models import Player
 from games.engine.catalogue import GAMES
 from games.models import Purpose, Round
@@ -13,12 +10,8 @@ def last_played(player: Player | None) -> list[current.Moment]:
     """The latest round of each game that the player has played, latest first."""
     if not player:
         return []
-    rounds = [round for game in GAMES for round in _latest(player=player.pk, game_name=game)]
+    played = Round.objects.begun().filter(player=player).exclude(purpose=Purpose.TEST)
+    played = played.defer("coach_memo").order_by("-played_at")
+    rounds = [round for game in GAMES for round in played.filter(game_name=game)[:1]]
     rounds.sort(key=lambda round: round.played_at, reverse=True)
     return [current.now(round, head) for round, head in log.heads(rounds)]
-
-
-@compiled
-def _latest(*, player: int, game_name: str) -> QuerySet[Round]:
-    played = Round.objects.begun().filter(player=player, game_name=game_name)
-    return played.exclude(purpose=Purpose.TEST).defer("coach_memo").order_by("-played_at")[:1]

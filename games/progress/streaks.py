@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from accounts.compiled import compiled
 from accounts.models import Player
 from games.engine.game import Game
 from games.models import Kind, Round
@@ -51,7 +50,6 @@ def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Day
     return games
 
 
-@compiled
 def _rounds(*, player: int, names: Collection[str]) -> QuerySet[Any, Any]:
     figures: QuerySet[Any, Any] = (
         Round.objects.begun()

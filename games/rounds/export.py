@@ -15,6 +15,7 @@ from games.models import Result, Round
 from games.rounds import log
 from games.rounds.entry import Entry
 from plumbing import streaming
+from plumbing.paging import each_of
 
 ROUNDS_PER_QUERY = 50
 
@@ -34,7 +35,7 @@ def tables_of(player: Player) -> Tables:
         *("progress", "score", "moves", "undos", "spent", "active_ms"),
     )
     return {
-        "rounds": map(_in_words, streaming.in_pages(about, "id")),
+        "rounds": map(_in_words, each_of(about, ["id"], streaming.ROWS_PER_QUERY)),
         "moves": _moves_of(rounds.unsealed()),
         "results": _of_rounds(results, rounds),
         "puzzle_ratings": player.puzzle_ratings.values(
@@ -49,7 +50,7 @@ def _in_words(row: dict[str, Any]) -> Row:
 
 
 def _ids_of(rounds: QuerySet[Round]) -> Iterator[int]:
-    return (round["id"] for round in streaming.in_pages(rounds.values("id"), "id"))
+    return (round["id"] for round in each_of(rounds.values("id"), ["id"], streaming.ROWS_PER_QUERY))
 
 
 def _moves_of(rounds: QuerySet[Round]) -> Iterator[Row]:
@@ -77,14 +78,9 @@ def _as_row(entry: Entry) -> Row:
 
 
 def _of_rounds(rows: QuerySet[Any, Any], rounds: QuerySet[Round]) -> Iterator[Row]:
-    """By round and version. Short rounds share a query, and a long one takes several."""
+    """By round and version."""
     ids = _ids_of(rounds)
-    rows, group = rows.order_by("round_id", "version"), list[int]()
-    while group := group + list(islice(ids, ROUNDS_PER_QUERY - len(group))):
-        yield from (page := list(rows.filter(round_id__in=group)[: streaming.ROWS_PER_QUERY]))
-        if len(page) < streaming.ROWS_PER_QUERY:
-            group = []
-        else:
-            cut, version = page[-1]["round_id"], page[-1]["version"]
-            yield from streaming.in_pages(rows.filter(round_id=cut, version__gt=version), "version")
-            group = [round_id for round_id in group if round_id > cut]
+    while group := list(islice(ids, ROUNDS_PER_QUERY)):
+        yield from each_of(
+            rows.filter(round_id__in=group), ["round_id", "version"], streaming.ROWS_PER_QUERY
+        )

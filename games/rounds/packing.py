@@ -19,6 +19,7 @@ from games.models import Move, PackedMoves, Round
 from games.rounds import packed
 from games.rounds.referee import Referee
 from games.rounds.verify import Disagreement, verified_entries
+from plumbing.paging import each_of
 
 IDLE_DAYS = 7
 MOVES_PER_STRETCH = 250
@@ -64,13 +65,8 @@ def _idle_rounds(days: int) -> Iterator[tuple[Round, int, int]]:
         first=Subquery(versions.order_by("version")[:1]),
         head=Subquery(versions.order_by("-version")[:1]),
     ).filter(first__lt=F("head"))
-    last = 0
-    while True:
-        idle = rounds.filter(pk__gt=last, played_at__lte=timezone.now() - timedelta(days=days))
-        if not (batch := list(idle.order_by("pk")[:ROUNDS_PER_QUERY])):
-            return
-        yield from ((round, round.first, round.head) for round in batch)
-        last = batch[-1].pk
+    idle = rounds.filter(played_at__lte=timezone.now() - timedelta(days=days))
+    return ((round, round.first, round.head) for round in each_of(idle, ["pk"], ROUNDS_PER_QUERY))
 
 
 def _stretches(round: Round, first: int, head: int) -> list[PackedMoves]:

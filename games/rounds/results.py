@@ -1,11 +1,9 @@
 """A finish, recorded as a result."""
 
 from collections.abc import Collection
-from typing import Any
 
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import Max, OuterRef, Subquery
 
-from accounts.compiled import compiled
 from games.engine.game import Tally
 from games.models import Result, Round
 from games.rounds.entry import END, Entry, from_ms
@@ -41,22 +39,12 @@ def _medals(round: Round, position: object, counters: Tally) -> int:
 
 def medals_of(round_ids: Collection[int]) -> dict[int, int]:
     """The most that each has won, which its best result may not have."""
-    return dict(_most_medals(round_ids=round_ids))
-
-
-@compiled
-def _most_medals(*, round_ids: Collection[int]) -> QuerySet[Any, Any]:
     results = Result.objects.filter(round__in=round_ids, medals__gt=0)
-    return results.values_list("round").annotate(Max("medals"))
+    return dict(results.values_list("round").annotate(Max("medals")))
 
 
 def best_of(round_ids: Collection[int]) -> dict[int, Result]:
     """Each round's best result, if it has any, however many that is. Of equals, the earliest."""
-    return {result.round_id: result for result in _best_results(round_ids=round_ids)}
-
-
-@compiled
-def _best_results(*, round_ids: Collection[int]) -> QuerySet[Result]:
     best = Result.objects.filter(round=OuterRef("pk")).order_by("-merit", "version").values("pk")
     chosen = Round.objects.filter(pk__in=round_ids).values(best=Subquery(best[:1]))
-    return Result.objects.filter(pk__in=chosen)
+    return {result.round_id: result for result in Result.objects.filter(pk__in=chosen)}

@@ -11,9 +11,10 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from games import titles
-from games.engine.game import Game, Text
+from games.engine.game import Game
 from games.engine.rules import Message
 from games.models import Level, Pack, Revision, Round, SavedStart
+from plumbing.types import Text
 
 
 class NoSuchStart(ValueError):

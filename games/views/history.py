@@ -1,14 +1,10 @@
 """All of a player's rounds."""
 
-from typing import Any
-
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from accounts.compiled import compiled
 from accounts.visitors import current_player
 from games.engine.catalogue import GAMES
 from games.models import Purpose, Result, Round
@@ -25,10 +21,10 @@ def history(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     chosen = GAMES.get(request.GET.get("game", ""))
     games = [chosen] if chosen else list(GAMES.values())
-    whose = {"player": player and player.pk, "game_name__in": [game.name for game in games]}
-    total = sum(_count(**whose)) if player else 0
-    page = Paginator(range(total), ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
-    rounds = _listed(page.start_index() - 1, **whose) if total else []
+    own = Round.objects.begun().filter(player=player or 0, game_name__in=[g.name for g in games])
+    own = own.defer("coach_memo").order_by("-played_at", "-pk")
+    page = Paginator(own, ROUNDS_PER_PAGE).get_page(request.GET.get("page"))
+    rounds = list(page)
     charted = games if player and page.number == 1 else []
     most, ids = CHARTS_OF_A_GAME if chosen else 1, [round.pk for round in rounds]
     best, medals = results.best_of(ids), results.medals_of(ids)
@@ -44,18 +40,6 @@ def history(request: HttpRequest) -> HttpResponse:
         "charts": [chart for game in charted if player for chart in charts_of(player, game, most)],
     }
     return render(request, "history/page.html", context)
-
-
-@compiled
-def _count(**whose: object) -> QuerySet[Any, int]:
-    by_player = Round.objects.begun().filter(**whose).values("player")
-    return by_player.annotate(count=Count("*")).values_list("count", flat=True)
-
-
-@compiled
-def _listed(first: int, **whose: object) -> QuerySet[Round]:
-    rounds = Round.objects.begun().filter(**whose).defer("coach_memo")
-    return rounds.order_by("-played_at", "-pk")[first : first + ROUNDS_PER_PAGE]
 
 
 def _row(round: Round, head: Entry, result: Result | None, medals: int) -> dict[str, object]:

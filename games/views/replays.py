@@ -1,6 +1,5 @@
 """Looking at a round without playing it: for its owner, and for whoever holds its watch link."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -18,8 +17,7 @@ from games.rounds.current import Moment
 from games.starts import kinds
 from games.views.rounds import own_round
 from plumbing.streaming import PacedResponse
-
-View = Callable[..., HttpResponseBase]
+from plumbing.types import View
 
 
 def for_viewers(view: View) -> View:

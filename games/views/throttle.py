@@ -8,10 +8,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.signing_in.limits import refusal
 from accounts.visitors import current_player
 from games.engine.workers import NoAnswer, asker
 from games.rounds import usage
+from plumbing.rate_limits import Meter, OverLimit, charge, ip_of
 
 
 def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -22,10 +22,10 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         before = asker.set(_asker(request))
         try:
             if request.method == "POST":
-                usage.charge(_cost(request))
+                charge(_cost(request))
             return view(request, *args, **kwargs)
-        except usage.OverLimit as excess:
-            return refusal(request, excess.cause, excess.seconds_left)
+        except OverLimit as excess:
+            return excess.page(request)
         except NoAnswer as error:
             return render(request, "503.html", {"reason": str(error)}, status=503)
         finally:
@@ -34,22 +34,18 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return guarded
 
 
-def address_of(request: HttpRequest) -> str:
-    return str(request.META.get("REMOTE_ADDR", ""))
-
-
 def _asker(request: HttpRequest) -> str:
-    """A class behind one router shares an address, so that is the last resort."""
+    """A class behind one router shares an IP address, so that is the last resort."""
     if player := current_player(request):
         return f"player {player.pk}"
-    return f"visitor {request.COOKIES.get(settings.CSRF_COOKIE_NAME) or address_of(request)}"
+    return f"visitor {request.COOKIES.get(settings.CSRF_COOKIE_NAME) or ip_of(request)}"
 
 
-def _cost(request: HttpRequest) -> dict[usage.Meter, int]:
-    player, address = current_player(request), address_of(request)
-    budgets = usage.for_moves(player.pk if player else None, not player or player.is_guest, address)
+def _cost(request: HttpRequest) -> dict[Meter, int]:
+    player, ip = current_player(request), ip_of(request)
+    budgets = usage.for_moves(player.pk if player else None, not player or player.is_guest, ip)
     cost = dict.fromkeys(budgets, usage.MOVES_PER_NEW_ROUND)
-    cost[usage.for_address(usage.NEW_ROUNDS, address)] = 1
+    cost[usage.NEW_ROUNDS.of_ip(ip)] = 1
     if settings.GUESTS and not player:
-        cost[usage.for_address(usage.NEW_GUESTS, address)] = 1
+        cost[usage.NEW_GUESTS.of_ip(ip)] = 1
     return cost

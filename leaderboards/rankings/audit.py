@@ -16,6 +16,7 @@ from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
 from games.rounds.verify import Disagreement, verified_entries
+from plumbing.paging import each_of, pages
 
 ROUNDS_PER_BATCH = 100
 BATCHES_WITHOUT_WORKERS = 4
@@ -46,17 +47,18 @@ def audit() -> Iterator[Findings]:
 
 
 def _batches() -> Iterator[list[int]]:
-    """Of rounds with results. An open cursor would keep a snapshot for hours."""
-    ids, last = Result.objects.values_list("round_id", flat=True).distinct().order_by("round_id"), 0
-    while batch := list(ids.filter(round__gt=last)[:ROUNDS_PER_BATCH]):
-        yield batch
-        last = batch[-1]
+    """Of rounds with results."""
+    for page in pages(Result.objects.values("round_id").distinct(), ["round_id"], ROUNDS_PER_BATCH):
+        yield [row["round_id"] for row in page]
 
 
 def _audit(round_ids: list[int]) -> Findings:
     rounds = Round.objects.select_related("revision").defer("coach_memo").in_bulk(round_ids)
     logs, replayed, faults = log.Logs(round_ids), 0, []
-    for round_id, results in groupby(_results(round_ids), lambda result: result.round_id):
+    every = each_of(
+        Result.objects.filter(round__in=round_ids), ["round_id", "version"], RESULTS_PER_QUERY
+    )
+    for round_id, results in groupby(every, lambda result: result.round_id):
         if not (round := rounds.get(round_id)):
             continue  # It has just been deleted.
         replay = _Replay(round, logs.whole(round_id))
@@ -65,16 +67,6 @@ def _audit(round_ids: list[int]) -> Findings:
             if fault := replay.check(result):
                 faults.append(f"Result {result.pk} (round {round_id}, {result.player}): {fault}")
     return Findings(replayed, faults)
-
-
-def _results(round_ids: list[int]) -> Iterator[Result]:
-    later = ordered = Result.objects.filter(round__in=round_ids).order_by("round_id", "version")
-    while page := list(later[:RESULTS_PER_QUERY]):
-        yield from page
-        last = page[-1]
-        later = ordered.filter(round__gte=last.round_id).exclude(
-            round=last.round_id, version__lte=last.version
-        )
 
 
 class _Replay:

@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils.translation import gettext_lazy as _
 
-from accounts.compiled import compiled
 from games.engine.catalogue import GAMES
 from games.models import Move, Purpose, Result, Round
 from leaderboards.rankings.models import Strike
@@ -41,7 +40,7 @@ def ranked(results: QuerySet[Result]) -> QuerySet[Result]:
 
 def why_unranked(result: Result) -> str | None:
     """None if nothing about the round is in the way. Empty for a kind that is never ranked."""
-    found = next(iter(_obstacle_of_a_result(result=result.pk)), None)
+    found = _first_obstacle(Result.objects.filter(pk=result.pk))
     return None if found is None else str(_obstacles()[found][1])
 
 
@@ -54,21 +53,11 @@ def has_a_rank_to_lose(round: Round) -> bool:
         or round.rules_version != round.game.engine.version
     ):
         return False
-    return all(found is None for found in _obstacle_of_a_round(round=round.pk))
-
-
-@compiled
-def _obstacle_of_a_result(*, result: int) -> QuerySet[Any, int | None]:
-    return _first_obstacle(Result.objects.filter(pk=result))
-
-
-@compiled
-def _obstacle_of_a_round(*, round: int) -> QuerySet[Any, int | None]:
     entries = Move.objects.filter(round=round).annotate(hints=F("round__hints"))
-    return _first_obstacle(entries.order_by("-version"))
+    return _first_obstacle(entries.order_by("-version")) is None
 
 
-def _first_obstacle(rows: QuerySet[Any]) -> QuerySet[Any, int | None]:
+def _first_obstacle(rows: QuerySet[Any]) -> int | None:
     """Its place among the obstacles, for the first of the rows."""
     whens = (When(condition, then=n) for n, (condition, _reason) in enumerate(_obstacles()))
-    return rows.values_list(Case(*whens), flat=True)[:1]
+    return rows.values_list(Case(*whens), flat=True).first()

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.authenticators import forms
 from accounts.models import Device, Player
+from accounts.signing_in import limits
 from accounts.signing_in.ways import Ways, passkeys_work
 from identity.models import Identity
 from tests.support.authenticators import (
@@ -22,6 +23,7 @@ from tests.support.authenticators import (
     options_in,
 )
 from tests.support.clients import PASSWORD
+from tests.support.limits import leave_uses
 
 STEP, PROOF = "/accounts/2fa/authenticate/", "/accounts/reauthenticate/"
 NEW_PASSKEY, BY_PASSKEY = "/accounts/passkeys/new/", "/accounts/passkeys/login/"
@@ -229,7 +231,7 @@ def test_passkeys_are_offered_only_where_they_work(browser, owner, rf, host, sec
 
 
 def test_challenges_are_limited_and_their_sessions_are_brief(browser, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"login": "1/m/ip"}
+    leave_uses(1, limits.SIGN_INS.of_ip("127.0.0.1"))
 
     answers = [browser.post("/accounts/passkeys/challenge/").status_code for _ in range(2)]
 

@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from accounts.models import Player
+from accounts.signing_in import limits
 from tests.support.clients import PASSWORD, Visitor
+from tests.support.limits import leave_uses
 
 THROTTLED = "Too many failed attempts"
 
@@ -99,7 +101,7 @@ def test_the_admins_sign_in_shares_the_throttle(browser, other_browser, staff):
 
 
 def test_a_forwarding_header_does_not_choose_the_address(browser, owner, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"login_failed": "2/m/ip"}
+    leave_uses(2, limits.FAILURES_BY_IP.of_ip("127.0.0.1"))
     for number in (1, 2, 3):
         browser.defaults["HTTP_X_FORWARDED_FOR"] = f"192.0.2.{number}"
         page = browser.sign_in(f"nobody{number}").text

@@ -28,7 +28,7 @@ def _load_urls():
 def every_feature(settings, monkeypatch, provider):
     settings.OIDC = provider.settings
     settings.RANKINGS = settings.COMPETITIONS = settings.MAIL = True
-    settings.RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS = False
+    settings.RATE_LIMITS = False
     monkeypatch.setattr(jobs, "_follow", lambda *job: None)  # Its thread would outlive the test.
     _load_urls()
     yield

@@ -3,15 +3,16 @@ from typing import Any, cast
 from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from accounts.data.deletion import remove_expired_sessions, remove_lost_guests, take_turns
+from accounts.data.deletion import remove_expired_sessions, remove_lost_guests
 from config.database import sqlite
 from config.database.cache import DatabaseCache
 from config.database.reindex import tighten_primary_key
 from config.operations import clock
 from config.web import repeats
 from games.models import Move
-from games.rounds import packing, usage
-from plumbing import progress
+from games.rounds import packing
+from plumbing import progress, rate_limits
+from plumbing.paging import run_with_pauses
 
 MOST_IDLE_DAYS = 36_500
 
@@ -48,7 +49,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Expired sessions removed: {removed}")
         self.stdout.write(f"Guests removed: {remove_lost_guests()}")
         repeats.lapsed().delete()
-        usage.forget_the_lapsed()
+        rate_limits.forget_the_lapsed()
         cast(DatabaseCache, cache).forget_the_expired()
         self._pack(idle_days)
 
@@ -59,9 +60,9 @@ class Command(BaseCommand):
             return f"Rounds packed: {len(outcome.rounds)}. Moves packed: {outcome.moves}."
 
         slices = packing.pack_idle_rounds(idle_days, outcome)
-        take_turns(progress.shown(slices, self.stderr, summary))
+        run_with_pauses(progress.shown(slices, self.stderr, summary))
         self.stdout.write(summary())
         for round_id, cause in outcome.left_alone.items():
             self.stdout.write(f"Round {round_id} was left alone: {cause}")
         tighten_primary_key(Move)
-        take_turns(sqlite.give_back_free_pages())
+        run_with_pauses(sqlite.give_back_free_pages())

@@ -2,12 +2,13 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from itertools import chain, islice
 from types import NoneType
 from typing import Any
 
 from django.db import connection, models
 from django.db.migrations.recorder import MigrationRecorder
+
+from plumbing.paging import pages
 
 BATCH = 1000
 AS_IN_JSON = {
@@ -36,17 +37,8 @@ def batches(model: Model) -> Iterator[list[tuple[Any, ...]]]:
     """Each is a query of its own. Behind PgBouncer, `iterator` would load the whole table."""
     names = list(fields_of(model))
     key = [field.attname for field in model._meta.pk_fields]
-    every = model._base_manager.order_by(*key).values_list(*names)
-    batch = list(every[:BATCH])
-    while batch:
-        yield batch
-        last = [(name, batch[-1][names.index(name)]) for name in key]
-        # A range for each column of the key. Given them as one condition, SQLite scans the table.
-        ranges = (
-            every.filter(**dict(last[:place]), **{f"{name}__gt": value})[:BATCH]
-            for place, (name, value) in reversed(list(enumerate(last)))
-        )
-        batch = list(islice(chain.from_iterable(ranges), BATCH))
+    every = model._base_manager.values_list(*names)
+    return pages(every, key, BATCH, lambda row: [row[names.index(name)] for name in key])
 
 
 def as_text(value: object) -> str:

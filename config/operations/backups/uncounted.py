@@ -14,6 +14,7 @@ from django.db.models import Exists, Max, OuterRef
 from config.operations.backups import ids
 from config.operations.backups.rows import BATCH, Tables
 from games.rounds.entry import from_ms
+from plumbing.paging import each_of
 
 SPARE_IDS = 100_000
 """Skipped in every table, for the latest rows that were deleted without a trace."""
@@ -60,16 +61,13 @@ def last_ids(tables: Tables) -> dict[str, int]:
 
 def _has_a_round_ahead_of_its_log(tables: Tables) -> bool:
     """A round's top score and time of last play are copied from moves that were committed."""
-    rounds = tables["games_round"]._base_manager.order_by("pk")
-    figures = rounds.annotate(score=Max("log__score"), at_ms=Max("log__at_ms")).values_list(
-        "pk", "top_score", "score", "started_at", "played_at", "at_ms"
+    rounds = tables["games_round"]._base_manager.values(
+        "pk", "top_score", "started_at", "played_at"
     )
-    last = 0
-    while batch := list(figures.filter(pk__gt=last)[:BATCH]):
-        for _, top_score, score, started_at, played_at, at_ms in batch:
-            # Until its first move, the time is that of the round's making.
-            latest = max(from_ms(at_ms), started_at + timedelta(milliseconds=100))
-            if top_score > score or played_at > latest:
-                return True
-        last = batch[-1][0]
+    figures = rounds.annotate(score=Max("log__score"), at_ms=Max("log__at_ms"))
+    for round in each_of(figures, ["pk"], BATCH):
+        # Until its first move, the time is that of the round's making.
+        latest = max(from_ms(round["at_ms"]), round["started_at"] + timedelta(milliseconds=100))
+        if round["top_score"] > round["score"] or round["played_at"] > latest:
+            return True
     return False

@@ -20,6 +20,7 @@ from config.web import repeats
 from config.web.logs import is_outage
 from leaderboards.competitions.models import GRACE, Competition
 from leaderboards.competitions.standings import standings
+from plumbing.connections import leave_the_pool
 
 TICK_SECONDS = 2
 PAUSE_AFTER_A_FAULT = 30
@@ -46,10 +47,7 @@ class _Scheduler(threading.Thread):
         self._run: Run | None = None
 
     def run(self) -> None:
-        # The pool would log each look that it cannot serve, and wait before saying so.
-        options = connection.settings_dict["OPTIONS"].copy()
-        options.pop("pool", None)
-        connection.settings_dict = connection.settings_dict | {"OPTIONS": options}
+        leave_the_pool()
         pause = 0
         while not self.stopped.wait(pause):
             pause = TICK_SECONDS

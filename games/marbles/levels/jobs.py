@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.core.cache import cache
-from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
-from games.engine.game import Text
 from games.engine.workers import INTERRUPTED, NoAnswer, Workers
 from games.marbles.levels.proof import Proof
 from games.marbles.solver.difficulty import Measures
+from plumbing.connections import give_back_the_connection
+from plumbing.types import Text
 
 SILENCE_SECONDS = 120
 """A job that has reported nothing for so long died with its server, and is forgotten."""
@@ -61,7 +61,7 @@ def progress(name: str) -> Progress:
 def _follow(name: str, reports: Iterator[Progress]) -> None:
     def note(report: Progress) -> None:
         cache.set(f"level-job:{name}", report, KEEP_SECONDS if report.done else SILENCE_SECONDS)
-        connection.close()  # Players need the connection more while the next step runs.
+        give_back_the_connection()  # Players need it more while the next step runs.
 
     try:
         for report in reports:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.utils.translation import pgettext_lazy
 
-from games.engine.game import Text
 from games.engine.rules import Json
 from games.marbles.rules import Position
 from games.marbles.rules.board import to_text
 from games.marbles.solver import difficulty, generator, search
 from games.marbles.solver.generator import Aim
+from plumbing.types import Text
 
 SEED = "threefall"
 

@@ -10,7 +10,6 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from games.engine.game import Text
 from games.engine.workers import NoAnswer
 from games.marbles.levels import jobs
 from games.marbles.levels.jobs import Progress, in_worker
@@ -23,6 +22,7 @@ from games.marbles.rules.board import from_text, to_text
 from games.marbles.solver import difficulty, generator
 from games.marbles.solver.difficulty import Measures
 from games.models import Revision
+from plumbing.types import Text
 
 STEPS = 10
 """A long search is cut into so many, to report progress and to let other searches take turns."""

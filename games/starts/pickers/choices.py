@@ -12,10 +12,10 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from games.engine.game import Text
 from games.engine.rules import Message
 from games.models import Round
 from games.starts.base import Deal, NoSuchStart, Start, Starts, whole_number
+from plumbing.types import Text
 
 
 class Choices(Starts):

@@ -7,7 +7,6 @@ from django.db.models import Count, QuerySet, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.compiled import compiled
 from games.engine.game import Game
 from games.engine.rules import Message
 from games.models import Level, Pack, Round
@@ -19,20 +18,17 @@ def _published_in(game: Game, pack: int | None) -> QuerySet[Level]:
     return levels if pack is None else levels.filter(pack=pack)
 
 
-@compiled
 def _part_of(
     game: Game, first: int | None, end: int | None, *, pack: int | None
 ) -> QuerySet[Level]:
     return _published_in(game, pack)[first:end]
 
 
-@compiled
 def _sized_packs(game: Game) -> QuerySet[Any]:
     packs = Pack.objects.filter(levels__in=_published_in(game, None))
     return packs.annotate(size=Count("levels")).order_by(*Pack._meta.ordering or ())
 
 
-@compiled
 def _with_key(game: Game, *, pack: int | None, key: int) -> QuerySet[Level]:
     return _published_in(game, pack).filter(pk=key)
 

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from io import StringIO
 
 import pytest
-from django.core.cache import cache
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
@@ -105,14 +104,16 @@ def test_standings_that_a_wrong_clock_froze_are_opened_and_no_others(owner, set_
     assert Competition.objects.get(final=True) == ended
 
 
-def test_limits_on_signing_in_do_not_outlast_a_clock_that_was_ahead(set_clock):
-    set_clock(0)
-    set_clock(400)
-    cache.set("failures", [1], timedelta(days=400).total_seconds())
+def test_failed_sign_ins_while_the_clock_was_ahead_lock_nobody_out_for_long(
+    client, owner, monkeypatch
+):
+    later, wrong = time.time_ns() + 400 * 24 * 3600 * 10**9, {"login": "owner", "password": "x"}
+    with monkeypatch.context() as ahead:
+        ahead.setattr(time, "time_ns", lambda: later)
+        for _ in range(5):
+            client.post("/accounts/login/", wrong)
 
-    set_clock(0)
-
-    assert cache.get("failures") is None
+    assert "Try again in 5 minutes." in client.post("/accounts/login/", wrong).text
 
 
 def test_a_sign_in_while_the_clock_was_ahead_is_no_proof_afterwards(client, owner, monkeypatch):

@@ -3,7 +3,9 @@ from ipaddress import ip_network
 import pytest
 from django.test import Client
 
+from accounts.signing_in import limits
 from config.server.forwarding import behind_trusted_proxies
+from tests.support.limits import leave_uses
 
 pytestmark = pytest.mark.once
 
@@ -87,7 +89,8 @@ def test_nobody_else_gets_a_new_address_with_a_new_cookie(seen, client):
 
 
 def test_one_visitor_behind_dockers_gateway_cannot_lock_the_others_out(seen, db, settings, caplog):
-    settings.ACCOUNT_RATE_LIMITS = {"signup": "2/10m/ip"}
+    first = seen("172.19.0.1", "cookie: csrftoken=a")[0]
+    leave_uses(2, limits.SIGN_UPS.of_ip(first))
 
     def sign_up(browser):
         address = seen("172.19.0.1", f"cookie: csrftoken={browser}")[0]

@@ -8,6 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 from autobahn.websocket.protocol import WebSocketProtocol as AutobahnSocket
+from config.server.unread import unread_in
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
@@ -16,7 +17,6 @@ from twisted.internet.testing import StringTransport
 from twisted.web.http import HTTPChannel
 
 from config.server.on_twisted import BoundedChannel
-from config.server.unread import unread_in
 
 pytestmark = pytest.mark.once
 

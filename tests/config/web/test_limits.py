@@ -51,7 +51,7 @@ def test_a_window_that_began_while_the_clock_was_ahead_lasts_no_longer_than_its_
 ):
     monkeypatch.setattr(usage, "NEW_GUESTS", usage.NEW_GUESTS._replace(most=1))
     with monkeypatch.context() as ahead:
-        ahead.setattr(usage, "now_ms", lambda: now_ms() + 30 * usage.DAY_MS)
+        ahead.setattr("plumbing.rate_limits._now_ms", lambda: now_ms() + 30 * usage.DAY_MS)
         start(Client())
 
     assert "Try again in 10 minutes." in start(Client()).text
@@ -113,7 +113,7 @@ def test_pages_that_wait_too_long_for_their_turn_are_refused_and_posts_do_not_wa
                 await free.wait()
             return HttpResponse()
 
-        ask = middleware.take_turns(view)
+        ask = middleware.limit_concurrency(view)
         pages = [asyncio.create_task(ask(rf.get("/"))) for _ in range(middleware.READS_AT_ONCE + 1)]
         late, post = await pages.pop(), await ask(rf.post("/"))
         free.set()
@@ -152,7 +152,9 @@ def test_pages_that_wait_for_a_search_hold_up_no_other(rf):
         return HttpResponse()
 
     async def visit():
-        pages = middleware.take_turns(sync_to_async(view, thread_sensitive=False, executor=threads))
+        pages = middleware.limit_concurrency(
+            sync_to_async(view, thread_sensitive=False, executor=threads)
+        )
         searches = [asyncio.create_task(pages(rf.get("/search/"))) for _ in range(crowd)]
         for _ in searches:
             assert await asyncio.to_thread(waiting.acquire, timeout=10)

@@ -3,9 +3,11 @@
 import pytest
 from django.test import Client
 
-from games.models import Round, Usage
+from games.models import Round
 from games.rounds import usage
 from games.rounds.entry import now_ms
+from plumbing import rate_limits
+from plumbing.models import Usage
 from tests.support.clients import Visitor
 from tests.support.services import wait_until
 
@@ -72,5 +74,5 @@ def test_a_budget_starts_afresh_after_its_day_and_names_no_address(db):
     assert start().status_code == 302
 
     Usage.objects.update(until_ms=now_ms())
-    usage.forget_the_lapsed()
+    rate_limits.forget_the_lapsed()
     assert not Usage.objects.exists()

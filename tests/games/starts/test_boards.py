@@ -14,6 +14,7 @@ from games.models import Level, Round, SavedStart
 from games.rounds import sharing, usage
 from games.rounds.verify import verified_entries
 from tests.leaderboards.support import competition
+from tests.support.limits import leave_uses
 from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import begun, marbles_round, play, state_of
 from tests.support.starts import start
@@ -87,7 +88,7 @@ def test_a_bad_layout_stays_in_its_box(client):
 def test_proofs_are_limited_but_known_layouts_still_open(client, settings):
     settings.RATE_LIMITS = True
     start(client, board=HEART)
-    usage.add({usage.for_address(usage.SEARCHES, "127.0.0.1"): usage.SEARCHES.most})
+    leave_uses(0, usage.SEARCHES.of_ip("127.0.0.1"))
 
     assert client.post("/rounds/", {"game": "marbles", "board": LAYOUT}).status_code == 429
     assert client.get("/b/marbles-2021-01-01/").status_code == 429

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.utils import timezone
 
-from games.models import Usage
 from games.rounds import usage
+from plumbing.models import Usage
 from tests.support.clients import Visitor
 from tests.support.services import wait_until
 from tests.support.solvers import stalled_solver

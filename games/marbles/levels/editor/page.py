@@ -1,6 +1,5 @@
 """A level's page: saving a draft, test play, publishing and restoring."""
 
-from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
@@ -8,7 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Max
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
@@ -29,8 +28,7 @@ from games.models import Level, Purpose, Revision, Round
 from games.starts.base import Start, whole_number
 from games.starts.opening import Terms, start_round
 from plumbing.stale_forms import AddsOnce
-
-View = Callable[..., HttpResponse]
+from plumbing.types import View
 
 SAVED = "saved"
 """On a message, it tells editor/work.js to forget the work that it has kept."""
@@ -57,7 +55,7 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
 
     def _guarded(self, view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
             if not (self.has_view_permission(request) or self.has_add_permission(request)):
                 raise PermissionDenied
             return view(request, **kwargs)

@@ -1,7 +1,7 @@
 import pytest
 from django.utils.translation import gettext_lazy
 
-from accounts.signing_in.limits import network_of, with_advice
+from plumbing.rate_limits import network_of, with_advice
 
 
 @pytest.mark.parametrize(
