@@ -15,6 +15,7 @@ from games.models import Round
 from games.rounds import log
 from games.rounds.entry import UNDO
 from games.rounds.referee import Referee
+from games.starts.by_game import starts_of
 from games.starts.opening import start_round
 
 UNDO_SHARE = 0.1
@@ -53,7 +54,9 @@ def casual_play(game: Game, position: Any, chance: random.Random) -> Iterator[st
 
 
 def new_round(player: Player, game: Game, chance: random.Random) -> Round:
-    return start_round(player, chance.choice(game.starts.offered()), seed=str(chance.random()))
+    return start_round(
+        player, chance.choice(starts_of(game).picker.offered()), seed=str(chance.random())
+    )
 
 
 def scripts(player: Player, game: Game, moves: int, chance: random.Random) -> list[Script]:

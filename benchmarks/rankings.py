@@ -17,10 +17,11 @@ from games.blocks.game import GAME as BLOCKS
 from games.marbles.game import GAME as MARBLES
 from games.models import Level, Result, Round
 from games.rounds.entry import END
+from games.starts.by_game import starts_of
 from games.starts.opening import start_round
 from leaderboards.rankings import bests, updating
 from leaderboards.rankings.models import Bookmark
-from leaderboards.rankings.tables import all_boards
+from leaderboards.rankings.tables import all_tables
 from leaderboards.rankings.views import LINES_PER_PAGE
 from tests.support.rounds import play
 
@@ -46,7 +47,7 @@ def run(stage: Stage, passes: int) -> None:
 
     def milliseconds(path: str, after_a_finish: bool) -> float:
         if after_a_finish:
-            play(start_round(viewer, MARBLES.starts.open("1")), END)
+            play(start_round(viewer, starts_of(MARBLES).picker.open("1")), END)
         started = time.perf_counter()
         page = http.get(url + path, timeout=60)
         took = time.perf_counter() - started
@@ -65,13 +66,13 @@ def _populate(viewer: Player) -> None:
     """Every player is on the boards measured, so that each is as long as it can be."""
     levels = list(Level.objects.published())
     marbles, blocks = (
-        start_round(viewer, game.starts.open(choice))
+        start_round(viewer, starts_of(game).picker.open(choice))
         for game, choice in ((MARBLES, "1"), (BLOCKS, "5"))
     )
     play(marbles, *levels[0].current.solution)  # type: ignore[union-attr]
     play(blocks, END)
     updating.join(viewer)
-    updating.catch_up(all_boards())
+    updating.catch_up(all_tables())
 
     if connection.vendor == "postgresql":
         _execute("SET session_replication_role = replica")  # Skips the checks of foreign keys.
@@ -88,7 +89,7 @@ def _populate(viewer: Player) -> None:
         bests.enter(Result.objects.all())
         _execute("ANALYZE")
         Bookmark.objects.update(last_result=Result.objects.latest("pk").pk, retotal_after=0)
-        while not updating.catch_up(all_boards()):
+        while not updating.catch_up(all_tables()):
             pass
     if connection.vendor == "postgresql":
         _execute("SELECT setval('games_round_id_seq', max(id)) FROM games_round")

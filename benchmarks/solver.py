@@ -12,6 +12,7 @@ from games.engine.game import Game
 from games.marbles.rules import MARBLES, marbles
 from games.marbles.rules.board import COLOURS, SIZE, from_text, matches
 from games.marbles.solver.search import clears, solve
+from games.starts.by_game import starts_of
 from tests.support.clients import Visitor
 
 LAYOUTS = 200
@@ -57,8 +58,10 @@ def _solve_random_layouts() -> None:
 
 def _hint_times(visitor: Visitor, game: Game, obedience: float) -> Iterator[float]:
     """A player who follows so large a share of the hints, and otherwise makes random moves."""
-    choice = random.choice(game.starts.offered()).choice
-    with visitor.connect(visitor.start(game.name, **{game.starts.field: choice})) as socket:
+    choice = random.choice(starts_of(game).picker.offered()).choice
+    with visitor.connect(
+        visitor.start(game.name, **{starts_of(game).picker.field: choice})
+    ) as socket:
         while not socket.state["over"] and socket.version < 300:
             started = time.perf_counter()
             hint = socket.hint()

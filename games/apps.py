@@ -18,7 +18,7 @@ class GamesConfig(AppConfig):
     @property
     def preferences(self) -> dict[str, bool]:
         from games.engine.catalogue import GAMES
-        from games.lessons import lessons_of
+        from games.lessons.by_game import lessons_of
 
         lessons = (lesson for game in GAMES.values() for lesson in lessons_of(game).values())
         introductions = [f"intro_{name}_seen" for name in GAMES]

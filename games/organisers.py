@@ -1,15 +1,13 @@
-"""What `games` asks of apps that set rounds' terms. Each answers by methods of its AppConfig."""
+"""What `games` asks of apps such as competitions. Their AppConfig implements `Organiser`."""
 
 from collections.abc import Collection, Iterator
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from django.apps import apps
 
-if TYPE_CHECKING:
-    from accounts.models import Player
-    from games.engine.game import Game
-    from games.models import Round
+from accounts.models import Player
+from games.engine.game import Game
 
 
 @runtime_checkable
@@ -23,11 +21,11 @@ class Organiser(Protocol):
     def seeds_in_play(self) -> Collection[str]:
         """Those on which someone is still competing."""
 
-    def holds_daily(self, game: "Game", day: date) -> bool:
+    def holds_daily(self, game: Game, day: date) -> bool:
         """Whether that daily is to be played on the organiser's terms alone, for now."""
 
-    def enter_daily(self, game: "Game", day: date, player: "Player") -> "Round":
-        """The round that an account has in a daily that it holds. Raises NoSuchStart."""
+    def enter_daily(self, game: Game, day: date, player: Player) -> str:
+        """Returns the URL of the player's round in a daily that it holds. Raises NoSuchStart."""
 
 
 def _organisers() -> Iterator[Organiser]:
@@ -47,5 +45,5 @@ def seeds_in_play() -> set[str]:
     return {seed for app in _organisers() for seed in app.seeds_in_play()}
 
 
-def holder_of_daily(game: "Game", day: date) -> Organiser | None:
+def holder_of_daily(game: Game, day: date) -> Organiser | None:
     return next((app for app in _organisers() if app.holds_daily(game, day)), None)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # The search workers import this module, and have no use for 
 Text: TypeAlias = "_StrOrPromise"
 """Words, which may be translated only when they are shown."""
 
-View = Callable[..., HttpResponseBase]
-Handler = Callable[[HttpRequest], HttpResponse]
+View = Callable[..., "HttpResponseBase"]
+Handler = Callable[["HttpRequest"], "HttpResponse"]
 """What a middleware wraps."""
-AsyncHandler = Callable[[HttpRequest], Awaitable[HttpResponse]]
+AsyncHandler = Callable[["HttpRequest"], Awaitable["HttpResponse"]]

@@ -15,8 +15,9 @@ from django.db import connection
 from config.database import schema, sqlite
 from config.operations import catalogues, pairing, site_record
 from config.operations.in_use import lock_file
-from games.marbles.levels.shipped import load_missing_levels
+from games.engine.catalogue import GAMES
 from games.rounds import packing
+from games.starts.by_game import starts_of
 from plumbing import timeouts
 
 ADVISORY_LOCK = int.from_bytes(b"3fall")
@@ -71,7 +72,8 @@ def prepare(consent: pairing.Consent = pairing.NO_CONSENT) -> None:
     pairing.record(consent)
     refuse_missing_rules()
     call_command("createcachetable", verbosity=0)
-    load_missing_levels()
+    for game in GAMES.values():
+        starts_of(game).install()
     _collect_static_files()
     catalogues.compile_all()
 

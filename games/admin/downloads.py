@@ -13,6 +13,7 @@ from games.engine.rules import Message
 from games.models import Purpose, Result, Round
 from games.progress.bests import bests_of
 from games.starts.base import Start
+from games.starts.by_game import starts_of
 from plumbing.paging import each_of
 from plumbing.spreadsheets import Cell, Row, Spreadsheet, with_the_zone
 from plumbing.streaming import ROWS_PER_QUERY
@@ -66,7 +67,12 @@ def _results(rounds: QuerySet[Round], counters: list[str]) -> Iterator[Row]:
 
 def players_by_level(with_idle_players: bool) -> Spreadsheet:
     """Each account's medals and best score on each published level, as its player sees them."""
-    levels = [start for game in GAMES.values() for start in game.starts.offered() if start.level]
+    levels = [
+        start
+        for game in GAMES.values()
+        for start in starts_of(game).picker.offered()
+        if start.level
+    ]
     headings = [_("Player’s number"), _("Player"), _("Levels cleared")]
     for level in levels:
         title = {"level": str(level)}

@@ -21,5 +21,7 @@ GAME = Game(
     endless=True,
     undo_is_fair=False,
     paint=paint,
-    puzzles=Puzzles(range(1, 5), puzzles.make, is_empty, rules_version=1),
+    puzzles=Puzzles(
+        range(1, 5), puzzles.make, is_empty, puzzles.BANK, puzzles.pieces, rules_version=1
+    ),
 )

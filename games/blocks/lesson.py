@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from games.lessons import Step
+from games.lessons.steps import Step
 
 STEPS = [
     Step(

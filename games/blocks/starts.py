@@ -1,10 +1,11 @@
 from django.utils.translation import gettext_lazy as _
 
+from games.blocks.game import GAME
 from games.blocks.rules import COLOUR_COUNTS
-from games.starts.pickers.choices import Choices
+from games.starts.pickers.choices import Choices, starts_from
 
 
-class Starts(Choices):
+class Colours(Choices):
     field = "colours"
     numbers = COLOUR_COUNTS
     label = _("Colours")
@@ -12,4 +13,6 @@ class Starts(Choices):
     heading = _("Choose your colours")
     home_heading = _("%(game)s: choose your colours")
     refusal = _("Choose %(first)d to %(last)d colours.")
-    daily_moves = 60
+
+
+STARTS = starts_from(Colours(GAME), daily_moves=60)

@@ -3,21 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.advice import Coach
 from games.engine.pictures import Paint
-from games.engine.puzzles import Made
+from games.engine.puzzles import Made, Piece
 from games.engine.review import Reviewer
 from games.engine.rules import Engine, Message
 from plumbing.types import Text
-
-if TYPE_CHECKING:
-    from games.starts.base import Starts
 
 MERIT_BITS = 18
 """For each column of an order but the first. That is above the limit on a round's moves."""
@@ -57,12 +53,16 @@ class Rules(NamedTuple):
 
 
 class Puzzles(NamedTuple):
-    """Small positions with a number of moves. `games/starts/puzzles/` has a bank for each game."""
+    """Small positions to win in a given number of moves. The game's `puzzles.txt` is its bank."""
 
     targets: range
     make: Callable[[int, str], Made]
     """From a target and a seed, for a player who has seen all of the bank's."""
     is_solved: Callable[[Any], bool]
+    bank: Mapping[int, int]
+    """How many puzzles the bank has for each number of moves."""
+    pieces: Callable[[str], list[Piece]]
+    """Of a stored position, to tell whether two puzzles have the same shape."""
     rules_version: int
     """The rules under which the bank and `make` prove their puzzles. They are played by those."""
 
@@ -101,11 +101,6 @@ class Game:
 
     def rules_of(self, version: int) -> Rules | None:
         return next((rules for rules in self.rules if rules.engine.version == version), None)
-
-    @cached_property
-    def starts(self) -> "Starts":
-        starts: Starts = import_module(f"{self.package}.starts").Starts(self)
-        return starts
 
     @cached_property
     def has_lesson(self) -> bool:

@@ -29,5 +29,12 @@ GAME = Game(
     medals=_medals,
     spent_key="rainbows_used",
     paint=paint,
-    puzzles=Puzzles(range(1, 6), puzzles.make, lambda position: position.is_clear, rules_version=1),
+    puzzles=Puzzles(
+        range(1, 6),
+        puzzles.make,
+        lambda position: position.is_clear,
+        puzzles.BANK,
+        puzzles.pieces,
+        rules_version=1,
+    ),
 )

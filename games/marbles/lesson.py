@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.rules import Json
-from games.lessons import Lesson, Step
+from games.lessons.steps import Lesson, Step
 from games.marbles.rules.board import COLOURS
 from games.marbles.solver.difficulty import debt
 

@@ -10,28 +10,39 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.engine.rules import Message
 from games.engine.workers import NoAnswer, for_players
 from games.marbles.boards import Boards
+from games.marbles.game import GAME
 from games.marbles.levels import publishing
 from games.marbles.levels.jobs import in_worker
 from games.marbles.levels.proof import prove, proven_layout, valid
 from games.marbles.levels.reader import BadLayout
+from games.marbles.levels.shipped import load_missing_levels
 from games.models import Revision, SavedStart
-from games.starts.base import Deal, NoSuchStart
+from games.starts.base import Deal, NoSuchStart, Start
+from games.starts.contracts import Starts
 from games.starts.pickers.levels import Levels
 
 WEEK = (1, 3, 4, 6, 7, 9, 10)
 """The level that each day's board is like, from Monday. Each has more preparation or more debt."""
 
 
-class Starts(Levels):
-    boards: Boards = Boards()
+class Daily:
+    move_limit = None
 
-    def daily(self, day: date, seed: str) -> Deal:
-        return self.boards.fresh(WEEK[day.weekday()], seed)
+    def deal(self, day: date, seed: str) -> Deal:
+        return Boards().fresh(WEEK[day.weekday()], seed)
 
-    def daily_terms(self, day: date) -> str:
+    def terms(self, day: date) -> str:
         return _("A new board, like level %(number)d.") % {"number": WEEK[day.weekday()]}
+
+
+class Competitions:
+    race_choices = ()
+
+    def setup(self, choice: str | None) -> str:
+        return ""
 
     def generate(self, seed: str) -> str:
         """Proven, in about a second."""
@@ -40,7 +51,15 @@ class Starts(Levels):
         except (NoAnswer, BadLayout):
             raise NoSuchStart(_("The layout is not ready yet. Try again in a moment.")) from None
 
-    def schedule_fields(self, setup: str = "") -> dict[str, forms.Field]:
+    def start(self, setup: str, title: Message) -> Start:
+        return Start(GAME, setup, title)
+
+    def terms(self, setup: str) -> str:
+        return _("%(game)s, on the same unpublished layout for everyone.") % {"game": GAME}
+
+
+class Scheduling:
+    def fields(self, setup: str = "") -> dict[str, forms.Field]:
         return {
             "draft": forms.ModelChoiceField(
                 publishing.levels().exclude(draft=""),
@@ -63,13 +82,13 @@ class Starts(Levels):
             ),
         }
 
-    def scheduled_setup(self, data: Mapping[str, Any], is_taken: Callable[[str], bool]) -> str:
+    def setup(self, data: Mapping[str, Any], is_taken: Callable[[str], bool]) -> str:
         typed = data["draft"].draft if data["draft"] else data["layout"]
         try:
             if typed:
                 layout = in_worker(prove, valid(typed)).layout
             else:
-                layout = self.generate(secrets.token_hex())
+                layout = Competitions().generate(secrets.token_hex())
             _refuse_if_known(layout, is_taken)
         except (BadLayout, NoAnswer, NoSuchStart) as error:
             raise ValidationError({"draft" if data["draft"] else "layout": str(error)}) from None
@@ -84,3 +103,8 @@ def _refuse_if_known(layout: str, is_taken: Callable[[str], bool]) -> None:
         raise BadLayout(_("Players may know this layout: it has an address of its own."))
     if is_taken(layout):
         raise BadLayout(_("Players may know this layout: another competition has it."))
+
+
+STARTS = Starts(
+    Levels(GAME), Daily(), Competitions(), Scheduling(), Boards(), install=load_missing_levels
+)

@@ -1,10 +1,9 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
 from games.models.rounds import Move, PackedMoves, Purpose, Result, Round
-from games.models.saved import Kind, PuzzleRating, RatedTry, SavedStart
+from games.models.saved import PuzzleRating, RatedTry, SavedStart
 
 __all__ = [
     "ONE_LINE",
-    "Kind",
     "Level",
     "Move",
     "Pack",

@@ -1,4 +1,4 @@
-"""Starts that are no level, kept so that their addresses hold: new boards, dailies and puzzles."""
+"""Starts other than levels, stored so that their links keep working, and puzzle ratings."""
 
 from django.conf import settings
 from django.db import models
@@ -9,19 +9,13 @@ from games.engine.game import Game
 from games.engine.rules import Message
 
 
-class Kind(models.TextChoices):
-    BOARD = "board"
-    DAILY = "daily"
-    PUZZLE = "puzzle"
-
-
 class SavedStart(models.Model):
     """It belongs to no player. What a round begins from never changes."""
 
     code = models.SlugField(unique=True, help_text="Its address.")
     game_name = models.CharField(max_length=20)
     rules_version = models.PositiveSmallIntegerField()
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=10, help_text="The name of a kind of start.")
     title_code = models.CharField(max_length=20, help_text="See `games.titles`.")
     title_values = models.JSONField(default=dict)
     setup = models.CharField(max_length=55, blank=True)

@@ -36,10 +36,10 @@ def _results(player_id: int, game: Game, **narrowed: object) -> QuerySet[Result]
     )
 
 
-def _by_likeness(game: Game, *, player: int, **narrowed: object) -> QuerySet[Any, Any]:
+def _by_likeness(player: Player, game: Game, **narrowed: object) -> QuerySet[Any, Any]:
     alike = ("start_key", "revision__level__current", "revision", "rules_version")
     groups: QuerySet[Any, Any] = (
-        _results(player, game, **narrowed)
+        _results(player.pk, game, **narrowed)
         .values_list(*(f"round__{field}" for field in alike))
         .annotate(Max("merit"), Max("medals"), Max("progress"), Max("score"))
         .annotate(fewest_moves=Min("moves", filter=Q(medals__gt=0)))
@@ -52,7 +52,7 @@ def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int,
     """By the start's key. `narrowed` has fields of the rounds that are wanted."""
     if not player:
         return {}
-    groups = _by_likeness(game, player=player.pk, **narrowed)
+    groups = _by_likeness(player, game, **narrowed)
     # Figures of two layouts, or two versions of the rules, must not mix. Older ones speak for a
     # level until the present one has been cleared too.
     records = [

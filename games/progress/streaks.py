@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.engine.game import Game
-from games.models import Kind, Round
+from games.models import Round
 from games.rounds import log
 
 
@@ -38,7 +38,7 @@ def days_of(player: Player | None, game: Game) -> Days:
 
 def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Days]:
     games: dict[str, Days] = {name: {} for name in names}
-    for row in _rounds(player=player.pk, names=names) if player else ():
+    for row in _dailies_played(player, names) if player else ():
         game, when, round_id, on_its_day, deadline, reached, score, medals, moves, over = row
         if not over and deadline and deadline < timezone.now():  # That stores no result.
             score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
@@ -50,10 +50,10 @@ def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Day
     return games
 
 
-def _rounds(*, player: int, names: Collection[str]) -> QuerySet[Any, Any]:
+def _dailies_played(player: Player, names: Collection[str]) -> QuerySet[Any, Any]:
     figures: QuerySet[Any, Any] = (
         Round.objects.begun()
-        .filter(player=player, game_name__in=names, saved_start__kind=Kind.DAILY)
+        .filter(player=player, game_name__in=names, saved_start__day__isnull=False)
         .values_list("game_name", "saved_start__day", "pk", "on_its_day", "deadline", "top_score")
         .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
         .annotate(over=log.of_the_latest("over"))

@@ -1,1 +1,1 @@
-"""What a round can begin from. Each game brings one `Starts` object."""
+"""What a round can begin from: a level, a board, a daily or a puzzle. See `kinds.py`."""

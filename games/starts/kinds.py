@@ -1,31 +1,47 @@
-"""The start that a short link leads to, and that a round began from."""
+"""The kinds of start, and which of them a form, a link or a round belongs to."""
 
-from datetime import date
+from collections.abc import Mapping
 
-from games.engine.catalogue import GAMES
+from django.http import Http404
+from django.utils.translation import gettext as _
+
 from games.engine.game import Game
-from games.models import Round, SavedStart
-from games.starts import dailies
-from games.starts.base import Start, whole_number
+from games.models import Round
+from games.starts import boards, dailies, levels, puzzles
+from games.starts.base import BY_CODE, NoSuchStart, Start
+from games.starts.by_game import starts_of
+from games.starts.kind import Kind, Onward, Visitor
+
+KINDS: list[Kind] = [boards.KIND, dailies.KIND, puzzles.KIND, levels.KIND]
 
 
-def daily_in(code: str) -> tuple[Game, date] | None:
-    """Whether or not that day has come."""
-    name, day = code[:-11], dailies.day_in(code[-10:])
-    return (GAMES[name], day) if day and name in GAMES and code[-11] == "-" else None
+def read(game: Game, form: Mapping[str, str], visitor: Visitor) -> Start:
+    """The start that a form asks for. With no field at all, that is the picker's default."""
+    asked = {field: kind for kind in KINDS for field in kind.fields(game) if field in form}
+    if len(given := [*asked, *{BY_CODE} & form.keys()]) > 1:
+        raise NoSuchStart(_("Send only one of these: %(names)s.") % {"names": ", ".join(given)})
+    if BY_CODE not in form:
+        return next(iter(asked.values()), levels.KIND).read(game, form, visitor)
+    if not (kind := of_code(form[BY_CODE])):
+        raise Http404
+    return kind.open(form[BY_CODE], visitor)
 
 
-def find(code: str) -> Start | None:
-    """For any code but a daily's."""
-    name, _, key = code.rpartition("-")
-    if name in GAMES:
-        return GAMES[name].starts.with_key(whole_number(key))
-    saved = SavedStart.objects.filter(code=code, game_name__in=GAMES, day=None).first()
-    return Start.from_saved(saved) if saved else None
+def of_code(code: str) -> Kind | None:
+    return next((kind for kind in KINDS if kind.owns(code)), None)
+
+
+def of_round(round: Round) -> Kind:
+    name = round.saved_start.kind if round.saved_start else None
+    return next((kind for kind in KINDS if kind.name == name), levels.KIND)
 
 
 def start_of(round: Round) -> Start | None:
-    """As it is today, if others can play it too."""
+    """The round's start as it is today, if others can play it too."""
     if round.saved_start:
         return Start.from_saved(round.saved_start)
-    return round.game.starts.with_key(round.start_key) if round.was_picked else None
+    return starts_of(round.game).picker.with_key(round.start_key) if round.was_picked else None
+
+
+def after(round: Round, won: bool) -> Onward:
+    return of_round(round).after(round, won)

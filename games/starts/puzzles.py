@@ -1,8 +1,8 @@
-"""The next puzzle for a player: one that suits them, and that they have not seen."""
+"""Puzzles. A player gets one that suits their rating, and that they have not seen."""
 
 import random
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from heapq import nsmallest
 from importlib.resources import files
@@ -14,15 +14,48 @@ from games.engine.game import Game, Puzzles
 from games.engine.puzzles import Made
 from games.engine.rules import Message
 from games.engine.workers import for_players
-from games.models import Kind, Purpose, SavedStart
+from games.models import Purpose, Round, SavedStart
 from games.progress import ratings, scale
 from games.progress.scale import Rating
 from games.starts import saved
-from games.starts.base import Deal, NoSuchStart, whole_number
+from games.starts.base import Deal, NoSuchStart, Start, whole_number
+from games.starts.kind import Kind, Link, Offer, Onward, Visitor
 
 NEAREST = 12
-"""One of so many is drawn, so that neighbours do not all get the same."""
+"""A puzzle is drawn from this many that suit best, so that classmates get different ones."""
 TRIES_AT_A_NEW_ONE = 20
+
+
+class Puzzle(Kind):
+    name = "puzzle"
+
+    def fields(self, game: Game) -> Sequence[str]:
+        return ["puzzle"]
+
+    def read(self, game: Game, form: Mapping[str, str], visitor: Visitor) -> Start:
+        return Start.from_saved(next_for(visitor.player, game, form["puzzle"]))
+
+    def link(self, code: str, visitor: Visitor) -> Link:
+        return super().link(code, visitor)._replace(extras={"label": _("Puzzle")})
+
+    def terms(self, start: Start) -> str:
+        return _("Any line of that many moves wins, and none is shorter.")
+
+    def prepare(self, round: Round) -> None:
+        """Only a first try is rated. A round that was opened but had no move is not a try."""
+        earlier = Round.objects.filter(player=round.player, saved_start=round.saved_start)
+        round.purpose, round.awaits_rating = Purpose.PUZZLE, not earlier.begun().exists()
+        if round.awaits_rating:
+            earlier.update(awaits_rating=False)
+
+    def standing(self, round: Round) -> Mapping[str, object]:
+        return {"rating": ratings.current(round.player, round.game)}
+
+    def after(self, round: Round, won: bool) -> Onward:
+        return Onward(offer=Offer(round.game, "puzzle", "next", _("Next puzzle")))
+
+
+KIND = Puzzle()
 
 
 @cache
@@ -63,7 +96,7 @@ def next_for(player: Player | None, game: Game, asked: str) -> SavedStart:
     targets = puzzles.targets if asked == "next" else [int(asked)]
 
     rating = ratings.settle(player, game) if player else ratings.current(None, game)
-    tried = SavedStart.objects.filter(game_name=game.name, kind=Kind.PUZZLE)
+    tried = SavedStart.objects.filter(game_name=game.name, kind=KIND.name)
     own = player.rounds.filter(game_name=game.name, purpose=Purpose.PUZZLE) if player else None
     seen = set() if own is None else set(own.values_list("saved_start__code", flat=True))
     bank = bank_of(game)
@@ -86,7 +119,7 @@ def _start(game: Game, made: Made) -> SavedStart:
     assert game.puzzles
     target, code = len(made.solution), _code_of(game, made)
     title = Message("puzzle", {"count": target})
-    start = saved.unsaved(game, Kind.PUZZLE, code, title, Deal("", made.solution, target))
+    start = saved.unsaved(game, KIND.name, code, title, Deal("", made.solution, target))
     start.position, (start.mu, start.sigma) = made.position, _first_guess(made)
     start.rules_version = game.puzzles.rules_version
     return start

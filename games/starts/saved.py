@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from games.engine.game import Game
 from games.engine.rules import Message
-from games.models import Kind, SavedStart
+from games.models import SavedStart
 from games.starts.base import Deal
 
 
@@ -17,7 +17,7 @@ def code_for(game: Game, text: str, rules_version: int | None = None) -> str:
     return b32encode(digest)[:10].decode().lower()
 
 
-def unsaved(game: Game, kind: Kind, code: str, title: Message, deal: Deal) -> SavedStart:
+def unsaved(game: Game, kind: str, code: str, title: Message, deal: Deal) -> SavedStart:
     return SavedStart(
         code=code,
         game_name=game.name,
@@ -32,7 +32,7 @@ def unsaved(game: Game, kind: Kind, code: str, title: Message, deal: Deal) -> Sa
 
 
 def keep(start: SavedStart) -> SavedStart:
-    """The stored row of that code. Of several processes, the first decides for all."""
+    """Stores the start unless its code is taken, and returns the stored row."""
     if start.pk:
         return start
     SavedStart.objects.bulk_create([start], ignore_conflicts=True)

@@ -17,6 +17,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.engine.game import Game
+from games.starts.by_game import starts_of
 
 register = template.Library()
 
@@ -76,6 +77,14 @@ def module(path: str) -> SafeString:
 def part(game: Game, name: str) -> tuple[str, str]:
     """A game's own template or else the usual one, for `{% include game|part:"board" %}`."""
     return f"{game.name}/{name}.html", f"game/{name}.html"
+
+
+register.simple_tag(starts_of)
+
+
+@register.filter
+def has_boards(game: Game) -> bool:
+    return starts_of(game).boards is not None
 
 
 @register.filter

@@ -14,14 +14,15 @@ from django.views.decorators.http import require_safe
 from accounts.visitors import current_player
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
-from games.lessons import lessons_of
-from games.progress import onward
+from games.lessons.by_game import lessons_of
 from games.progress.latest import last_played
-from games.progress.onward import Offer, Onward
 from games.progress.streaks import Day, Days, days_by_game, streak
 from games.rounds.current import Moment
 from games.rounds.results import result_of
 from games.starts import dailies, kinds
+from games.starts.base import BY_CODE
+from games.starts.by_game import starts_of
+from games.starts.kind import Offer, Onward
 from games.views.finding import game_or_404
 from games.views.lessons import way_back
 from games.views.picker import picker_for
@@ -56,7 +57,7 @@ class Today(NamedTuple):
 
 def _today(game: Game, days: Days) -> Today:
     today = timezone.localdate()
-    terms = game.starts.daily_terms(today)
+    terms = starts_of(game).daily.terms(today)
     return Today(game, dailies.code_of(game, today), terms, days.get(today), streak(days))
 
 
@@ -66,15 +67,15 @@ def _after(latest: Moment, todays: list[Today]) -> Onward:
     if not latest.state["over"]:
         return Onward()
     won = result_of(round, latest.entry).medals > 0
-    found = onward.after(round, won)
+    found = kinds.after(round, won)
     if found.offer or (won and any(found)):
         return found
     if round.revision_id and not won and (again := kinds.start_of(round)):
-        return Onward(offer=Offer(round.game, "start", again.code, _("Retry")))
+        return Onward(offer=Offer(round.game, BY_CODE, again.code, _("Retry")))
     waiting = sorted((each for each in todays if not each.own), key=lambda t: t.game != round.game)
     if waiting and not settings.COMPETITIONS:  # Their terms are read before anyone enters.
         game, code, *_rest = waiting[0]
-        return Onward(offer=Offer(game, "start", code, _("Today’s %(game)s") % {"game": game}))
+        return Onward(offer=Offer(game, BY_CODE, code, _("Today’s %(game)s") % {"game": game}))
     return Onward()
 
 

@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
-from games.lessons import Lesson, lessons_of
+from games.lessons.by_game import lessons_of
+from games.lessons.steps import Lesson
 from games.views.finding import game_or_404
 from plumbing.refusal import Refusal
 

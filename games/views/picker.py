@@ -15,13 +15,15 @@ from games.engine.game import Game
 from games.models import Pack
 from games.progress.bests import Best, bests_of, cleared_keys
 from games.starts.base import Start, whole_number
+from games.starts.by_game import starts_of
+from games.starts.contracts import Picker
 from games.starts.pickers.levels import Levels
 from games.views.finding import game_or_404
 
 STARTS_PER_PAGE = 20
 
 
-class Picker(NamedTuple):
+class PickerPage(NamedTuple):
     game: Game
     page: "Page[int]"
     rows: list[tuple[Start, Best | None]]
@@ -31,8 +33,12 @@ class Picker(NamedTuple):
     """With their numbers of levels."""
 
     @property
+    def source(self) -> Picker:
+        return starts_of(self.game).picker
+
+    @property
     def home_heading(self) -> str:
-        return self.game.starts.home_heading % {"game": self.game}
+        return self.source.home_heading % {"game": self.game}
 
 
 def picker_for(
@@ -41,12 +47,12 @@ def picker_for(
     around: Start | None = None,
     page: str | int | None = None,
     pack_id: int | None = None,
-) -> Picker:
+) -> PickerPage:
     """That page of that pack, or else the one with `around`, or else with the suggestion."""
-    packs = game.starts.packs()
+    packs = (whole := starts_of(game).picker).packs()
     wanted = around.level.pack_id if around and around.level else pack_id
     pack = next((pack for pack in packs if pack.pk == wanted), next(iter(packs), None))
-    starts = game.starts.within(pack) if pack else game.starts
+    starts = whole.within(pack) if pack else whole
     pages = Paginator(range(packs.pop(pack) if pack else starts.count()), STARTS_PER_PAGE)
     suggestion = None
     if pages.num_pages > 1:
@@ -60,13 +66,13 @@ def picker_for(
     # With all of them at hand, it takes no query.
     waiting = (start for start, best in rows if not (best and best.medals))
     suggestion = suggestion or next(chain(waiting, offered), None)
-    return Picker(game, shown, rows, suggestion, pack, [*packs.items()])
+    return PickerPage(game, shown, rows, suggestion, pack, [*packs.items()])
 
 
 @require_safe
 @never_cache
 def levels(request: HttpRequest, game: str) -> HttpResponse:
-    if not isinstance((chosen := game_or_404(game)).starts, Levels):
+    if not isinstance(starts_of(chosen := game_or_404(game)).picker, Levels):
         raise Http404
     pack_id = whole_number(request.GET["pack"]) if "pack" in request.GET else None
     page = request.GET.get("page")

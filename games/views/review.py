@@ -13,12 +13,12 @@ from django_htmx.http import HttpResponseClientRefresh
 from games.engine.review import Findings
 from games.engine.rules import Message
 from games.models import Purpose, Round
-from games.progress import onward
 from games.progress.bests import best_beside
 from games.rounds import current, limits, log, review
 from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
+from games.starts import kinds
 from games.starts.base import Start, whole_number
 from games.starts.opening import Terms, start_round
 from games.views.rounds import own_round
@@ -62,7 +62,7 @@ def _shown(
     record = best_beside(round) if round.has_medals else None
     return {
         "won": won,
-        "offer": onward.after(round, won).offer,
+        "offer": kinds.after(round, won).offer,
         "moves": line[-1].moves,
         "why": round.game.say(*found.why),
         "lines": lines,

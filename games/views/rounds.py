@@ -8,9 +8,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import known_player
-from games import lessons
+from games.lessons import by_game as lessons
 from games.models import Purpose, Round
-from games.progress import bests, onward, ratings, streaks
+from games.progress import bests
 from games.rounds import current, limits
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.referee import Referee
@@ -51,7 +51,7 @@ def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
 @never_cache
 def round_menu(request: HttpRequest, round_id: int) -> HttpResponse:
     round, _head, state = current.exactly_now(own_round(request, round_id))
-    offer = round.is_puzzle and onward.after(round, won=False).offer
+    offer = kinds.after(round, won=False).offer
     return render(request, "round/menu.html", _about(round) | {"state": state, "offer": offer})
 
 
@@ -61,7 +61,6 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
     round, head, state = current.exactly_now(own_round(request, round_id))
     # A round that ran out of time has no stored result.
     result = round.results.filter(version=head.version).first() or result_of(round, head)
-    is_daily = round.saved_start and round.saved_start.day
     referee, new_best = Referee.of(round), bests.is_new_best(result)
     context = {
         "state": state,
@@ -72,9 +71,8 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "celebrate": result.medals or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
         "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
-        **onward.after(round, won=result.medals > 0)._asdict(),
-        "rating": round.is_puzzle and ratings.current(round.player, round.game),
-        "streak": is_daily and streaks.streak(streaks.days_of(round.player, round.game)),
+        **kinds.after(round, won=result.medals > 0)._asdict(),
+        **kinds.of_round(round).standing(round),
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
@@ -87,7 +85,7 @@ def _about(round: Round) -> dict[str, Any]:
         "game": round.game,
         "ordinary": ordinary,
         "start": start,
-        "again": start if ordinary or round.is_puzzle else None,
+        "again": None if round.purpose == Purpose.COMPETITION else start,
     }
 
 

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from accounts.data.other_apps import Tables
     from accounts.models import Player
     from games.engine.game import Game
-    from games.models import Round
 
 
 class CompetitionsConfig(AppConfig):
@@ -53,11 +52,11 @@ class CompetitionsConfig(AppConfig):
 
         return dailies.is_held(game, day)
 
-    def enter_daily(self, game: "Game", day: date, player: "Player") -> "Round":
+    def enter_daily(self, game: "Game", day: date, player: "Player") -> str:
         from games.starts.base import NoSuchStart
         from leaderboards.competitions import dailies, entries, openings
 
         try:
-            return entries.attempt(dailies.of_day(game, day), player, 1)
+            return entries.attempt(dailies.of_day(game, day), player, 1).get_absolute_url()
         except openings.NotNow as refusal:
             raise NoSuchStart(str(refusal)) from None

@@ -8,6 +8,7 @@ from django.utils import timezone
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
 from games.starts import dailies
+from games.starts.by_game import starts_of
 from leaderboards.competitions.models import Competition, Use
 
 
@@ -20,7 +21,7 @@ def of_day(game: Game, day: date) -> Competition:
     terms = {
         "use": Use.DAILY,
         "game": game,
-        "setup": game.starts.competition_setup(None),
+        "setup": starts_of(game).competitions.setup(None),
         "starts_at": dailies.dawn(day),
         "ends_at": dailies.dawn(day + timedelta(days=1)),
     }

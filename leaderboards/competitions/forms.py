@@ -6,13 +6,16 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.catalogue import GAMES
+from games.starts.by_game import starts_of
 from leaderboards.competitions import races
 from leaderboards.competitions.models import Competition
 from plumbing.stale_forms import ChangesForm
 
 FIRST_YEAR, LAST_YEAR = 2000, 2999
 START_FIELDS = {
-    name: field for game in GAMES.values() for name, field in game.starts.schedule_fields().items()
+    name: field
+    for game in GAMES.values()
+    for name, field in starts_of(game).scheduling.fields().items()
 }
 
 
@@ -49,7 +52,7 @@ class ScheduleForm(ChangesForm, _StartForm):  # type: ignore[misc, valid-type]
             zone = {"zone": settings.TIME_ZONE}
             self.fields[name].help_text = _("In the time zone %(zone)s.") % zone
         if self.instance.pk:
-            own = self.instance.game.starts.schedule_fields(self.instance.setup)
+            own = starts_of(self.instance.game).scheduling.fields(self.instance.setup)
             self.initial |= {name: field.initial for name, field in own.items()}  # type: ignore[operator]
             self.initial["game"] = self.instance.game_name
 
@@ -70,6 +73,6 @@ class ScheduleForm(ChangesForm, _StartForm):  # type: ignore[misc, valid-type]
             return
         others = Competition.objects.exclude(pk=self.instance.pk).exclude(starts_at=starts_at)
         self.instance.game = game = GAMES[data["game"]]
-        self.instance.setup = game.starts.scheduled_setup(
+        self.instance.setup = starts_of(game).scheduling.setup(
             data, is_taken=lambda setup: others.filter(setup=setup).exists()
         )

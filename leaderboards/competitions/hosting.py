@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games.models import Round
+from games.starts.by_game import starts_of
 from leaderboards.competitions import entries, races
 from leaderboards.competitions.endings import end_now
 from leaderboards.competitions.models import Competition
@@ -73,7 +74,7 @@ def _like(race: Competition, host: Player) -> Competition:
         raise NotNow(_("Only the host can offer a rematch."))
     if not race.final:
         raise NotNow(_("A rematch can be offered once this race is over."))
-    choice = race.game.starts.competition_start(race.setup, race.coded_title).choice
+    choice = starts_of(race.game).competitions.start(race.setup, race.coded_title).choice
     stays_out = not race.entrants.filter(player=host).exists()
     again = races.create(host, race.game, str(choice or ""), race.minutes or 0, stays_out)
     again.removed.set(race.removed.all())

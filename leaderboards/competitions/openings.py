@@ -10,6 +10,7 @@ from games.engine.workers import NoAnswer, alone
 from games.models import SavedStart
 from games.starts import dailies, saved
 from games.starts.base import NoSuchStart, Start
+from games.starts.by_game import starts_of
 from leaderboards.competitions.models import Competition, new_secret
 
 
@@ -38,7 +39,9 @@ def start_of(competition: Competition) -> Start:
             _generate(competition)
         except NoSuchStart as error:
             raise NotNow(str(error)) from None
-    return competition.game.starts.competition_start(competition.setup, competition.coded_title)
+    return starts_of(competition.game).competitions.start(
+        competition.setup, competition.coded_title
+    )
 
 
 def _daily(competition: Competition, day: date) -> Start:
@@ -58,7 +61,7 @@ def _generate(competition: Competition) -> None:
     with alone(f"competition {competition.pk}"):
         # Of several processes, the first to store its setup decides for all.
         if (lacking := Competition.objects.filter(pk=competition.pk, setup="")).exists():
-            lacking.update(setup=competition.game.starts.generate(new_secret()))
+            lacking.update(setup=starts_of(competition.game).competitions.generate(new_secret()))
     competition.refresh_from_db(fields=["setup"])
 
 
@@ -66,4 +69,4 @@ def move_limit_of(daily: Competition) -> int | None:
     """One that was stored without a limit keeps none."""
     assert daily.day
     stored = SavedStart.objects.filter(code=dailies.code_of(daily.game, daily.day)).first()
-    return stored.move_limit if stored else daily.game.starts.daily_moves
+    return stored.move_limit if stored else starts_of(daily.game).daily.move_limit

@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import Player
 from games.engine.game import Game
+from games.starts.by_game import starts_of
 from leaderboards.competitions.models import Competition, Use
 from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.standings import settle
@@ -39,7 +40,7 @@ def create(
     race = Competition.objects.create(
         use=Use.RACE,
         game=game,  # type: ignore[misc]
-        setup=game.starts.competition_setup(choice),
+        setup=starts_of(game).competitions.setup(choice),
         host=host,
         minutes=minutes,
     )

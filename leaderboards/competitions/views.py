@@ -23,6 +23,7 @@ from games.engine.catalogue import GAMES
 from games.models import Round
 from games.rounds import log
 from games.starts.base import NoSuchStart, whole_number
+from games.starts.by_game import starts_of
 from leaderboards.competitions import dailies, entries, hosting, qr, races
 from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
@@ -115,7 +116,7 @@ def _about(request: HttpRequest, shown: Competition) -> dict[str, Any]:
         "phase": snapshot.shared["phase"],
         "frame": snapshot.seen_by(request.user.pk),
         "columns": shown.game.columns,
-        "terms": shown.game.starts.competition_terms(shown.setup),
+        "terms": starts_of(shown.game).competitions.terms(shown.setup),
         "move_limit": shown.day and move_limit_of(shown),
         "page": page,
         "own": own,
@@ -138,7 +139,10 @@ def new_race(request: HttpRequest) -> HttpResponse:
         return render(request, "400.html", {"reason": reason}, status=400)
     game, minutes = GAMES[form.cleaned_data["game"]], form.cleaned_data["minutes"]
     try:
-        choice, stays_out = request.POST.get(game.starts.field), form.cleaned_data["stay_out"]
+        choice, stays_out = (
+            request.POST.get(starts_of(game).picker.field),
+            form.cleaned_data["stay_out"],
+        )
         race = races.create(request.user, game, choice, minutes, stays_out)
         return redirect(race.url)
     except NoSuchStart as error:

@@ -16,6 +16,7 @@ from games.rounds.entry import Entry
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
 from games.rounds.verify import Disagreement, verified_entries
+from games.starts.by_game import starts_of
 from plumbing.paging import each_of, pages
 
 ROUNDS_PER_BATCH = 100
@@ -103,7 +104,7 @@ class _Replay:
         opening = next(entries, None)
         if not opening or opening.version:
             return
-        if setup := round.game.starts.setup_of(round):
+        if setup := starts_of(round.game).picker.setup_of(round):
             expected = Referee.of(round).opening(round.pk, setup)
             if opening != expected._replace(at_ms=opening.at_ms):
                 raise Disagreement("its log starts from another position")

@@ -13,9 +13,10 @@ from django.db.models.functions import Coalesce, TruncWeek
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
 from games.models import Result
+from games.starts.by_game import starts_of
 from leaderboards.rankings.eligibility import ranked
 from leaderboards.rankings.models import ALL_TIME, Best
-from leaderboards.rankings.tables import FEWEST, KEY, TOTAL, Board, this_week
+from leaderboards.rankings.tables import FEWEST, KEY, TOTAL, Table, this_week
 
 _COUNTERS = ("progress", "score", "moves", "undos")
 _REPLACED = ("major", "result_id", "finished_at", *_COUNTERS)
@@ -59,7 +60,7 @@ FROM sums
 
 
 def enter(results: QuerySet[Result]) -> None:
-    """Put each ranked result on its boards, unless its player has a better one there."""
+    """Put each ranked result on its tables, unless its player has a better one there."""
     source = ranked(results).values_list(
         "player",
         "round__rules_version",
@@ -72,10 +73,10 @@ def enter(results: QuerySet[Result]) -> None:
 
 
 def add_up(players: Collection[int], levels: Sequence[str]) -> None:
-    """Make these players' totals afresh, from their bests on the boards named in `levels`."""
+    """Make these players' totals afresh, from their bests on the tables named in `levels`."""
     theirs = Best.objects.filter(listing__in=players)
-    for game in (game for game in GAMES.values() if game.starts.add_up):
-        theirs.filter(board=(total := Board(game).key)).delete()
+    for game in (game for game in GAMES.values() if starts_of(game).picker.add_up):
+        theirs.filter(board=(total := Table(game).key)).delete()
         if own := [key for key in levels if key.startswith(total.removesuffix(TOTAL))]:
             sums = theirs.filter(board__in=own).values_list("listing", "week")
             sums = sums.annotate(Max("finished_at"), *map(Sum, _COUNTERS))

@@ -1,4 +1,4 @@
-"""Which results are ranked. The boards and the player's reasons share the conditions."""
+"""Which results are ranked. The tables and the player's reasons share the conditions."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.engine.catalogue import GAMES
 from games.models import Move, Purpose, Result, Round
+from games.starts.by_game import starts_of
 from leaderboards.rankings.models import Strike
 
 
@@ -46,7 +47,7 @@ def why_unranked(result: Result) -> str | None:
 
 def has_a_rank_to_lose(round: Round) -> bool:
     """Whether nothing would be in the way of a finish just now."""
-    today = round.game.starts.with_key(round.start_key)
+    today = starts_of(round.game).picker.with_key(round.start_key)
     if (
         not today
         or today.revision != round.revision

@@ -40,10 +40,10 @@ class Strike(models.Model):
 
 
 class Best(models.Model):
-    """A player's line on one board. It follows from results, so it can always be made again."""
+    """A player's line in one table. It follows from results, so it can always be made again."""
 
     ORDER = ("major", "minor", "finished_at", "listing_id")
-    """Lower is better in each, so that one index holds a whole board in order."""
+    """Lower is better in each, so that one index holds a whole table in order."""
 
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="bests", db_index=False)
     week = models.DateField(help_text="The Monday of the round's start, or ALL_TIME.")

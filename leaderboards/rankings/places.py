@@ -1,4 +1,4 @@
-"""Reading a board. Every query walks one index, and joins only the lines that it shows."""
+"""Reading a table. Every query walks one index, and joins only the lines that it shows."""
 
 from datetime import date
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from django.db import connection
 
 from accounts.models import Player
 from leaderboards.rankings.models import Best
-from leaderboards.rankings.tables import Board
+from leaderboards.rankings.tables import Table
 
 NEIGHBOURS = 2
 
@@ -31,12 +31,12 @@ class Line(NamedTuple):
 
 
 class Ranking:
-    """One board over one period, as one viewer sees it."""
+    """One table over one period, as one viewer sees it."""
 
-    def __init__(self, board: Board, week: date, viewer: Player | None) -> None:
+    def __init__(self, table: Table, week: date, viewer: Player | None) -> None:
         self._values: dict[str, Any] = {
             "week": week,
-            "board": board.key,
+            "board": table.key,
             "viewer": viewer.pk if viewer else 0,
         }
         self.own: Line | None = None

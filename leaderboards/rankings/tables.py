@@ -1,4 +1,4 @@
-"""The boards on offer, and the keys under which their lines are stored."""
+"""The tables on offer, and the keys under which their lines are stored."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,6 +11,7 @@ from games.engine.catalogue import GAMES
 from games.engine.game import MOVES, SCORE, Column, Game
 from games.models import Round
 from games.starts.base import Start
+from games.starts.by_game import starts_of
 
 KEY = "{rules}-{game}-{start}{order}"
 """`start` is the id of a level's revision, or else the start's key, or TOTAL."""
@@ -18,7 +19,7 @@ TOTAL, FEWEST = "all", "-fewest"
 
 
 @dataclass(frozen=True)
-class Board:
+class Table:
     """For today's rules. Results of another version have their own lines, which no page shows."""
 
     game: Game
@@ -46,7 +47,7 @@ class Board:
 
     @property
     def url(self) -> str:
-        return reverse("rankings:board", args=[self.game.name, *filter(None, [self.choice])])
+        return reverse("rankings:table", args=[self.game.name, *filter(None, [self.choice])])
 
     @property
     def is_level(self) -> bool:
@@ -64,13 +65,14 @@ class Board:
         return is_today and (round.start_key, round.revision_id) == (start.key, revision_id)
 
 
-Boards = dict[str, list[Board]]
+Tables = dict[str, list[Table]]
 """By game. A total comes first."""
 
 
-def all_boards() -> Boards:
+def all_tables() -> Tables:
     return {
-        name: [Board(game)] * game.starts.add_up + [Board(game, s) for s in game.starts.offered()]
+        name: [Table(game)] * starts_of(game).picker.add_up
+        + [Table(game, s) for s in starts_of(game).picker.offered()]
         for name, game in GAMES.items()
     }
 

@@ -12,7 +12,7 @@ from games.models import Result
 from games.rounds.entry import to_ms
 from leaderboards.rankings import bests
 from leaderboards.rankings.models import Best, Bookmark, Listing, Strike
-from leaderboards.rankings.tables import Boards, this_week
+from leaderboards.rankings.tables import Tables, this_week
 
 RESULTS_PER_STEP = 2000
 PLAYERS_PER_STEP = 2000
@@ -21,9 +21,9 @@ LONGEST_COMMIT = timedelta(minutes=10)
 MOST_GAPS = 200
 
 
-def catch_up(boards: Boards) -> bool:
-    """Take one step, given those on offer. True if the boards are then up to date."""
-    wanted = [board.key for own in boards.values() for board in own if board.is_level]
+def catch_up(tables: Tables) -> bool:
+    """Take one step, given those on offer. True if the tables are then up to date."""
+    wanted = [table.key for own in tables.values() for table in own if table.is_level]
     mark = _bookmark()
     # Looked at before any transaction, as on SQLite even an empty one makes moves wait.
     is_whole = mark.levels == wanted and mark.retotal_after is None and not _lacks_this_week(mark)

@@ -7,11 +7,11 @@ app_name = "rankings"
 urlpatterns = behind(
     "RANKINGS",
     [
-        path("", views.board, name="board"),
+        path("", views.table, name="table"),
         path("join/", views.set_listed, {"listed": True}, name="join"),
         path("leave/", views.set_listed, {"listed": False}, name="leave"),
         path("rounds/<int:round_id>/", views.verdict, name="verdict"),
-        path("<slug:game>/", views.board, name="board"),
-        path("<slug:game>/<int:choice>/", views.board, name="board"),
+        path("<slug:game>/", views.table, name="table"),
+        path("<slug:game>/<int:choice>/", views.table, name="table"),
     ],
 )

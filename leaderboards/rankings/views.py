@@ -1,4 +1,4 @@
-"""The boards, joining and leaving them, and what the result dialog says of a round."""
+"""The tables, joining and leaving them, and what the result dialog says of a round."""
 
 from dataclasses import replace
 
@@ -20,19 +20,19 @@ from leaderboards.rankings import updating
 from leaderboards.rankings.eligibility import why_unranked
 from leaderboards.rankings.models import ALL_TIME, Listing
 from leaderboards.rankings.places import Ranking
-from leaderboards.rankings.tables import Board, all_boards, this_week
+from leaderboards.rankings.tables import Table, all_tables, this_week
 
 LINES_PER_PAGE = 25
-BOARDS_AROUND = 12
+TABLES_AROUND = 12
 STRIKING = "rankings.change_reviewedresult"
 
 
-def board(
+def table(
     request: HttpRequest, game: str = next(iter(GAMES)), choice: int | None = None
 ) -> HttpResponse:
-    every = all_boards()
-    boards = every.get(game, [])
-    if not (shown := next((each for each in boards if choice in (None, each.choice)), None)):
+    every = all_tables()
+    tables = every.get(game, [])
+    if not (shown := next((each for each in tables if choice in (None, each.choice)), None)):
         raise Http404
     shown = replace(shown, fewest=shown.is_level and request.GET.get("order") == "moves")
     weekly = request.GET.get("period") == "week"
@@ -45,8 +45,8 @@ def board(
     elsewhere = ranking.own and ranking.own.place not in places
     context = {
         "games": [own[0] for own in every.values() if own],
-        "boards": _nearest(boards, shown),
-        "board": shown,
+        "tables": _nearest(tables, shown),
+        "table": shown,
         "weekly": weekly,
         "up_to_date": up_to_date,
         "listed": bool(ranking.own) or _is_listed(player),
@@ -56,14 +56,14 @@ def board(
         "lines": ranking.lines(places) if ranking.size else [],
         "neighbourhood": ranking.neighbourhood() if elsewhere else [],
     }
-    return render(request, "rankings/board.html", context)
+    return render(request, "rankings/page.html", context)
 
 
-def _nearest(boards: list[Board], shown: Board) -> list[Board]:
+def _nearest(tables: list[Table], shown: Table) -> list[Table]:
     """The first and the last, and those around the one shown. They lead on to the rest."""
-    place = next(n for n, each in enumerate(boards) if each.choice == shown.choice)
-    wanted = {0, len(boards) - 1, *range(place - BOARDS_AROUND, place + BOARDS_AROUND + 1)}
-    return [each for n, each in enumerate(boards) if n in wanted]
+    place = next(n for n, each in enumerate(tables) if each.choice == shown.choice)
+    wanted = {0, len(tables) - 1, *range(place - TABLES_AROUND, place + TABLES_AROUND + 1)}
+    return [each for n, each in enumerate(tables) if n in wanted]
 
 
 def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
@@ -75,7 +75,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
     if not result or (reason := why_unranked(result)) == "":
         return HttpResponse()
 
-    every = all_boards()
+    every = all_tables()
     shown = next((each for each in every[round.game_name] if each.holds(round)), None)
     if round.rules_version != round.game.engine.version:
         reason = _("The rules have changed since the round began, so it is not ranked.")
@@ -84,7 +84,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
     context: dict[str, object] = {
         "round": round,
         "result": result,
-        "board": shown,
+        "table": shown,
         "reason": reason,
     }
     if shown and not reason and _is_listed(round.player):
@@ -97,7 +97,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
 def set_listed(request: HttpRequest, listed: bool) -> HttpResponse:
     back = request.POST.get("next", "")
     if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
-        back = reverse("rankings:board")
+        back = reverse("rankings:table")
     if not isinstance(request.user, Player):
         return redirect_to_login(back)
     if listed:

@@ -60,7 +60,7 @@ def test_a_deletion_that_is_cut_short_has_taken_the_name_and_housekeeping_ends_i
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(deletion, "take_turns", crash)
+        patch.setattr(deletion, "run_with_pauses", crash)
         deletion.delete_player(owner)
 
     remains = Player.objects.get()

@@ -1,4 +1,4 @@
-"""The toy in tests/tiles, on a copy of the checkout in which one line has been edited."""
+"""The toy game in tests/tiles, laid over a copy of the checkout with one line edited."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from tests.support.sites import ROOT, Site
 
 pytestmark = pytest.mark.once
 
+TOY = ROOT / "tests/tiles"
 SECOND_VERSION = ", Rules(StingyTiles(), advise)"
 
 
@@ -33,12 +34,12 @@ def checkout(tmp_path):
         "identity",
         "leaderboards",
         "plumbing",
-        "tests/tiles",
     ):
         shutil.copytree(ROOT / folder, tmp_path / "checkout" / folder)
     shutil.copy(ROOT / "manage.py", copy := tmp_path / "checkout")
-    edit(copy / "games/__init__.py", '"games.blocks"]', '"games.blocks", "tests.tiles"]')
-    edit(copy / "tests/tiles/game.py", SECOND_VERSION, "")
+    shutil.copytree(TOY, copy, dirs_exist_ok=True)
+    edit(copy / "games/__init__.py", '"games.blocks"]', '"games.blocks", "games.tiles"]')
+    edit(copy / "games/tiles/game.py", SECOND_VERSION, "")
     return copy
 
 
@@ -62,6 +63,14 @@ def finish(socket):
 
 def make_race(host, **form):
     return host.post("/competitions/races/", {"minutes": 3, **form}).headers["Location"]
+
+
+@pytest.mark.parametrize("game", ["marbles", "blocks"])
+def test_each_of_its_files_has_its_counterpart_in_a_real_game(game):
+    files = [str(f.relative_to(TOY)) for f in TOY.rglob("*.*") if f.suffix != ".pyc"]
+
+    assert len(files) > 10
+    assert [f for f in files if not (ROOT / f.replace("tiles", game)).exists()] == []
 
 
 def test_it_is_played_resumed_replayed_ranked_and_raced_in_a_browser(site, new_page):
@@ -140,7 +149,7 @@ def test_a_round_keeps_its_rules_through_an_upgrade_and_versions_have_their_own_
     assert names(early.get("/rankings/tiles/4/")) == ["Early"]
 
     edit(
-        checkout / "tests/tiles/game.py", "(Tiles(), advise)", f"(Tiles(), advise){SECOND_VERSION}"
+        checkout / "games/tiles/game.py", "(Tiles(), advise)", f"(Tiles(), advise){SECOND_VERSION}"
     )
     site.servers[0].restart()
 

@@ -1,5 +1,5 @@
 from games.engine.catalogue import GAMES
-from games.lessons import lessons_of
+from games.lessons.by_game import lessons_of
 
 
 def steps_of(game, topic=""):

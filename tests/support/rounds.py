@@ -9,6 +9,7 @@ from games.rounds import log
 from games.rounds.entry import now_ms
 from games.rounds.referee import Referee, Request
 from games.starts.base import Start
+from games.starts.by_game import starts_of
 from games.starts.opening import ORDINARY, start_round
 from tests.support.clients import PASSWORD, new_name
 
@@ -22,14 +23,14 @@ def marbles_round(player, level=1, board=None, terms=ORDINARY):
     start = (
         Start(MARBLES, board, titles.typed("Practice"))
         if board
-        else MARBLES.starts.open(str(level))
+        else starts_of(MARBLES).picker.open(str(level))
     )
     return start_round(player, start, terms)
 
 
 def blocks_round(player, colours=5, seed="", terms=ORDINARY, **position):
     """`position` replaces keys of the opening position's view, such as `field`."""
-    round = start_round(player, BLOCKS.starts.open(str(colours)), terms, seed)
+    round = start_round(player, starts_of(BLOCKS).picker.open(str(colours)), terms, seed)
     if position:
         engine = BLOCKS.engine
         changed = engine.read(state_of(round) | position)

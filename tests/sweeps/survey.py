@@ -14,7 +14,7 @@ from django.utils.regex_helper import normalize
 
 from tests.support.sites import ROOT
 
-READ_IN_A_VIEW = re.compile(r"""(?:GET|POST)(?:\.get(?:list)?\(|\[)"(\w+)\"""")
+READ_IN_A_VIEW = re.compile(r"""(?:GET|POST|\bform)(?:\.get(?:list)?\(|\[)"(\w+)\"""")
 
 
 @dataclass

@@ -2,11 +2,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games.blocks.solver import puzzles as blocks
+from games.engine.catalogue import GAMES
 from games.engine.puzzles import bank
-from games.marbles.solver import puzzles as marbles
 
-MAKERS = {"marbles": marbles, "blocks": blocks}
+MAKERS = {name: game.puzzles for name, game in GAMES.items() if game.puzzles}
 
 
 class Command(BaseCommand):
@@ -18,5 +17,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, game: str, **options: Any) -> None:
         maker = MAKERS[game]
-        for made in bank(maker.make, maker.pieces, maker.BANK):
+        for made in bank(maker.make, maker.pieces, maker.bank):
             self.stdout.write(made.line())

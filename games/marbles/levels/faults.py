@@ -16,7 +16,6 @@ from games.marbles.rules.board import (
     RAINBOW,
     STRIDE,
     Board,
-    cells_in,
     from_text,
     matches,
 )
@@ -80,7 +79,7 @@ def _marble_faults(board: Board) -> Iterator[Fault]:
         yield _fault(rainbows, _("rainbows start in the hand, not on the board."))
     for letter, marble in COLOURS.items():
         if lined_up := matches(bytes(byte if byte == marble else GAP for byte in board)):
-            yield _fault(cells_in(lined_up), str(_IN_A_ROW[letter]))
+            yield _fault(lined_up, str(_IN_A_ROW[letter]))
 
 
 def _scarce_colours(board: Board) -> Iterator[Fault]:

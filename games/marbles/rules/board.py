@@ -1,8 +1,8 @@
 """The Marbles board: its cells, its text form and where three stand in a row.
 
 A board is `bytes` laid out like its text: seven rows of seven cells with an edge byte between
-rows. A marble's byte has one bit for its colour, and a rainbow's has all five, so that the whole
-board can be searched for matches with a few shifts of one big integer.
+rows. A marble's byte has one bit for its colour, and a rainbow's has all five. So marbles match
+if their bytes share a colour bit.
 """
 
 from collections.abc import Iterator
@@ -21,20 +21,18 @@ DIRECTIONS = {"up": -STRIDE, "down": STRIDE, "left": -1, "right": 1}
 GAP = 0
 MARBLE = 0b0100000
 EDGE = 0b1000000
-RAINBOW = MARBLE | 0b11111
+EVERY_COLOUR = 0b11111
+RAINBOW = MARBLE | EVERY_COLOUR
 COLOURS = {letter: MARBLE | 1 << bit for bit, letter in enumerate("RGBYP")}
 
 _TEXT = "".join(COLOURS).encode() + b"*./"
 _BYTES = bytes([*COLOURS.values(), RAINBOW, GAP, EDGE])
 _FROM_TEXT = bytes.maketrans(_TEXT, _BYTES)
 _TO_TEXT = bytes.maketrans(_BYTES, _TEXT)
-_PLACES = range(SIZE * STRIDE)
-
-# As one integer, a board has a byte for each cell. A set of cells has the lowest bit of each.
-ALL_CELLS = sum(1 << 8 * cell for cell in CELLS)
-EVERY_COLOUR = 0b11111
-COLOUR_BITS = ALL_CELLS * EVERY_COLOUR
+COLOUR_BITS = sum(EVERY_COLOUR << 8 * cell for cell in CELLS)
 ACROSS, DOWN = 8, 8 * STRIDE
+"""How many bits away the next cell is."""
+_PLACES = range(SIZE * STRIDE)
 
 
 def from_text(text: str) -> Board:
@@ -53,9 +51,13 @@ def colour_counts(board: Board) -> tuple[int, ...]:
     return tuple(map(board.count, COLOURS.values()))
 
 
-def matches(board: Board | bytearray) -> int:
-    """A mask of the marbles that stand in a match (M3): zero if there are none."""
-    return in_threes(int.from_bytes(board, "little") & COLOUR_BITS)
+def matches(board: Board | bytearray) -> list[int]:
+    """The cells of the marbles that stand three in a row (M3), in reading order.
+
+    Every move asks this, so it reads the board as one big integer and compares all cells at once.
+    """
+    found = in_threes(int.from_bytes(board, "little") & COLOUR_BITS)
+    return list(cells_in(found)) if found else []
 
 
 def in_threes(bits: int) -> int:
@@ -67,6 +69,6 @@ def in_threes(bits: int) -> int:
     return across | across >> ACROSS | across << ACROSS | down | down >> DOWN | down << DOWN
 
 
-def cells_in(mask: int) -> Iterator[int]:
-    """The cells whose byte is set in a mask, in reading order."""
-    return compress(_PLACES, mask.to_bytes(len(_PLACES), "little"))
+def cells_in(bits: int) -> Iterator[int]:
+    """The cells whose byte has a bit set, in reading order."""
+    return compress(_PLACES, bits.to_bytes(len(_PLACES), "little"))

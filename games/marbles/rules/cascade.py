@@ -1,7 +1,7 @@
 """What follows a match: pop the wave, free the centre, settle, and look again (M4 to M7)."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from games.engine.rules import Json
 from games.marbles.rules.board import (
@@ -9,12 +9,10 @@ from games.marbles.rules.board import (
     CENTRE,
     DIRECTIONS,
     GAP,
-    MARBLE,
     NAMES,
     SIZE,
     STRIDE,
     Board,
-    cells_in,
     matches,
 )
 
@@ -33,16 +31,16 @@ def _paths_from_centre() -> list[list[int]]:
     return paths[1:]
 
 
-def _settling_pass(direction: str) -> tuple[str, int, frozenset[int], int]:
-    """A pass's direction, its step, and the cells that may take that step, as a set and a mask."""
+def _settling_pass(direction: str) -> tuple[str, int, list[int]]:
+    """A pass's direction, its step, and the cells that may take that step, the foremost first."""
     step = DIRECTIONS[direction]
 
     def is_before_the_middle(cell: int) -> bool:
         place = cell // STRIDE if abs(step) == STRIDE else cell % STRIDE
         return (SIZE // 2 - place) * step > 0
 
-    loose = frozenset(c for c in CELLS if is_before_the_middle(c) and c + step != CENTRE)
-    return direction, step, loose, sum(MARBLE << 8 * cell for cell in loose)
+    loose = (cell for cell in CELLS if is_before_the_middle(cell) and cell + step != CENTRE)
+    return direction, step, sorted(loose, reverse=step > 0)
 
 
 _PATHS = _paths_from_centre()
@@ -58,8 +56,7 @@ def cascade(start: Board, events: list[Json] | None = None) -> tuple[Board, int]
     """The board once no match is left, and the points scored. A search passes no `events`."""
     board = bytearray(start)
     popped = 0
-    while mask := matches(board):
-        wave = list(cells_in(mask))
+    while wave := matches(board):
         popped += len(wave)
         for cell in wave:
             board[cell] = GAP
@@ -82,21 +79,19 @@ def _free_centre(board: bytearray, events: list[Json] | None) -> None:
 
 
 def _settle(board: bytearray, events: list[Json] | None) -> None:
-    bits, settled = int.from_bytes(board, "little"), False
-    while not settled:
-        settled = True
-        for direction, step, loose, mask in _PASSES:
-            ahead = bits >> 8 * step if step > 0 else bits << -8 * step
-            if not (leaders := bits & mask & ~ahead):
-                continue
-            moved = _slide(board, sorted(cells_in(leaders), reverse=step > 0), step, loose)
-            bits, settled = int.from_bytes(board, "little"), False
+    """Runs the four passes in turn, until none of them has anything left to move."""
+    passes, at_rest = cycle(_PASSES), 0
+    while at_rest < len(_PASSES):
+        direction, step, loose = next(passes)
+        if leaders := [cell for cell in loose if board[cell] and not board[cell + step]]:
+            moved, at_rest = _slide(board, leaders, step, loose), 0
             if events is not None:
                 events.append({"kind": "settled", "direction": direction, "steps": steps(moved)})
+        at_rest += 1
 
 
 def _slide(
-    board: bytearray, leaders: list[int], step: int, loose: frozenset[int]
+    board: bytearray, leaders: list[int], step: int, loose: list[int]
 ) -> list[tuple[int, int]]:
     """Move each leader as far as it goes, and close up the marbles behind it."""
     moved = []

@@ -46,7 +46,7 @@ def find_shift(board: Board, cell: int, step: int) -> Shift | None:
 
 
 @cache
-def _shifts_along(index: int, taken: bytes) -> tuple[Shift, ...]:
+def shifts_along(index: int, taken: bytes) -> tuple[Shift, ...]:
     """A line's shifts depend only on which of its cells are taken: 14 × 128 cases in all."""
     line = _LINES[index]
     board = bytearray(SIZE * STRIDE)
@@ -55,26 +55,17 @@ def _shifts_along(index: int, taken: bytes) -> tuple[Shift, ...]:
     return tuple(shift for shift in found if shift)
 
 
+def lines_of(board: Board) -> list[tuple[int, bytes]]:
+    """Each row and column, as its index and which of its cells are taken."""
+    taken = board.translate(_OCCUPIED)
+    return [(index, taken[line]) for index, line in _SLICES]
+
+
 def shifts(board: Board) -> list[Shift]:
-    taken = board.translate(_OCCUPIED)
     found: list[Shift] = []
-    for index, line in _SLICES:
-        found += _shifts_along(index, taken[line])
+    for index, taken in lines_of(board):
+        found += shifts_along(index, taken)
     return found
-
-
-@cache
-def _chains_along(index: int, taken: bytes) -> list[list[Shift]]:
-    found: dict[tuple[int, int], list[Shift]] = {}
-    for shift in sorted(_shifts_along(index, taken), key=lambda each: abs(each.gap - each.cell)):
-        found.setdefault((shift.gap, shift.step), []).append(shift)
-    return [*found.values()]
-
-
-def chains(board: Board) -> list[list[Shift]]:
-    """The same shifts, in lists where each moves one marble more than the one before it."""
-    taken = board.translate(_OCCUPIED)
-    return [chain for index, line in _SLICES for chain in _chains_along(index, taken[line])]
 
 
 def shifted(board: Board, shift: Shift) -> Board:

@@ -6,7 +6,6 @@ from math import inf
 
 from games.marbles.rules.board import (
     ACROSS,
-    ALL_CELLS,
     CELLS,
     CENTRE,
     COLOURS,
@@ -21,7 +20,8 @@ from games.marbles.rules.board import (
     in_threes,
 )
 from games.marbles.rules.counting import can_be_saved
-from games.marbles.rules.moves import Shift, chains
+from games.marbles.rules.moves import Shift
+from games.marbles.solver.shortcuts import ALL_CELLS, chains
 
 _ROW = sum(1 << ACROSS * column for column in range(STRIDE))
 _ROW_ENDS = sum(0xFF << DOWN * row + ACROSS * SIZE for row in range(SIZE))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from games.marbles.rules.board import (
     ACROSS,
-    ALL_CELLS,
     COLOUR_BITS,
     DOWN,
     EVERY_COLOUR,
@@ -12,6 +11,7 @@ from games.marbles.rules.board import (
     matches,
 )
 from games.marbles.rules.moves import shifted, shifts
+from games.marbles.solver.shortcuts import ALL_CELLS
 
 
 def nearest_pops(start: Board) -> tuple[int, list[Board]]:

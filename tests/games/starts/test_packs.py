@@ -14,6 +14,7 @@ from games.marbles.levels.proof import prove
 from games.marbles.levels.reader import read_layout
 from games.marbles.levels.transfer import BadImport, export_levels, import_levels
 from games.models import Level, Pack
+from games.starts.by_game import starts_of
 from leaderboards.rankings import updating
 from tests.support.positions import HEART, LAYOUT
 from tests.support.rounds import marbles_round, play
@@ -161,7 +162,7 @@ def test_the_next_level_and_the_settings_stay_within_a_pack(player, owner):
     load(entry(11), entry(12, "Others"), entry(13))
 
     def after(number):
-        start = (round := marbles_round(owner, number)).game.starts.after(round)
+        start = starts_of((round := marbles_round(owner, number)).game).picker.after(round)
         return start and start.choice
 
     assert [after(number) for number in (9, 10, 11, 12, 13)] == [10, None, 13, None, None]

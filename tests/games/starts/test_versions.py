@@ -42,6 +42,20 @@ def test_an_old_link_opens_the_same_board(client, install, asked):
     assert client.get(new.get_absolute_url()).status_code == 200
 
 
+def test_a_link_to_a_number_of_colours_and_a_watch_link_still_open(client, install):
+    old = begun(start(client, "blocks", colours=6))
+    client.post(f"/rounds/{old.pk}/share/", {"link": "on"})
+    old.refresh_from_db()
+    links = [f"/watch/{old.watch_token}/replay/0/", f"/rounds/{old.pk}/replay/0/"]
+    replays = [client.get(link).json() for link in links]
+
+    install(FIRST, SECOND)
+
+    assert [client.get(link).json() for link in links] == replays
+    assert "Each round is dealt afresh." in client.get("/b/blocks-6/").text
+    assert start(client, "blocks", start="blocks-6").rules_version == 2
+
+
 def test_new_dailies_get_the_new_rules_and_the_bank_keeps_its_own(client, install):
     install(FIRST, SECOND)
 

@@ -1,9 +1,10 @@
 from django.utils.translation import gettext_lazy as _
+from games.tiles.game import GAME
 
-from games.starts.pickers.choices import Choices
+from games.starts.pickers.choices import Choices, starts_from
 
 
-class Starts(Choices):
+class Sizes(Choices):
     field = "size"
     numbers = range(4, 7)
     label = _("Size")
@@ -11,3 +12,6 @@ class Starts(Choices):
     heading = _("Choose a size")
     home_heading = _("%(game)s: choose a size")
     refusal = _("Choose %(first)d to %(last)d tiles.")
+
+
+STARTS = starts_from(Sizes(GAME))

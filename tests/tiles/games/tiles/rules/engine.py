@@ -1,8 +1,7 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from games.engine.advice import Advice
-from games.engine.rules import IllegalMove, MalformedMove, Message, Turn, read_grid
+from games.engine.rules import IllegalMove, MalformedMove, Turn, read_grid
 
 
 class Position(NamedTuple):
@@ -53,8 +52,3 @@ class Tiles:
 
 class StingyTiles(Tiles):
     version, points = 2, 1
-
-
-def advise(question):
-    tile = question.position.index("1")
-    return Advice("move", [Message("hint", {"tile": tile})], f"flip-{tile}")

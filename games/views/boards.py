@@ -1,0 +1,34 @@
+"""The page that offers new boards, and proves layouts that players type."""
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.visitors import may_play
+from games.starts import boards
+from games.starts.base import NoSuchStart, Start
+from games.starts.by_game import starts_of
+from games.views.finding import game_or_404
+from games.views.throttle import throttled
+from plumbing.rate_limits import ip_of
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@throttled
+def boards_page(request: HttpRequest, game: str) -> HttpResponse:
+    """A layout that is posted here gets a URL of its own."""
+    if not (offered := starts_of(chosen := game_or_404(game)).boards):
+        raise Http404
+    typed = request.POST.get("layout", "")
+    context = {"game": chosen, "difficulties": offered.difficulties, "typed": typed}
+    if request.method != "POST":
+        return render(request, "starts/boards.html", context)
+    if not may_play(request):
+        return redirect_to_login(request.path)
+    try:
+        return redirect(Start.from_saved(boards.typed(chosen, typed, ip_of(request))).url)
+    except NoSuchStart as error:
+        return render(request, "starts/boards.html", context | {"fault": error}, status=400)

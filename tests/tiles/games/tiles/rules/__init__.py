@@ -1,0 +1,3 @@
+from games.tiles.rules.engine import StingyTiles, Tiles
+
+__all__ = ["StingyTiles", "Tiles"]
