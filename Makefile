@@ -1,24 +1,39 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 WORKERS ?= -n 4 --dist worksteal
 # The tests start Python hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-lowest lint words bench lock
+.PHONY: run test test-all test-slow test-postgresql test-lowest lint words bench lock
 
-run: .venv/.installed
+run: $(VENV)/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
-test: .venv/.installed-dev
+PYTEST = env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest $(WORKERS)
+
+# The quick tests, on SQLite. If ARGS names files or folders, all the tests in those.
+test: $(VENV)/.installed-dev
+	$(PYTEST) $(if $(filter tests%,$(ARGS)),,-m "not slow") $(ARGS)
+
+test-slow: $(VENV)/.installed-dev
+	$(PYTEST) -m slow $(ARGS)
+
+# pytest exits with 5 if ARGS selects only tests that need no second database.
+test-postgresql: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.support.services $(BIN)/pytest $(WORKERS) -m "not once" $(ARGS) \
+		|| [ $$? = 5 ]
+
+test-all: $(VENV)/.installed-dev
+	$(PYTEST) $(ARGS)
+	$(MAKE) test-postgresql
+
 test-lowest: .venv-lowest/.installed
-test-lowest: BIN := .venv-lowest/bin
-test test-lowest:
-	env -u DATABASE_URL -u REDIS_URL $(BIN)/pytest $(WORKERS) $(ARGS)
-	$(BIN)/python -m tests.support.services $(BIN)/pytest $(WORKERS) -m "not once" $(ARGS)
+	$(MAKE) test-all VENV=.venv-lowest --assume-old=.venv-lowest/.installed-dev
 
 # Needs Node.js, for the JavaScript.
-lint: export THREEFALL_DATA_DIR = .venv/data
-lint: .venv/.installed-dev node_modules/.installed
+lint: export THREEFALL_DATA_DIR = $(VENV)/data
+lint: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,11 +42,11 @@ lint: .venv/.installed-dev node_modules/.installed
 	npm run --silent lint
 
 # Needs GNU gettext.
-words: .venv/.installed
+words: $(VENV)/.installed
 	$(BIN)/python -m tests.words.extraction $(ARGS)
 
 # Needs Node.js, PostgreSQL, Redis and Chromium.
-bench: .venv/.installed-dev benchmarks/node/node_modules/.installed
+bench: $(VENV)/.installed-dev benchmarks/node/node_modules/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv.
@@ -42,13 +57,13 @@ lock:
 		pyproject.toml --group dev -c requirements.lock -o requirements-dev.lock
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.installed: requirements.lock | $(BIN)/python
+$(VENV)/.installed: requirements.lock | $(BIN)/python
 	$(BIN)/python -m pip install -q -r $<
 	touch $@
 
-.venv/.installed-dev: requirements-dev.lock | $(BIN)/python
+$(VENV)/.installed-dev: requirements-dev.lock | $(BIN)/python
 	$(BIN)/python -m pip install -q -r $<
 	touch $@
 

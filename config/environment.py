@@ -241,6 +241,8 @@ class Environment:
             return [value.lower()]
         rules = [rule.strip() for rule in value.split(",") if rule.strip()]
         for rule in rules or [value]:
+            if rule.lower() in ("anyone", "nobody"):
+                raise BadSetting(f"THREEFALL_OIDC_ALLOW cannot have {rule!r} in a list.")
             if not re.fullmatch(r"group:\S.*|[^@\s*:;]*@[\w-]+(\.[\w-]+)*", rule):
                 raise BadSetting(f"THREEFALL_OIDC_ALLOW must be {choices}, not {rule!r}.")
         return rules

@@ -181,7 +181,7 @@ else:
 # In the database, so that all processes share it and it works while Redis is down.
 CACHES = {
     "default": {
-        "BACKEND": "config.database.cache.DatabaseCache",
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "threefall_cache",
         "VERSION": 3,  # Entries are pickles, so raise it when a class in one moves or changes.
         "OPTIONS": {"MAX_ENTRIES": 20_000},

@@ -5,7 +5,8 @@ are real servers, with the ORM pointed at their database. The two kinds do not m
 """
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import chain, groupby
 
 import pytest
@@ -18,6 +19,7 @@ from config.operations import catalogues
 from games.marbles.levels.shipped import load_missing_levels
 from identity import current
 from tests.browser.wire import Wire
+from tests.support import fonts
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
 from tests.support.rounds import new_player
@@ -30,13 +32,17 @@ hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 django_settings.DATABASES["default"].get("OPTIONS", {}).pop("pool", None)
 
-SLOW = ("sweeps", "faults", "other_browsers", "deployment", "words")
+SLOWEST = ("sweeps", "faults", "other_browsers", "deployment", "words")
+END_TO_END = {"program", "use_site", "template_site", "image"}
+"""A test with one of these fixtures starts servers or a browser."""
 NO_DATABASE_MATTERS = ("rules", "solver", "other_browsers")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if END_TO_END & set(item.fixturenames) and not item.get_closest_marker("smoke"):
+            item.add_marker("slow")
         if "chromium" in item.fixturenames:
             item.add_marker("browser")
         is_in_a_browser = "chromium" in item.fixturenames and not item.get_closest_marker("twice")
@@ -51,9 +57,9 @@ def pytest_begin_every_worker_with_slow_tests(items):
     A file's tests stay together, since they share a browser or a build.
     """
     workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
-    slow = [item for folder in SLOW for item in items if item.path.parent.name == folder]
+    slow = [item for folder in SLOWEST for item in items if item.path.parent.name == folder]
     files = [list(tests) for _, tests in groupby(slow, lambda item: item.path)]
-    quick = [item for item in items if item.path.parent.name not in SLOW]
+    quick = [item for item in items if item.path.parent.name not in SLOWEST]
     dealt = []
     for worker in range(workers):
         dealt += chain(*files[worker::workers])
@@ -62,17 +68,31 @@ def pytest_begin_every_worker_with_slow_tests(items):
     items[:] = dealt + quick
 
 
+@contextmanager
+def _skipped_if_missing():
+    """The reason says what to install. CI skips nothing."""
+    try:
+        yield
+    except Missing as missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
+
+
 @pytest.fixture(scope="session")
 def program():
-    """Finds a program, or skips the test with what to install. CI skips nothing."""
+    """Finds a program by its name."""
+    return _skipped_if_missing()(find_program)
 
-    def find(name):
-        try:
-            return find_program(name)
-        except Missing as missing:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
 
-    return find
+@pytest.fixture(scope="session")
+def font(tmp_path_factory):
+    """Gives the environment variables that make a family a browser's system font."""
+
+    @cache
+    @_skipped_if_missing()
+    def choose(family):
+        return fonts.variables(family, tmp_path_factory.mktemp("fonts"))
+
+    return choose
 
 
 @pytest.fixture(scope="session")
@@ -205,12 +225,16 @@ def redis(program):
 
 
 @pytest.fixture(scope="module")
-def chromium(program):
-    """For one module at a time: Playwright's event loop gets in the way of Django's test client."""
+def chromium(request, program, font):
+    """For one module at a time: Playwright's event loop gets in the way of Django's test client.
+
+    A test may give it a font family as an indirect parameter.
+    """
     program("chromium")
+    variables = font(getattr(request, "param", fonts.WIDE))
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = launch(playwright)
+        browser = launch(playwright, **variables)
         yield browser
         browser.close()
 

@@ -86,6 +86,10 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             note_proof(request)
         elif state["process"] == AuthProcess.LOGIN:
             if not (sociallogin.is_existing or answer.is_admitted):
+                logger.warning(
+                    "THREEFALL_OIDC_ALLOW refused someone with these domains and groups: %r",
+                    answer.domains_and_groups,
+                )
                 request.session[TURNED_AWAY_KEY] = True
                 refuse("not_admitted")
             if not is_proof:

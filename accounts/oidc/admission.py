@@ -14,6 +14,12 @@ def admits(*claim_sets: Mapping[str, Any]) -> bool:
     return "anyone" in rules or any(rules & _rules_met_by(claims) for claims in claim_sets)
 
 
+def domains_and_groups(*claim_sets: Mapping[str, Any]) -> list[str]:
+    """The rules that would admit this person. It is for the log, so it has no email address."""
+    met = {rule for claims in claim_sets for rule in _rules_met_by(claims)}
+    return sorted(rule for rule in met if rule.startswith(("@", GROUP)))
+
+
 def needs_groups() -> bool:
     return any(rule.startswith(GROUP) for rule in settings.OIDC_ALLOW)
 

@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     """What is decided from the provider's claims, which are not kept."""
 
     is_admitted: bool
+    domains_and_groups: list[str]
     seconds_since_sign_in: float
     """At the provider, by its own clock. Infinite if it does not say."""
 
@@ -157,7 +158,9 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
         login = super().sociallogin_from_response(request, {"userinfo": token} | response)
         signed_in_at, issued_at = token.get("auth_time"), token.get("iat", time.time())
         age = issued_at - signed_in_at if isinstance(signed_in_at, int | float) else math.inf
-        login.state["answer"] = Answer(admission.admits(*response.values()), age)
+        claims = response.values()
+        known_by = admission.domains_and_groups(*claims)
+        login.state["answer"] = Answer(admission.admits(*claims), known_by, age)
         return login
 
     def extract_uid(self, data: Any) -> str:

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.contrib.sessions import middleware as sessions
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_vary_headers
 
 from accounts import preferences
 from accounts.models import Player
@@ -19,6 +20,11 @@ class SessionMiddleware(sessions.SessionMiddleware):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         session = request.session
+        if isinstance(session, SessionStore) and session.is_unknown and session.is_empty():
+            # Django would delete the cookie. It is a guest's only way in, and this database may be
+            # an old backup that is served by mistake.
+            patch_vary_headers(response, ["Cookie"])
+            return response
         if settings.SESSION_COOKIE_NAME not in request.COOKIES and _is_in_use(request, response):
             session.modified = True
             if session.session_key == request.COOKIES.get(SHARED_COOKIE):

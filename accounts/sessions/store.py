@@ -33,15 +33,15 @@ def player_named_in(session: SessionBase | Mapping[str, Any]) -> int | None:
 
 
 def unexpired() -> QuerySet[Device]:
-    """A guest's session lasts until housekeeping, which distrusts a jump of the clock, removes it.
-
-    A page that found it expired would delete the cookie, and that is the guest's only way in.
-    """
+    """A guest's session lasts until housekeeping removes it, so a wrong clock cannot end it."""
     is_a_guests = Q(player__isnull=False, auth_hash="")
     return Device.objects.filter(is_a_guests | Q(expire_date__gt=timezone.now()))
 
 
 class SessionStore(db.SessionStore):
+    is_unknown = False
+    """Whether the database lacks the session that the cookie names."""
+
     @classmethod
     def get_model_class(cls) -> type[Device]:
         return Device
@@ -50,6 +50,7 @@ class SessionStore(db.SessionStore):
         if device := unexpired().filter(pk=self.session_key).first():
             return self.decode(device.session_data)
         self._session_key = None  # As Django's own does, so that no client chooses its key.
+        self.is_unknown = True
         return {}
 
     def create_model_instance(self, data: dict[str, Any]) -> Device:

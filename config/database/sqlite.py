@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -29,8 +30,7 @@ def refuse_if_unusable() -> None:
 
 def obstacle() -> str:
     """One line for the operator. It is empty if all is well, and on PostgreSQL."""
-    database = settings.DATABASES["default"]
-    if not database["ENGINE"].endswith("sqlite3"):
+    if not _is_in_use():
         return ""
     if sqlite3.sqlite_version_info < OLDEST:
         needed, found = (".".join(map(str, v)) for v in (OLDEST, sqlite3.sqlite_version_info))
@@ -38,9 +38,20 @@ def obstacle() -> str:
             f"Threefall needs SQLite {needed} or later, and this Python has {found}. "
             "Use another Python, or PostgreSQL through DATABASE_URL."
         )
-    file = Path(os.path.realpath(database["NAME"]))
+    file = Path(os.path.realpath(settings.DATABASES["default"]["NAME"]))
     cause = _why_unwritable(file)
     return cause and f"The database {file} cannot be written: {cause}."
+
+
+def file_number() -> int | None:
+    """It changes if the file is deleted or replaced, which an open connection would not notice."""
+    with suppress(FileNotFoundError):
+        return Path(connection.settings_dict["NAME"]).stat().st_ino if _is_in_use() else None
+    return None
+
+
+def _is_in_use() -> bool:
+    return str(settings.DATABASES["default"]["ENGINE"]).endswith("sqlite3")
 
 
 def _why_unwritable(file: Path) -> str:

@@ -84,7 +84,7 @@ def _advance(clock: Clock, now: datetime) -> None:
     clock.read_at = now
 
     reopen_those_ending_after(max(now, clock.trusted_until) + READ_EVERY)
-    if is_far_off(clock) and not was_far_off:
+    if is_far_off(clock) and (not was_far_off or abs(now - before) > WORTH_A_WARNING):
         logger.warning(
             "The clock says %s, and the last time that the site trusts is %s. Check the clock. "
             "Until it has proved right, no guest is deleted by it.",

@@ -5,6 +5,7 @@ Without this, a lost database would quietly become a new site, and a lost key a 
 
 import secrets
 import shlex
+from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
@@ -91,12 +92,20 @@ def _advice_on_the_url(own: FolderRecord | None) -> str:
 
 
 def _empty_database(own: FolderRecord | None) -> str:
-    backups = [each.path for each in folder.kept() if not own or each.site == own.site]
+    backups = [each for each in folder.kept() if not own or each.site == own.site]
+    if own and own.location != site_record.location() and Path(own.location).is_file():
+        advice = "That file is still there. To move the site, back it up and restore the backup."
+    elif backups:
+        advice = (
+            f"If it is lost, run `threefall restore {shlex.quote(str(backups[0].path))}`, which "
+            f"has what was played until {backups[0].made_at:%Y-%m-%d %H:%M} UTC."
+        )
+    else:
+        advice = "If it is lost, run `threefall restore BACKUP`."
     return (
         f"The database {site_record.location()} is empty, but the data folder {settings.DATA_DIR} "
-        f"has had a site. {_advice_on_the_url(own)} If it is lost, run `threefall restore "
-        f"{shlex.quote(str(backups[0])) if backups else 'BACKUP'}`. If you mean to start a new "
-        "site, run `threefall prepare --new-site`."
+        f"has had a site. {_advice_on_the_url(own)} {advice} If you mean to start a new site, run "
+        "`threefall prepare --new-site`."
     )
 
 

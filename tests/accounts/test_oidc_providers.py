@@ -119,6 +119,15 @@ def test_the_list_decides_who_gets_an_account(
     assert (answer.status_code, Player.objects.exists()) == (302 if gets_in else 403, gets_in)
 
 
+def test_the_log_says_why_someone_was_refused(browser, provider, through, settings, caplog):
+    settings.OIDC_ALLOW = ["@example.org"]
+
+    through(browser, provider.person(email="eve@example.com", email_verified=True, groups=["a"]))
+
+    assert "['@example.com', 'group:a']" in caplog.text
+    assert "eve@" not in caplog.text
+
+
 def test_linked_accounts_keep_working_whatever_the_list_says(
     browser, other_browser, provider, through, settings, owner
 ):

@@ -216,8 +216,8 @@ def test_a_limit_states_its_true_wait(browser, owner, monkeypatch):
         assert browser.post("/accounts/download/").status_code == 200
     assert "Try again in 10 minutes." in browser.post("/accounts/download/").text
 
-    later = time.time() + 7 * 60
-    monkeypatch.setattr(time, "time", lambda: later)
+    later = time.time_ns() + 7 * 60 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: later)
     refusal = browser.post("/accounts/download/")
 
     assert "Try again in 3 minutes." in refusal.text

@@ -7,8 +7,8 @@ from redis import Redis
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Player
+from accounts.notices import SIGN_INS_GROUP
 from games.live.sockets import DISMISSED
-from plumbing.notices import SIGN_INS_GROUP
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.rounds import new_player
 

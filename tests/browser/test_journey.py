@@ -29,6 +29,7 @@ def board_on(page):
 
 
 @pytest.mark.twice
+@pytest.mark.smoke
 def test_level_one_is_begun_in_one_browser_and_cleared_in_another(site, new_page):
     name, solution = new_name(), Level.objects.get(number=1).current.solution
     page = new_page(has_touch=True)
@@ -81,6 +82,7 @@ def test_level_one_is_begun_in_one_browser_and_cleared_in_another(site, new_page
 
 
 @pytest.mark.twice
+@pytest.mark.smoke
 def test_a_guests_rounds_of_every_game_follow_a_sign_up_to_another_browser(site, new_page):
     name, played = new_name(), []
     page = new_page(reduced_motion="reduce")

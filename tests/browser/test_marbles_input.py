@@ -163,8 +163,27 @@ def test_marbles_pop_one_by_one_and_input_waits_for_the_last(open_board):
 
 def test_every_kind_of_move_is_taken_back_at_a_visible_pace(open_board):
     board = open_board(setup=CASCADE, preferences={"speed": "fast"})
+    board.page.evaluate(
+        """() => {
+            const { play } = Animation.prototype;
+            Animation.prototype.play = function () {
+                const { target } = this.effect;
+                if (target?.matches(".piece")) durations.push(this.effect.getTiming().duration);
+                play.call(this);
+            };
+            window.durations = [];
+        }"""
+    )
 
-    board.play("c1-rainbow", "undo", "g7-rainbow", "d1-left", "undo", "undo")
+    for move in ("c1-rainbow", "d1-left"):  # Each pops three.
+        board.play(move)
+        board.page.evaluate("durations = []")
+        board.play("undo")
+        durations = board.page.evaluate("durations")
+
+        assert len(durations) >= 3, move
+        assert min(durations) > 50, move  # Three frames, even at the fast speed.
+    board.play("g7-rainbow", "d1-left", "undo", "undo")
 
 
 def test_another_devices_move_voids_a_drag_under_way(open_board):

@@ -177,7 +177,7 @@ class Stack(ExitStack):
                     self.up()
                 case ["stop", *names]:
                     for name, code in zip(names, self.stop(*names), strict=True):
-                        assert code == 0 or name == "proxy", self.log(name)  # Caddy's is not ours.
+                        assert code == 0, self.log(name)
                 case ["down"]:
                     self.stop(*self.processes)
                 case ["docker", "volume", "rm", "threefall_database"]:

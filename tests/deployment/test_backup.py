@@ -31,8 +31,10 @@ def follow(script, site, folder, **variables):
 
 
 def contents(backup):
-    """Every row, whatever order its database kept them in."""
+    """Every row in any order, but for the site's record, which a restore changes."""
     heading, lines = unpack(backup)
+    del heading["generation"]
+    lines = [line for line in lines if line["table"] != "config_siterecord"]
     rows = [(line["table"], row) for line in lines for row in line["rows"]]
     return heading, sorted(json.dumps(row, sort_keys=True) for row in rows)
 

@@ -68,17 +68,18 @@ def test_caddy_reaches_the_web_services_past_any_http_proxy(services):
 
 
 @pytest.mark.parametrize("name", [*VARIABLES, *COMPOSE_VARIABLES])
-def test_a_variable_in_the_env_file_is_passed_on_or_refused_by_name(checkout, name):
-    (checkout / ".env").write_text(f"{name}=on\n")
+def test_a_variable_in_the_env_file_is_passed_on_or_refused_by_name(checkout, tmp_path, name):
+    (file := tmp_path / ".env").write_text(f"{name}=on\n")
     if name in SET_BY_THE_STACK:
         with pytest.raises(SystemExit, match=f"{name} would be ignored"):
-            dotenv.main(checkout / ".env")
+            dotenv.main(file)
     else:
-        dotenv.main(checkout / ".env")
+        dotenv.main(file)
         assert f"${{{name}:-" in "".join(file.read_text() for file in checkout.glob("**/*.yml"))
 
 
 def test_the_manuals_override_for_ipv6_is_valid(checkout, tmp_path):
+    (checkout / ".env").write_text("")
     (override := tmp_path / "override.yml").write_text(re.search("```yaml\n([^`]*)", MANUAL)[1])
     command = ["docker-compose", "-f", "docker-compose.yml", "-f", override, "config"]
     assert "enable_ipv6: true" in run(command, cwd=checkout)

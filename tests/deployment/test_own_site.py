@@ -35,7 +35,12 @@ def test_a_named_site_under_a_path_takes_players_by_provider_and_by_passkey(
 ):
     host = f"http://localhost:{free_port()}"
     url = f"{host}/games/"
-    site = new_site(THREEFALL_URL=url, THREEFALL_SIGN_UP="off", **provider.variables)
+    site = new_site(
+        THREEFALL_URL=url,
+        THREEFALL_SIGN_UP="off",
+        THREEFALL_OIDC_ALLOW="anyone",
+        **provider.variables,
+    )
     proxy(host, site.serve().port, "")
     admin, pupil, member = (new_page(reduced_motion="reduce") for _ in range(3))
     strays = []

@@ -33,6 +33,7 @@ def test_no_move_comes_to_harm_on_two_processes(program):
     assert not any(report["harm"].values())
 
 
+@pytest.mark.slow
 def test_no_move_comes_to_harm_on_sqlite():
     report = run_harness("--faults", "4", "--sqlite")
 

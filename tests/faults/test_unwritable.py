@@ -9,9 +9,8 @@ from pathlib import Path
 import psutil
 import psycopg
 import pytest
-from django.core.cache import cache
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from playwright.sync_api import expect
 
 from tests.support.clients import PASSWORD, Visitor
@@ -152,20 +151,3 @@ def test_a_read_only_postgresql_is_an_outage_and_start_up_refuses_it(cluster, po
     assert "Traceback" not in server.log
     [line] = postgres_site.run("prepare", check=False).stderr.splitlines()
     assert "DATABASE_URL leads to is read-only" in line
-
-
-def test_a_lock_that_an_outage_left_in_the_cache_is_not_taken_for_a_limit(db):
-    assert cache.add("lock", True)
-    assert not cache.add("lock", True)
-
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA query_only = on")
-        try:
-            with pytest.raises(OperationalError):
-                cache.delete("lock")
-            with pytest.raises(OperationalError):
-                cache.add("lock", True)
-        finally:
-            cursor.execute("PRAGMA query_only = off")
-
-    assert cache.add("lock", True)

@@ -119,6 +119,7 @@ def test_it_is_played_resumed_replayed_ranked_and_raced_in_a_browser(site, new_p
     expect(page.locator("#standings")).to_contain_text("Ada")
 
 
+@pytest.mark.slow
 def test_it_brings_its_own_starts_and_words_and_leaves_the_others_alone(site):
     player = Visitor(site.url).sign_up()
 
@@ -135,6 +136,7 @@ def test_it_brings_its_own_starts_and_words_and_leaves_the_others_alone(site):
     assert json.loads(site.run("step", input=line).stdout)["over"]
 
 
+@pytest.mark.slow
 def test_a_round_keeps_its_rules_through_an_upgrade_and_versions_have_their_own_boards(
     site, checkout
 ):

@@ -128,7 +128,7 @@ def _running(command, **options):
 
 
 @contextmanager
-def webkit(program, folder):
+def webkit(program, folder, variables):
     driver, screen = program("WebKitWebDriver"), program("Xvfb")
     with ExitStack() as running:
         command = [screen, "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1440x1100x24"]
@@ -138,7 +138,7 @@ def webkit(program, folder):
         options = webdriver.WebKitGTKOptions()
         options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.1/MiniBrowser")))
         options.add_argument("--automation")
-        environment = os.environ | {"DISPLAY": display, "HOME": str(folder)}
+        environment = os.environ | variables | {"DISPLAY": display, "HOME": str(folder)}
         service = webdriver.WebKitGTKService(driver, env=environment, log_output=subprocess.DEVNULL)
         selenium = webdriver.WebKitGTK(options=options, service=service)
         running.callback(selenium.quit)
@@ -146,7 +146,7 @@ def webkit(program, folder):
 
 
 @contextmanager
-def firefox(program, folder):
+def firefox(program, folder, variables):
     port = free_port()
     preferences = {
         "marionette.port": port,
@@ -162,7 +162,8 @@ def firefox(program, folder):
     lines = (f'user_pref("{name}", {value});\n' for name, value in preferences.items())
     (folder / "user.js").write_text("".join(lines))
     command = [program("firefox-esr"), "--headless", "--marionette", "--no-remote"]
-    with _running([*command, "--profile", folder], env=os.environ | {"HOME": str(folder)}):
+    environment = os.environ | variables | {"HOME": str(folder)}
+    with _running([*command, "--profile", folder], env=environment):
         wait_until(lambda: is_listening(port), 120)
         marionette = Marionette(port=port)
         marionette.start_session()

@@ -11,6 +11,7 @@ from tests.browser.support import WAYS
 from tests.browser.wire import Wire
 from tests.leaderboards.support import solution
 from tests.other_browsers import drivers, pixels
+from tests.support import fonts
 from tests.support.clients import PASSWORD, new_name
 from tests.support.lessons import steps_of
 from tests.support.positions import LAYOUT
@@ -21,9 +22,18 @@ from tests.sweeps.pages import LAYOUT_FAULTS
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture(scope="module", params=[drivers.webkit, drivers.firefox], ids=["webkit", "firefox"])
-def engine(request, program, tmp_path_factory):
-    with request.param(program, tmp_path_factory.mktemp("engine")) as driver:
+ENGINES = {
+    "webkit": (drivers.webkit, fonts.WIDE),
+    "webkit-roboto": (drivers.webkit, fonts.ANDROID),
+    "firefox": (drivers.firefox, fonts.WIDE),
+}
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def engine(request, program, font, tmp_path_factory):
+    browser, family = ENGINES[request.param]
+    with browser(program, tmp_path_factory.mktemp("engine"), font(family)) as driver:
+        assert driver.run(fonts.IS_THE_SYSTEM_FONT, family)
         yield driver
 
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 from tests.support.services import find_program
@@ -12,7 +13,7 @@ FEATURES = (
 )
 
 
-def launch(playwright):
+def launch(playwright, **variables):
     flags = [
         "--disable-quic",
         "--disable-gpu",
@@ -21,4 +22,6 @@ def launch(playwright):
     ]
     # The same engine without the browser around it takes a third less work.
     program = shutil.which("chromium-headless-shell") or find_program("chromium")
-    return playwright.chromium.launch(executable_path=program, args=flags)
+    return playwright.chromium.launch(
+        executable_path=program, args=flags, env=os.environ | variables
+    )

@@ -1,10 +1,7 @@
 """Going through a page in the browser: as it loads, and with each of its dialogs open."""
 
-import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from django.urls import resolve
 from playwright.sync_api import expect
 
 LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text() + "return layoutFaults();"
@@ -14,22 +11,6 @@ OPENERS = "[data-opens]:visible, #see-result:visible"
 def is_a_page(response):
     """Not a fragment, a download or data."""
     return response.ok and response.text().lstrip().lower().startswith("<!doctype html>")
-
-
-class Novelty:
-    """Tells the pages that are worth a browser's time: those with new words, or of a new view."""
-
-    def __init__(self):
-        self.seen, self.pages = set(), 0
-
-    def adds(self, response):
-        html = re.sub(r"(?s)<(script|head)\b.*?</\1>", "", response.text())
-        shown = {re.sub(r"\d", "0", text.strip()) for text in re.findall(">([^<]+)", html)}
-        shown.add(resolve(urlsplit(response.url).path).view_name)
-        is_new = not shown <= self.seen
-        self.seen |= shown
-        self.pages += is_new
-        return is_new
 
 
 def load(page, path, opener=None):

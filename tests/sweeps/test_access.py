@@ -140,21 +140,21 @@ def check(client, world, routes, forms, others, permission=""):
             assert permission in allowed or any_change, f"{permission} changes {table} by {form}"
 
 
-def test_others_see_and_change_nothing_that_is_not_theirs(world):
+@pytest.mark.parametrize("who", ["visitor", "guest", "player", "staff"])
+def test_others_see_and_change_nothing_that_is_not_theirs(world, who):
     # Whoever holds a mailed link, an invitation or a race's link may use it.
     by_link = re.compile("/accounts/(confirm-email|invitation)/")
     forms = [form for form in forms_of(world) if not by_link.match(form.path)]
     assert len(forms) > 100
-    others, guest = rows(), Client()
-    guest.post("/rounds/", {"game": "marbles"})
-    outside, players_forms = (
-        [each for each in some if "/admin/" not in each.path] for some in (world.routes(), forms)
-    )
+    others, client = rows(), Client()
+    if who == "guest":
+        client.post("/rounds/", {"game": "marbles"})
+    elif who != "visitor":
+        client = signed_in(new_player(is_staff=who == "staff"))
 
-    for client in (Client(), signed_in(new_player())):
-        check(client, world, world.routes(), forms, others)
-    check(guest, world, outside, players_forms, others)
-    check(signed_in(new_player(is_staff=True)), world, outside, forms, others)
+    # The next test has the admin's pages for staff.
+    routes = [route for route in world.routes() if who != "staff" or "/admin/" not in route.path]
+    check(client, world, routes, forms, others)
 
 
 def model_of(route):

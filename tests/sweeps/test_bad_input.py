@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 import pytest
 from django.conf import settings as configured
 from django.db import connection
+from django.http import QueryDict
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils.encoding import force_bytes
@@ -138,6 +139,25 @@ def send(client, route, fields, values=None, kind=None, headers=None, cookies=No
     assert response["Content-Security-Policy"] == POLICY
 
 
+@pytest.fixture
+def asked_for(monkeypatch):
+    """The names that views have looked for in a query or a form."""
+    names = set()
+
+    def spy_on(method):
+        original = getattr(QueryDict, method)
+
+        def spy(fields, name, *more):
+            names.add(name)
+            return original(fields, name, *more)
+
+        monkeypatch.setattr(QueryDict, method, spy)
+
+    for method in ("__getitem__", "__contains__", "getlist"):
+        spy_on(method)
+    return names
+
+
 def spoiled(names):
     """Up to two of the names, each with an awkward value."""
     return (
@@ -151,16 +171,13 @@ def rarely(strategy):
 
 @pytest.mark.parametrize("who", ["visitor", "owner", "staff"])
 def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(
-    who, client, addresses, request
+    who, client, addresses, request, asked_for
 ):
     if who != "visitor":
         client.force_login(request.getfixturevalue(who))
-    # One door stands before all of the admin, and elsewhere staff are players like any other.
-    behind_it = [route for route in addresses if re.match(r"/admin/(\w+/.|$)", route.template)]
-    addresses = behind_it if who == "staff" else [r for r in addresses if r not in behind_it]
     forms = survey(client, addresses)
     assert len(forms) > 5
-    others = names_read_by_views() | {"next", "page"}
+    others = names_read_by_views() | {"next", "page", "p", "q", "o", "id__in"}
     posts = [Route(route.template, route.values, "POST") for route in addresses]
 
     for value in WORST:
@@ -168,9 +185,11 @@ def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(
             for name in form.fields.keys() - {"csrfmiddlewaretoken"}:
                 send(client, form, {name: value})
         for route in addresses + posts:
-            send(
-                client, route, {"id__in": value} if who == "staff" else dict.fromkeys(others, value)
-            )
+            asked_for.clear()
+            send(client, route, {})
+            send(client, route, dict.fromkeys(others, value))
+            for name in sorted(others & asked_for):  # One refusal must not hide the next field.
+                send(client, route, {name: value})
 
     @trials(max_examples=120, suppress_health_check=list(HealthCheck))
     @given(st.sampled_from(forms) | st.sampled_from(addresses + posts), st.data())

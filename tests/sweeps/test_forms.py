@@ -52,6 +52,7 @@ TYPED_AT = {
 # These need a device or the provider. tests/accounts/ has them.
 ELSEWHERE = ":has([name=code], [name=credential]), [action*='/oidc/']"
 VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password"}
+OTHERS_VIEWS = {}
 BUTTONS = (
     f":is(form[method=post]:not({ELSEWHERE}) :is(button:not([type=button]), [type=submit]),"
     " [hx-post])"
@@ -87,9 +88,9 @@ def buttons(page, opener):
     return page.locator(f"{'' if opener is None else 'dialog[open] '}{BUTTONS}:visible")
 
 
-def find_cases(page, world, who, found, seen):
-    """One for each kind of page, address that it posts to, and button."""
-    in_admin = who in ("admin", "reader")
+def find_cases(page, world, who):
+    """One for each kind of page, URL that it posts to, and button."""
+    in_admin, found, seen = who in ("admin", "reader"), {}, set()
     for route in world.routes():
         at_the_door = route.path == "/admin/login/"
         if route.path.startswith("/admin/") != in_admin and not at_the_door:
@@ -105,8 +106,7 @@ def find_cases(page, world, who, found, seen):
         posts = (
             'method="post"' in offers or 'data-opens="share' in offers or "round_id" in route.values
         )
-        whose = who if route.path == "/accounts/delete/" or in_admin else ""
-        if not posts or (look := (whose, route.template, *sorted(set(offers)))) in seen:
+        if not posts or (look := (route.template, *sorted(set(offers)))) in seen:
             continue
         seen.add(look)
         has_dialogs = who == "owner" and route.values.keys() & {"round_id", "key"}
@@ -117,24 +117,20 @@ def find_cases(page, world, who, found, seen):
             actions = page.locator("[name=action] option:not([value=''])").evaluate_all(
                 "options => options.map((option) => option.value)"
             )
-            for number, (target, name, label) in enumerate(describe(buttons(page, opener))):
-                if name in ("_addanother", "_continue") and label != "Save draft":
-                    continue  # Django's other ways to save differ only in where they lead.
+            for number, (target, name) in enumerate(describe(buttons(page, opener))):
                 for action in actions if name == "index" else [None]:
                     case = Case(who, route.path, opener, number, action)
-                    found.setdefault(kind_of(case, target, name, "" if in_admin else whose), case)
+                    found.setdefault(kind_of(case, target, name), case)
             if opener is not None:
                 page.keyboard.press("Escape")
+    return found
 
 
-def kind_of(case, target, button, whose):
-    """Of the cases that agree in this, one is tried."""
-    if case.action == "delete_selected":  # It only asks, in the same way on every list.
-        return case.action, ""
+def kind_of(case, target, button):
+    """Of the cases that agree in this, one is tried. Signing out is one form on every page."""
     view = resolve(urlsplit(target).path).view_name
-    # Many pages have these forms. In a round's dialog, the second may ask first.
-    is_common = view.endswith("logout") or (view == "new_round" and case.opener is None)
-    return "" if is_common else resolve(case.path).view_name, view, button, case.action, whose
+    page = "" if view.endswith("logout") else resolve(case.path).view_name
+    return page, view, button, case.action
 
 
 def with_forms(page):
@@ -149,7 +145,6 @@ def describe(buttons):
             new URL(button.getAttribute("hx-post") ?? button.getAttribute("formaction")
                 ?? button.form.getAttribute("action") ?? "", location).href,
             button.name === "link" ? button.value : button.name,
-            button.value,
         ])"""
     )
 
@@ -164,7 +159,7 @@ class Trial:
     def begin(self, case):
         self.rewind()
         self.page.context.clear_cookies()
-        self.page.context.add_cookies(self.cookies[case.who])
+        self.page.context.add_cookies(self.cookies)
         pages.load(self.page, case.path, case.opener)
         return self.fill_in(case)
 
@@ -304,24 +299,18 @@ def go_back_and_send_again(trial, case, target, stored):
     assert not lost, case
 
 
-@pytest.mark.parametrize(
-    "people",
-    [("owner", "guest", "visitor", "newcomer"), ("admin", "reader")],
-    ids=["site", "admin"],
-)
+@pytest.mark.parametrize("who", ["owner", "guest", "visitor", "newcomer", "admin", "reader"])
 def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
-    full_site, world, cookies_of, new_page, people
+    full_site, world, cookies_of, new_page, who
 ):
-    cookies, found, seen = {who: cookies_of(who) for who in people}, {}, set()
+    cookies = cookies_of(who)
     with Wire(full_site.url) as wire, closing(sqlite3.connect(":memory:")) as start:
         page = new_page(base_url=wire.url, reduced_motion="reduce")
         page.on("dialog", lambda question: question.accept())
         with closing(sqlite3.connect(full_site.database)) as database:
             database.backup(start)
-        for who in people:
-            page.context.clear_cookies()
-            page.context.add_cookies(cookies[who])
-            find_cases(page, world, who, found, seen)
+        page.context.add_cookies(cookies)
+        found = find_cases(page, world, who)
 
         trial = Trial(full_site, wire, page, cookies, start)
         faults = []
@@ -332,14 +321,16 @@ def test_a_form_that_is_sent_twice_has_the_outcome_of_once(
                 faults.append(f"{case} at {page.url}: {fault}")
 
     assert not faults, "\n\n".join(faults)
-    assert named_in_templates("admin" in people) - VIEWS_ELSEWHERE <= {
-        view for _, view, *_ in found
-    }
+    assert found
+    assert views_for(who) <= {view for _, view, *_ in found}
 
 
-def named_in_templates(of_the_admin):
-    """The views that any template posts to."""
+def views_for(who):
+    """Every view that a template posts to must be tried: by the owner, unless it is another's."""
     posts_to = re.compile(r"""(?:action|hx-post)="\{% url '([\w:]+)'""")
     files = (ROOT / "frontend" / "templates").rglob("*.html")
     names = {name for file in files for name in posts_to.findall(file.read_text())}
-    return {name for name in names if name.startswith("admin:") == of_the_admin}
+    tried_by = {name: "admin" if name.startswith("admin:") else "owner" for name in names}
+    return {
+        name for name, role in (tried_by | OTHERS_VIEWS).items() if role == who
+    } - VIEWS_ELSEWHERE

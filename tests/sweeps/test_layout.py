@@ -1,4 +1,4 @@
-"""Every player's page and dialog on the smallest phone, and with its text at twice the size."""
+"""Every player's page and dialog on the smallest phone: upright, sideways and with large text."""
 
 import os
 from pathlib import Path
@@ -7,14 +7,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.support import PHONE
+from tests.support import fonts
 from tests.sweeps import pages
 
 pytestmark = pytest.mark.once
-SCREENS = {"320 px": (320, 568, 16), "200% text": (360, 640, 32)}
-VIEWS = [("320 px", "de"), ("320 px", "ja"), ("200% text", "en")]
+SCREENS = {"320 px": (320, 568, 16), "landscape": (568, 320, 16), "200% text": (360, 640, 32)}
+VIEWS = [
+    (fonts.WIDE, "320 px", "de"),
+    (fonts.WIDE, "320 px", "ja"),
+    (fonts.WIDE, "200% text", "en"),
+    (fonts.WIDE, "landscape", "de"),
+    (fonts.ANDROID, "320 px", "en"),
+]
 """German has the longest words, and Japanese the widest letters."""
 if language := os.environ.get("SWEEP_LANGUAGE"):
-    VIEWS = [(screen, language) for screen in SCREENS]
+    VIEWS = [(family, screen, language) for family in fonts.PACKAGES for screen in SCREENS]
 
 
 def phone(new_page, url, screen, language):
@@ -38,39 +45,28 @@ def look(page, screen, name):
     return [f"{name}: {fault}" for fault in faults]
 
 
-def what_differs(page, opener, path):
-    """Between two pages, in that dialog."""
-    if opener == "preferences":
-        return ()
-    if opener in ("help", "settings"):
-        return [page.locator("#stage").get_attribute("data-renderer")]
-    return [path]
-
-
-@pytest.mark.parametrize(("screen", "language"), VIEWS)
+@pytest.mark.parametrize(("chromium", "screen", "language"), VIEWS, indirect=["chromium"])
 def test_no_page_scrolls_sideways_or_has_text_that_overlaps_or_is_cut(
-    full_site, world, cookies_of, new_page, screen, language
+    full_site, world, cookies_of, chromium, new_page, screen, language
 ):
-    faults, seen, novelty = [], set(), pages.Novelty()
+    faults, seen = [], []
     for who in ("owner", "guest", "visitor"):
         page = phone(new_page, full_site.url, screen, language)
         page.context.add_cookies(cookies_of(who))
         for route in [*world.players_pages(), None]:
             path = route.path if route else "/no/such/page/"
             answer = page.request.get(path)
-            if route and not (pages.is_a_page(answer) and novelty.adds(answer)):
-                continue
+            if (who, answer.url) in seen or (route and not pages.is_a_page(answer)):
+                continue  # It redirects to a page that has been looked at, or is no page.
+            seen.append((who, answer.url))
             pages.load(page, path)
             faults += look(page, screen, f"{who} {path}")
             for number, opener in enumerate(pages.dialogs(page) if who == "owner" else ()):
-                if (dialog := (opener, *what_differs(page, opener, path))) not in seen:
-                    seen.add(dialog)
-                    pages.open_dialog(page, number)
-                    faults += look(page, screen, f"{who} {path} {opener}")
-                    page.keyboard.press("Escape")
+                pages.open_dialog(page, number)
+                faults += look(page, screen, f"{who} {path} {opener}")
+                page.keyboard.press("Escape")
 
-    assert novelty.pages > 60
-    assert len(seen) > 10
+    assert len(seen) > 100
     expect(page.locator("html")).to_have_attribute("lang", language)
     assert not faults, "\n".join(faults)
 
@@ -101,3 +97,10 @@ def test_the_check_finds_each_kind_of_fault(new_page):
         '"Truncated" sticks out of <p >',
         '"11,432" runs into "15"',
     ]
+
+
+@pytest.mark.parametrize(
+    ("chromium", "family"), [(name, name) for name in fonts.PACKAGES], indirect=["chromium"]
+)
+def test_the_browser_has_the_font_that_was_chosen(chromium, new_page, family):
+    assert new_page().evaluate(f"function () {{ {fonts.IS_THE_SYSTEM_FONT} }}", family)

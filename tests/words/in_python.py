@@ -15,7 +15,7 @@ FOR_OPERATORS = re.compile(
 """Modules whose words go to a terminal, a log or a monitor."""
 UNSHOWN = {
     *(name for name in dir(builtins) if name.endswith("Error")),
-    *("BadPosition", "CommandError", "ImproperlyConfigured"),
+    *("BadPosition", "CommandError", "ImproperlyConfigured", "OAuth2Error"),
     *("Counter", "Gauge", "Histogram"),
 }
 """What is given to these reaches an operator or a developer."""

@@ -1,11 +1,12 @@
-from typing import Any, cast
+from typing import Any
 
-from django.core.cache import cache
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from django.utils import timezone
 
 from accounts.data.deletion import remove_expired_sessions, remove_lost_guests
 from config.database import sqlite
-from config.database.cache import DatabaseCache
 from config.database.reindex import tighten_primary_key
 from config.operations import clock
 from config.web import repeats
@@ -50,7 +51,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Guests removed: {remove_lost_guests()}")
         repeats.lapsed().delete()
         rate_limits.forget_the_lapsed()
-        cast(DatabaseCache, cache).forget_the_expired()
+        _purge_the_cache()
         self._pack(idle_days)
 
     def _pack(self, idle_days: int) -> None:
@@ -66,3 +67,12 @@ class Command(BaseCommand):
             self.stdout.write(f"Round {round_id} was left alone: {cause}")
         tighten_primary_key(Move)
         run_with_pauses(sqlite.give_back_free_pages())
+
+
+def _purge_the_cache() -> None:
+    """Django removes expired entries only when the table is full."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"DELETE FROM {settings.CACHES['default']['LOCATION']} WHERE expires < %s", [now]
+        )

@@ -29,5 +29,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        consent = Consent(*(options[name] for name in Consent._fields))
         with exclusively():
-            prepare(Consent(*(options[name] for name in Consent._fields)))
+            prepare(consent)
+        if any(consent):
+            self.stdout.write("Accepted. The site can now be started.")

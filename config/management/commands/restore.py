@@ -51,7 +51,10 @@ def _restore_the_key(file: str) -> None:
     pairing.check(pairing.Consent(accept_new_key=True))
     key, row = _read(file, archive.read_heading).secret_key, site_record.in_database()
     if row and row.key != site_record.fingerprint(key):
-        raise CommandError(f"{file}: Its secret key is not this database's. Nothing was changed.")
+        raise CommandError(
+            f"{file}: Its secret key is not this database's. Nothing was changed. Try another "
+            "backup, or take this one whole with `threefall restore --replace`."
+        )
     _keep_the_key(key)
 
 

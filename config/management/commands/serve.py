@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
+from config.database import sqlite
 from config.operations import in_use, pairing
 from config.operations.preparation import refuse_missing_rules
 
@@ -31,6 +32,7 @@ class Command(BaseCommand):
 
     def _serve(self, host: str, port: int, prepared: bool) -> None:
         if prepared:
+            sqlite.refuse_if_unusable()
             pairing.check()
             refuse_missing_rules()
         else:

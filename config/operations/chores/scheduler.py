@@ -11,6 +11,7 @@ import prometheus_client
 from django.db import connection
 from django.utils import timezone
 
+from config.database import sqlite
 from config.models import SiteRecord
 from config.operations import clock, in_use
 from config.operations.chores import schedule
@@ -43,7 +44,7 @@ class _Scheduler(threading.Thread):
     def __init__(self, site: SiteRecord) -> None:
         super().__init__(name="scheduler", daemon=True)
         self.status, self.stopped = Status(), threading.Event()
-        self._site = site
+        self._site, self._file = site, sqlite.file_number()
         self._run: Run | None = None
 
     def run(self) -> None:
@@ -52,8 +53,10 @@ class _Scheduler(threading.Thread):
         while not self.stopped.wait(pause):
             pause = TICK_SECONDS
             try:
-                if not in_use.answer_the_roll(self._site):
-                    logger.error("The database or its secret key was replaced. Start again.")
+                if sqlite.file_number() != self._file or not in_use.answer_the_roll(self._site):
+                    logger.error(
+                        "The database or its secret key was replaced or lost. Start again."
+                    )
                     signal.raise_signal(signal.SIGTERM)
                     return
                 repeats.renew_claims()

@@ -12,6 +12,7 @@ import time
 import django
 import django.db
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from config.web.logs import first_line
 
@@ -33,7 +34,8 @@ def main(name: str) -> None:
     try:
         pairing.check()
         if name == schedule.BACKUP:
-            folder.make_daily(since=schedule.start_of_day())
+            # A process that died a moment ago may have made it.
+            folder.make_daily(since=timezone.now() - schedule.LEASE)
         else:
             call_command(name)
     except (folder.BackupFailed, CommandError) as error:

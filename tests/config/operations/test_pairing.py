@@ -167,3 +167,33 @@ def test_a_server_stops_when_its_database_is_given_another_key(site, tmp_path):
 
     wait_until(lambda: server.process.poll() is not None)
     assert "was replaced" in server.log
+
+
+def test_a_server_stops_when_its_file_is_deleted(site):
+    server = site.serve()
+
+    lose_the_database(site)
+
+    wait_until(lambda: server.process.poll() is not None)
+    assert "was replaced or lost" in server.log
+
+
+def test_a_mistyped_url_does_not_lead_to_an_old_backup(site, tmp_path):
+    message = refusal(site, DATABASE_URL=f"sqlite:///{tmp_path}/typo.db")
+
+    assert f"was {site.database}. That file is still there." in message
+    assert ".backup" not in message
+
+
+def test_a_guest_who_visits_while_an_old_backup_is_served_keeps_their_cookie(site, tmp_path):
+    with Server(site) as server:
+        site.guest = Visitor(server.url)
+        site.round_id = site.guest.start()
+    wrong = {"DATABASE_URL": f"sqlite:///{tmp_path}/old.db"}
+    site.run("restore", str(next(site.folder.glob("backups/*-daily.backup"))), **wrong)
+    assert not guest_is_known(site, **wrong)
+    site.servers[-1].stop()
+
+    site.run("prepare", "--accept-database")
+
+    assert guest_is_known(site)

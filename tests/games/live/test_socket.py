@@ -23,6 +23,7 @@ def without_clock(state):
 
 
 @both_games
+@pytest.mark.smoke
 def test_a_move_is_stored_before_it_is_answered(visitor, game):
     round_id = visitor.start(game)
     with visitor.connect(round_id) as socket:
@@ -38,6 +39,7 @@ def test_a_move_is_stored_before_it_is_answered(visitor, game):
 
 
 @both_games
+@pytest.mark.smoke
 def test_a_resent_move_is_stale_and_names_its_id(visitor, game):
     with visitor.connect(visitor.start(game)) as socket:
         move = socket.state["legal"][0]

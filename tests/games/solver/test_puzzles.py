@@ -9,15 +9,17 @@ from django.core.management import call_command
 
 from games.blocks.rules import blocks
 from games.blocks.rules.cascade import cascade
+from games.blocks.solver import puzzles as blocks_puzzles
 from games.engine.puzzles import Made, shape
-from games.management.commands.puzzles import MAKERS
 from games.marbles.rules import marbles
 from games.marbles.rules.board import matches
+from games.marbles.solver import puzzles as marbles_puzzles
 
 pytestmark = pytest.mark.once
 
 ENGINES = {"marbles": marbles, "blocks": blocks}
 WON = {"marbles": lambda at: at.is_clear, "blocks": lambda at: at.level > 1}
+MAKERS = {"marbles": marbles_puzzles, "blocks": blocks_puzzles}
 each_game = pytest.mark.parametrize("game", MAKERS)
 
 
@@ -131,7 +133,8 @@ def test_a_shape_ignores_place_mirrors_and_colours_but_not_arrows():
 @each_game
 def test_the_command_prints_the_shipped_puzzles_again(game, monkeypatch):
     maker = MAKERS[game]
-    monkeypatch.setattr(maker, "BANK", dict.fromkeys(maker.BANK, 1))
+    for target in maker.BANK:
+        monkeypatch.setitem(maker.BANK, target, 1)
     call_command("puzzles", game, stdout=(output := StringIO()))
     printed = [Made.from_line(line) for line in output.getvalue().splitlines()]
 

@@ -147,7 +147,7 @@ def test_with_competitions_on_todays_is_the_competition_until_it_ends(
 
     assert guest.post("/rounds/", {"game": "marbles", "daily": today}).url.endswith(address)
     assert guest.get(f"{address}picture.png").status_code == 404
-    assert "state" not in guest.get(address).context
+    assert guest.get(address).context["state"] is None
     client.force_login(owner)
     attempt = start(client, daily=today)
     assert attempt == start(client, start=f"marbles-{today}") == owner.rounds.get()

@@ -23,12 +23,18 @@ def used(limit):
     return sum(Usage.objects.filter(key__startswith=limit.name).values_list("used", flat=True))
 
 
+def new_board(visitor):
+    """The round's id. The last of a flood waits for all the others, however slow the machine is."""
+    answer = visitor.post("/rounds/", {"game": "marbles", "fresh": 1}, timeout=600)
+    return int(answer.headers["Location"].split("/")[-2])
+
+
 def test_one_guests_flood_takes_one_place_in_the_queue(server):
     flooder, other = Visitor(server.url), Visitor(server.url)
     flooder.start()
     with ThreadPoolExecutor(67) as threads:
         with stalled_solver(server):
-            flood = [threads.submit(flooder.start, fresh=1) for _ in range(66)]
+            flood = [threads.submit(new_board, flooder) for _ in range(66)]
             wait_until(lambda: used(usage.NEW_ROUNDS) == 68)
             daily = threads.submit(other.start, daily=timezone.localdate())
             wait_until(lambda: used(usage.NEW_ROUNDS) == 69)
