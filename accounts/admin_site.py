@@ -17,7 +17,7 @@ ON_THE_HOME_PAGE = "config.chore"
 
 
 def hidden_models() -> set[str]:
-    """The labels of those that the site does not have, or has no pages for. They leave no trace.
+    """The labels of the models that the admin must not mention anywhere on this site.
 
     A whole app is hidden while its AppConfig says `switched_off`.
     """

@@ -1,6 +1,6 @@
-"""All that is used of allauth's `internal` packages, which promise nothing between versions.
+"""Every import from allauth's `internal` packages, which may change in any version.
 
-Only pages that load late import this, as it brings in the libraries for passkeys.
+This loads the libraries for passkeys, so only lazily imported views may use it.
 """
 
 from allauth.account.internal.stagekit import get_pending_stage

@@ -33,7 +33,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
 
 
 def _mirrored(request: HttpRequest) -> dict[str, str]:
-    """A language outlasts the sign-in under which it was picked."""
+    """The language from the cookie, which stays after the player has signed out."""
     code = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
     return {"language": code} if code in dict(settings.LANGUAGES) else {}
 

@@ -3,7 +3,7 @@ from django.http import HttpResponseBase
 
 
 def keep(response: HttpResponseBase, name: str, value: str) -> None:
-    """Sets a cookie that lasts as long as a session's, and is as well guarded."""
+    """Sets a cookie with the lifetime and the security attributes of the session cookie."""
     response.set_cookie(
         name,
         value,

@@ -1,7 +1,7 @@
-"""Which language a visitor gets: the one that they have picked, or else their browser's.
+"""Which language a visitor gets: the one that they have chosen, or else their browser's.
 
-A player's pick is among their preferences. A cookie mirrors it for whatever is answered without
-reading the player: sockets, files, and the pages that refuse a request early.
+A player's choice is one of their preferences. A cookie holds a copy, for responses that do not load
+the player: sockets, files and early error pages.
 """
 
 from collections.abc import Iterable
@@ -53,7 +53,7 @@ def speak_as_asked(
 def follow_the_player(
     get_response: Handler,
 ) -> Handler:
-    """For a device whose cookie is behind: it has just signed in, or another made the pick."""
+    """Updates the cookie after a sign-in, or after the language was changed on another device."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "." in request.path.rpartition("/")[2]:  # A file is the same for every player.

@@ -17,7 +17,7 @@ from accounts.notices import recheck_sockets
 
 
 class NameKeyField(models.TextField):  # type: ignore[type-arg]
-    """Follows the name on every insert and save. No database folds case in all scripts itself."""
+    """Derived from the name on every save, as neither database can fold case in every script."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
         key = model_instance.name_key = names.key_of(model_instance.username)
@@ -59,7 +59,7 @@ class Player(AbstractUser):
         return _("Guest") if self.is_guest else self.username
 
     def save(self, **options: Any) -> None:
-        # Commands, the admin and allauth each change a password their own way. All end here.
+        # Commands, the admin and allauth each change passwords their own way, but all save.
         fields = set(options.get("update_fields") or ("password", "is_active")) if self.pk else ()
         other_way = Player.objects.filter(pk=self.pk, is_active=not self.is_active)
         if "is_active" in fields and other_way.exists():
@@ -87,7 +87,7 @@ class Player(AbstractUser):
 
 
 class Device(AbstractBaseSession):
-    """A session, with its player in columns, so that it can be found and checked undecoded."""
+    """A session. Its player is also in columns, so it can be queried without decoding it."""
 
     player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="devices")
     auth_hash = models.CharField(
@@ -142,6 +142,6 @@ class Invitation(models.Model):
         return self.title
 
     def use(self) -> None:
-        """One statement, so that of two who race for the last use, one gets it."""
+        """One statement, so that only one of two concurrent sign-ups gets the last use."""
         if not Invitation.objects.open().filter(pk=self.pk).update(used=models.F("used") + 1):
             raise self.Spent

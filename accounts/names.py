@@ -37,7 +37,7 @@ def key_of(name: str) -> str:
 
 
 def validate_name(name: str) -> None:
-    if len(name) <= LONGEST:  # Tidying makes two letters of some.
+    if len(name) <= LONGEST:  # Normalisation expands some characters to two.
         MaxLengthValidator(LONGEST)(tidy(name))
     name = unicodedata.normalize("NFKC", name).strip()
     for character in name:
@@ -59,7 +59,7 @@ def validate_name(name: str) -> None:
 
 
 def nearest(text: str) -> str:
-    """What is left of another system's name under these rules. It may be nothing."""
+    """Turns a name from another system into a valid one. The result may be empty."""
     allowed = (letter for letter in tidy(text) if _is_valid(f"a{letter}a"))
     name = tidy("".join(islice(allowed, LONGEST)))
     name = name[:LONGEST].strip()

@@ -1,4 +1,4 @@
-"""What the site is called. A higher app keeps that, so its AppConfig is asked."""
+"""The site's name. The app `identity` stores it, and is asked through its AppConfig."""
 
 from typing import Protocol, cast
 

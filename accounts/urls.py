@@ -1,4 +1,4 @@
-"""allauth's pages keep their addresses and names. Those that the site has no use for are absent."""
+"""allauth's pages keep their URLs and names. Those that the site does not need are left out."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from plumbing.types import View
 
 
 def _late(name: str) -> View:
-    """Imported on first use, so that no start waits for the libraries behind it."""
+    """Imports the view on first use, so that start-up does not wait for its libraries."""
 
     def view(request: HttpRequest, **parts: Any) -> Any:
         if name.startswith("oidc.") and not settings.OIDC:

@@ -91,7 +91,8 @@ def delete(request: HttpRequest, player: Player) -> HttpResponseBase:
 def rename(request: HttpRequest, player: Player) -> HttpResponseBase:
     """It needs a proof because the name is what the player signs in with."""
     posted = request.POST if request.method == "POST" else None
-    form = NameForm(posted, instance=copy(player))  # A refused name stays off the page's player.
+    # The page must not show a refused name as the player's.
+    form = NameForm(posted, instance=copy(player))
     if form.is_valid():
         name = form.instance.username
         try:
@@ -118,7 +119,7 @@ def set_password(request: HttpRequest, player: Player) -> HttpResponse:
 @limited(per_player(limits.EMAIL_CHANGES))
 @limited(limits.verification_mail)
 def email(request: HttpRequest) -> HttpResponse:
-    """A proof is asked for on the way in, so that a typed address is not lost to it."""
+    """Asks for a proof before it shows the form, so that no typed email address is lost."""
     response: HttpResponse = allauth.email(request)
     return response
 

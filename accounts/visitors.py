@@ -15,7 +15,7 @@ from accounts.signing_in.proof import note_sign_in
 
 
 class SignedOut(Http404):
-    """404.html knows this by its name, and the next one too."""
+    """404.html recognises this class and the next by their names."""
 
 
 class SwitchedOff(Http404):
@@ -62,7 +62,7 @@ def player_or_new_guest(request: HttpRequest) -> Player:
 
 @transaction.atomic
 def welcome(request: HttpRequest, user: Player, **signal: Any) -> None:
-    """On any sign-in, the account takes over what the visitor had. Its own preferences stand."""
+    """On any sign-in, the account takes over the visitor's rounds. Its own preferences win."""
     # A move that is being saved meanwhile waits for this lock and is then refused, so no result
     # can reach the guest between the handover and the deletion.
     guests = Player.objects.select_for_update().filter(is_guest=True, is_active=True)

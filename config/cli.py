@@ -72,7 +72,7 @@ def version() -> str:
 
 
 def _run_on_the_site(arguments: list[str]) -> None:
-    # Python would spend much of a short command on searching its modules for garbage.
+    # A short command would otherwise spend much of its time on garbage collection.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 
@@ -82,7 +82,7 @@ def _run_on_the_site(arguments: list[str]) -> None:
     from config.environment import BadSetting
     from config.web.logs import first_line
 
-    os.umask(0o077)  # The database and the backups are nobody else's business.
+    os.umask(0o077)  # Only the owner may read the database and the backups.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:
         settings = import_module("config.settings")

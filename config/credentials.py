@@ -1,4 +1,4 @@
-"""Splitting a URL that may hold a password, where `urlsplit` alone would misread it in silence."""
+"""Parses a URL that may hold a password, and refuses those that `urlsplit` would misread."""
 
 import re
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -8,7 +8,7 @@ _OPTION_WITH_AN_AT = re.compile(r"(user(name)?|password|host|options|application
 
 
 class BadUrl(ValueError):
-    """The message goes on from the variable's name, and repeats nothing of the URL."""
+    """The message follows the variable's name. It never quotes the URL, which may be secret."""
 
 
 def split_url(value: str) -> SplitResult:

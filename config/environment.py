@@ -187,7 +187,7 @@ class Environment:
             return {}
         if url.scheme.startswith("smtp") and not _is_a_name(url.hostname or ""):
             raise BadSetting(f"EMAIL_URL needs a host, as in {example}.")
-        # Without THREEFALL_URL, links lead to the listening address, which a proxy hides.
+        # Without THREEFALL_URL, links would lead to the IP address behind the proxy.
         proxied = self._values["THREEFALL_TRUSTED_PROXIES"] and self.trusted_proxies()
         if proxied and not self.origin():
             raise BadSetting("EMAIL_URL needs THREEFALL_URL behind a proxy, for the mails' links.")
@@ -209,7 +209,7 @@ class Environment:
         return sender
 
     def oidc(self) -> dict[str, str]:
-        """The provider of single sign-on. Its `url` is also what players' links to it are under."""
+        """The provider of single sign-on. Players' links to it are stored under its `url`."""
         example = "https://id.example.org/realms/school"
         if not (url := self._url("THREEFALL_OIDC_URL", example, "http", "https")):
             return {}
@@ -271,7 +271,7 @@ def _as_the_system_knows_it(zone: str) -> str:
 
 
 def _is_a_name(host: str) -> bool:
-    """Whether the system could be asked for its address."""
+    """Whether it is a well-formed host name."""
     try:
         return bool(host.encode("idna"))
     except UnicodeError:

@@ -27,7 +27,7 @@ class Receipt(models.Model):
 
 
 class Chore(models.Model):
-    """Where a daily job stands, for all the site's processes. See `config.operations.chores`."""
+    """The state of a scheduled task, shared by all processes. See `config.operations.chores`."""
 
     name = models.CharField(max_length=20, primary_key=True)
     due_at = models.DateTimeField(help_text="While it runs, when another process may take over.")

@@ -43,7 +43,7 @@ if len(SECRET_KEY) < 50:
 # Tells this site from others that share its host's cookies, or its Redis.
 SITE_MARK = "threefall-" + hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:12]
 
-# With no public address, any name will do, so that a phone on the home network can play.
+# With no public URL, any host name is accepted, so that a phone on the home network can play.
 public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = [split_domain_port(public.netloc)[0] or "*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
@@ -205,7 +205,7 @@ ACCOUNT_FORMS = {"reset_password": "accounts.signing_in.forms.ResetPasswordForm"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_REAUTHENTICATION_REQUIRED = MAIL  # Whoever sets the address can reset the password.
+ACCOUNT_REAUTHENTICATION_REQUIRED = MAIL  # Whoever sets the email address can reset the password.
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
@@ -216,7 +216,8 @@ ACCOUNT_RATE_LIMITS = MFA_RATE_LIMITS = False  # accounts.signing_in.limits has 
 MFA_ADAPTER = "accounts.authenticators.adapter.Adapter"
 MFA_SUPPORTED_TYPES = ["recovery_codes", "totp", "webauthn"]
 MFA_PASSKEY_LOGIN_ENABLED = True
-MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is not a name here, so it keeps nobody out.
+# Nobody signs in by email address, so an unverified one cannot lock its real owner out.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_TOLERANCE = 1
 SOCIALACCOUNT_ADAPTER = "accounts.oidc.adapter.Adapter"
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
@@ -245,7 +246,8 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "threefall.access": {"level": "INFO"},
-        "django": {"handlers": [], "level": "WARNING"},  # Django's own would draft a mail of each.
+        # Django's default handler would prepare a mail for each error.
+        "django": {"handlers": [], "level": "WARNING"},
         # It logs a traceback for each attempt in an outage, which plumbing.notices reports once.
         "channels_redis": {"level": "CRITICAL"},
     },

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class GamesConfig(AppConfig):
-    """It answers `accounts.preferences` and `accounts.data.other_apps`."""
+    """Its members serve `accounts.preferences` and `accounts.data.other_apps`."""
 
     name = "games"
     verbose_name = _("Games")

@@ -13,7 +13,7 @@ from games.engine.game import Game
 @runtime_checkable
 class Organiser(Protocol):
     def early_deadlines(self, round_ids: Collection[int]) -> dict[int, datetime]:
-        """For those of these finished rounds that close early, unless someone plays on first."""
+        """The new deadline of each of these finished rounds whose race will end early."""
 
     def keeps_secret(self, layout: str) -> bool:
         """Whether players must not see this layout yet."""

@@ -1,4 +1,4 @@
-"""From any colour, accents that can be read in both themes. Only its lightness gives way."""
+"""Derives a readable accent for each theme from any colour, by changing only its lightness."""
 
 import colorsys
 from collections.abc import Callable

@@ -48,7 +48,7 @@ class Look:
 
     @property
     def icons(self) -> dict[str, str]:
-        """The address of each of `identity.logos.SHAPES`."""
+        """The URL of each of `identity.logos.SHAPES`."""
         shipped = {
             "96": "logo.svg",
             "192": "icon-192.png",
@@ -69,7 +69,7 @@ def last_known() -> Look:
 
 
 def _stored() -> QuerySet[Any, Any]:
-    """With whether each of the pages is written, in the place of its text."""
+    """The stored row, with only a flag for each page's text, which may be long."""
     written = [ExpressionWrapper(~Q(**{page: ""}), BooleanField()) for page in PAGES]
     own = Identity.objects.filter(pk=ONLY)
     return own.values_list("name", "accent", "logo_digest", "welcome", *written)

@@ -42,7 +42,7 @@ def _read(data: bytes) -> Image.Image:
         raise ValidationError(too_heavy())
     try:
         image: Image.Image = Image.open(BytesIO(data), formats=FORMATS)
-        if image.width * image.height > MOST_PIXELS:  # Known from its heading, before unpacking.
+        if image.width * image.height > MOST_PIXELS:  # Known from its header, before decoding.
             raise Image.DecompressionBombError
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith("I"):  # Converting would clip 16 bits of grey to white.
@@ -63,7 +63,7 @@ def _read(data: bytes) -> Image.Image:
 
 
 def _plate_for(logo: Image.Image) -> tuple[tuple[int, ...], float]:
-    """A ground on which it shows in either theme, and how much of that it should fill."""
+    """A background on which the logo shows in either theme, and how much of that it should fill."""
     *corner, opacity = logo.crop((0, 0, 1, 1)).tobytes()
     if opacity == 255:
         return tuple(corner), 1

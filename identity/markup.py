@@ -15,7 +15,7 @@ class _Parser(MarkdownIt):
         return bool(ALLOWED_LINK.match(url))
 
 
-# A reference repeats its address at each use, so a short text could make a huge page.
+# A reference repeats its URL at each use, so a short text could make a huge page.
 _parser = _Parser("commonmark", {"html": False, "breaks": True})
 _parser.disable(["image", "reference"])
 

@@ -8,7 +8,7 @@ ONLY = 1
 SHORT_TEXT = 2_000
 LONG_TEXT = 30_000
 PAGES = ("contact", "privacy", "terms", "imprint")
-"""Each is a field and the name of an address. A page exists while its field has text."""
+"""Each is a field and the name of a URL. A page exists while its field has text."""
 
 
 class Identity(models.Model):

@@ -1,4 +1,4 @@
-"""What the privacy page's account, in identity/storage.html, depends on besides `features`."""
+"""The facts that the privacy page, identity/storage.html, needs besides `features`."""
 
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
@@ -6,7 +6,7 @@ from django.conf import settings
 
 
 def facts() -> dict[str, object]:
-    """Addresses and links stay when their feature is switched off, so they are still named."""
+    """Email addresses and links stay when their feature is off, so the page lists them."""
     return {
         "addresses": settings.MAIL or EmailAddress.objects.exists(),
         "links": bool(settings.OIDC) or SocialAccount.objects.exists(),

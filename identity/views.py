@@ -35,6 +35,6 @@ def icon(request: HttpRequest, digest: str, shape: str) -> HttpResponse:
 
 
 def _file(content: str | bytes, kind: str, is_current: bool) -> HttpResponse:
-    """An old page or preview gets today's file, which is not to be kept under that address."""
+    """An old page or preview gets the current file, which must not be cached under the old URL."""
     caching = FOR_GOOD if is_current else "no-cache"
     return HttpResponse(content, kind, headers={"Cache-Control": caching})

@@ -1,4 +1,4 @@
-"""Both apps are always installed, so that migrations never depend on a flag. Their pages ask."""
+"""Both apps are always installed, so that migrations never depend on a flag. Views check it."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -44,5 +44,5 @@ class FlaggedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return getattr(settings, self.flag) and super().has_module_permission(request)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """By default any column can be filtered on, which would spell out a secret bit by bit."""
+        """By default any column can be filtered on, which would let staff guess a secret."""
         return lookup in {"id", *(f"{name}__exact" for name in self.list_filter)}

@@ -53,8 +53,8 @@ class Worker:
         except django.db.Error as error:
             with suppress(django.db.Error):
                 connection.close()
-            # The connection may have died while idle. A move that did commit then finds its own
-            # version taken, so trying again cannot play it twice.
+            # The connection may have died while idle. Retrying is safe: if the move did commit, its
+            # version is now taken.
             if reused:
                 return self._attempt(work)
             if not self._failing:
@@ -73,7 +73,7 @@ def _connect_by_itself() -> None:
 
 
 class Batches(Generic[T, R]):
-    """Runs `job` on whatever queued up during its last run. It needs no timer."""
+    """Group commit: runs `job` on whatever arrived during its last run. It needs no timer."""
 
     def __init__(self, job: Callable[[Sequence[T]], Awaitable[Sequence[R]]]) -> None:
         self._job = job

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from django.db import connection
 
 give_up_turn: ContextVar[Callable[[], object]] = ContextVar("give_up_turn", default=lambda: None)
-"""Set for a request, by whatever limits how many run at once."""
+"""Frees this request's slot. The middleware that limits concurrent requests sets it."""
 
 
 def give_back_the_connection() -> None:
@@ -15,7 +15,7 @@ def give_back_the_connection() -> None:
 
 
 def step_aside() -> None:
-    """Gives up the connection and the request's turn. A transaction keeps both."""
+    """Frees the connection and the request's slot before a long wait, unless in a transaction."""
     if not connection.in_atomic_block:
         give_back_the_connection()
         give_up_turn.get()()
@@ -24,7 +24,7 @@ def step_aside() -> None:
 def leave_the_pool(**options: object) -> None:
     """Gives this thread a connection of its own, with these options.
 
-    The pool answers an outage by waiting and backing off. This one fails and recovers at once.
+    During an outage the pool waits and backs off. This connection fails and recovers at once.
     """
     own = {
         key: value for key, value in connection.settings_dict["OPTIONS"].items() if key != "pool"

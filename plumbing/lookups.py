@@ -1,4 +1,4 @@
-"""Searching in any case. SQLite's LIKE folds the case of ASCII letters alone."""
+"""A case-insensitive search. SQLite's LIKE ignores case only for ASCII letters."""
 
 import re
 from typing import Any

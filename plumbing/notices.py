@@ -41,7 +41,7 @@ def _hand_over(group: str, message: Message) -> None:
 
 
 async def publish(group: str, message: Message) -> bool:
-    """Whether it left."""
+    """Whether the channel layer accepted the notice."""
     try:
         async with asyncio.timeout(GIVE_UP_SECONDS):
             await get_channel_layer().group_send(group, message)

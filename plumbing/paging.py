@@ -51,7 +51,7 @@ def _column(row: Any, name: str) -> Any:
 
 
 def run_with_pauses(slices: Iterator[None]) -> None:
-    """On SQLite, it leaves the write lock to others after each slice, for as long as that took."""
+    """Runs each slice. On SQLite it then pauses for as long as that took, so others can write."""
     started = time.monotonic()
     for _ in slices:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:

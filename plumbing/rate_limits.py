@@ -35,7 +35,7 @@ class Limit(NamedTuple):
     cause: Text
 
     def of(self, subject: object) -> "Meter":
-        """Only a keyed hash of the subject is stored, as it may be a name or an address."""
+        """Only a keyed hash of the subject is stored, as it may be a name or an IP address."""
         return Meter(self, f"{self.name} {salted_hmac(__name__, str(subject)).hexdigest()}")
 
     def of_ip(self, ip: str) -> "Meter":

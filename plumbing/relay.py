@@ -47,7 +47,7 @@ class Relay:
     async def listen(self, hear: Hear) -> None:
         inbox: asyncio.Queue[Message] = asyncio.Queue()
         async with asyncio.TaskGroup() as tasks:
-            # A task apart, so that a notice that is slow to handle is not taken for a dead link.
+            # A separate task, so that a slow handler is not mistaken for a dead connection.
             tasks.create_task(self._stay_subscribed(inbox))
             while True:
                 message = await inbox.get()
@@ -69,7 +69,7 @@ class Relay:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _subscribe(self, layer: Any, inbox: asyncio.Queue[Message]) -> None:
-        """Raises when the link fails. A mute one looks like a quiet one, but has no echo."""
+        """Raises when the connection fails. It detects a stalled one by sending itself an echo."""
         async with asyncio.timeout(ECHO_SECONDS):
             channel = await layer.new_channel()
             for group in self._groups:

@@ -19,7 +19,7 @@ REMEMBER_SECONDS = 24 * 60 * 60
 
 
 class AddsOnce(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Going back to an Add page leads to what it added, where it would otherwise add a twin."""
+    """Going back to a saved Add page leads to the item that it added, and adds no duplicate."""
 
     class Media:
         js = [forms.Script("editor/adding.js", type="module")]

@@ -32,7 +32,7 @@ class PacedResponse(StreamingHttpResponse):
 
 
 def _next_of(chunks: Iterator[bytes]) -> tuple[bytes | None, float]:
-    """With the rest that it calls for, which leaves a busy process half of its time."""
+    """The next chunk, and how long to pause after it so that a busy process keeps half its time."""
     own, whole = -time.thread_time(), -time.process_time()
     chunk = next(chunks, None)
     give_back_the_connection()

@@ -1,7 +1,7 @@
-"""Connections to PostgreSQL that give up when it falls silent.
+"""PostgreSQL connections with a client-side time-out.
 
-A stalled backend or a mute proxy keeps its TCP connection alive and enforces no time-out of its
-own, so only the client can end the wait. Nothing is set on the session, which PgBouncer shares.
+A stalled backend or proxy keeps its TCP connection alive and enforces no time-out, so only the
+client can end the wait. Nothing is set on the session, which PgBouncer shares.
 """
 
 import time
@@ -50,9 +50,9 @@ def lasting(limit: float | None) -> Iterator[None]:
 
 
 def _until_silent(steps: Steps[R], limit: float) -> Steps[R]:
-    """psycopg wakes ten times a second anyway, so this needs no timer.
+    """Wraps psycopg's wait loop, which wakes ten times a second anyway.
 
-    Only a wait that found nothing counts, so a busy machine cannot pass for a silent server.
+    Only wake-ups with nothing to read count, so a busy client is not mistaken for a silent server.
     """
     heard_at = time.monotonic()
     try:

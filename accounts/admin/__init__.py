@@ -1,4 +1,4 @@
-"""The admin's pages for players, their addresses, groups and invitations."""
+"""The admin's pages for players, their email addresses, groups and invitations."""
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.admin import Authenticator

@@ -12,7 +12,7 @@ from plumbing.stale_forms import ChangesForm, SavesChanges
 
 
 class AddressAdmin(SavesChanges, EmailAddressAdmin):  # type: ignore[misc]
-    """Whoever verifies an address can reset its player's password, so only a superuser may."""
+    """Only superusers may verify an email address, since it can reset the player's password."""
 
     form = ChangesForm
 
@@ -28,7 +28,7 @@ class AddressAdmin(SavesChanges, EmailAddressAdmin):  # type: ignore[misc]
         )
 
     def get_actions(self, request: HttpRequest) -> Any:
-        """allauth's own asks for no permission."""
+        """allauth's own action checks no permission."""
         actions = super().get_actions(request)
         if not self.has_change_permission(request):
             actions.pop("make_verified", None)
@@ -48,7 +48,7 @@ class AddressAdmin(SavesChanges, EmailAddressAdmin):  # type: ignore[misc]
 
 
 def _copy_addresses_to(players: list[int | None]) -> None:
-    """allauth keeps a copy on the player, from which it would bring an old address back."""
+    """allauth keeps a copy on the player, from which it would restore a removed email address."""
     own = EmailAddress.objects.filter(user=OuterRef("pk")).order_by("-primary").values("email")
     Player.objects.filter(pk__in=players).update(
         email=Coalesce(Subquery(own[:1]), Value(""), output_field=CharField())

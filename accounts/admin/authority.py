@@ -1,4 +1,4 @@
-"""Staff can hand on only what they hold, and cannot touch a player or a group that holds more."""
+"""Staff can grant only permissions that they have, and cannot edit anyone who has more."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -16,13 +16,13 @@ from plumbing.stale_forms import ChangesForm, SavesChanges
 
 
 def _held_by(holder: Player | Group) -> QuerySet[Permission]:
-    """Django's own answer is "nothing" for a player who is switched off."""
+    """Django's own method returns no permissions for a deactivated player."""
     own = Q(group=holder) if isinstance(holder, Group) else Q(user=holder) | Q(group__user=holder)
     return Permission.objects.filter(own)
 
 
 def covers(staff: Any, holder: Player | Group) -> bool:
-    """Whether `staff` holds all that `holder` does."""
+    """Whether `staff` has every permission that `holder` has."""
     if staff.is_superuser or getattr(holder, "is_superuser", False):
         return bool(staff.is_superuser)
     return not _held_by(holder).exclude(pk__in=_held_by(staff)).exists()

@@ -39,7 +39,7 @@ class InvitationAdmin(SavesChanges):
         return super().has_view_permission(request, obj) or self.has_add_permission(request)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """A filter on the token would spell it out bit by bit."""
+        """Filtering on the token would let staff guess it one character at a time."""
         return False
 
     def render_change_form(self, request: HttpRequest, context: Any, **options: Any) -> Any:  # type: ignore[override]
@@ -50,12 +50,12 @@ class InvitationAdmin(SavesChanges):
         return super().render_change_form(request, context, **options)
 
     def response_add(self, request: HttpRequest, obj: Invitation, *args: Any) -> HttpResponse:
-        """On to the link."""
+        """Redirects to the invitation's own page, which shows its link."""
         response = super().response_add(request, obj, *args)
         if request.POST.keys() & {"_addanother", IS_POPUP_VAR}:
             return response
         return redirect("admin:accounts_invitation_change", obj.pk)
 
     def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
-        """Never `used`, which someone may be raising at this moment."""
+        """Never saves `used`, which a sign-up may be increasing at this moment."""
         obj.save(update_fields=_EDITED if change else None)

@@ -25,7 +25,7 @@ _LEAVING = "leaving_player"
 
 class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
     class Meta:
-        """Without Django's field for a name, which would make Ada2 of Ada²."""
+        """Leaves out Django's field for user names, which would turn Ada² into Ada2."""
 
 
 class NewPlayerForm(AdminUserCreationForm):
@@ -121,7 +121,7 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
         return entry
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
-        """Their rows go after Django's transaction, in which the slices would all be one."""
+        """Deletes after Django's transaction, which would merge all the batches into one."""
         response = super().delete_view(request, object_id, extra_context)
         if player := vars(request).get(_LEAVING):
             deletion.erase(player)

@@ -24,11 +24,11 @@ class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
         return f"{user.username}@{split_domain_port(self.request.get_host())[0]}"
 
     def generate_authenticator_name(self, user: Player, type: str) -> str:
-        """One that the player has not named is worded where it is shown."""
+        """Stores no default name. A page shows one in the reader's language."""
         return ""
 
     def get_public_key_credential_user_entity(self, user: Player) -> dict[str, Any]:
-        """A device keeps one passkey for a host and an id, and two sites may share a host."""
+        """Marks the id with the site: a device keeps one passkey per host name and id."""
         entity = super().get_public_key_credential_user_entity(user)
         marked = entity["id"] + f":{settings.SITE_MARK}".encode()
         return {**entity, "id": marked, "name": user.username}

@@ -25,7 +25,7 @@ from accounts.signing_in.ways import Ways
 @require_POST
 @counts_as_a_sign_in
 def challenge(request: HttpRequest) -> HttpResponseBase:
-    """Not part of the sign-in page, as a challenge costs a session."""
+    """A separate request from the sign-in page, because a challenge needs a session."""
     return JsonResponse(begin_authentication())
 
 
@@ -63,7 +63,7 @@ class SecondStep(AuthenticateView):  # type: ignore[misc]
 
 
 class Proof(ReauthenticateView):  # type: ignore[misc]
-    """Takes any of the player's ways. `accounts.oidc` has the provider's."""
+    """Reauthentication by password, passkey or code. `accounts.oidc` handles the provider."""
 
     FORMS = {
         "password_form": ReauthenticateForm,
@@ -72,7 +72,7 @@ class Proof(ReauthenticateView):  # type: ignore[misc]
     }
 
     def get_form(self, form_class: Any = None) -> Any:
-        """The one that was sent. Each is known by its only field."""
+        """The form that was submitted, recognised by the name of its only field."""
         self.forms = {name: kind(user=self.request.user) for name, kind in self.FORMS.items()}
         sent = (name for name, form in self.forms.items() if form.fields.keys() & self.request.POST)
         name = next(sent, "password_form")

@@ -27,7 +27,7 @@ class CredentialField(forms.JSONField):
 
 
 class PasskeyForm(forms.Form):
-    """allauth speaks of a wrong code, and some malformed answers get past it to fido2's parser."""
+    """Replaces allauth's "wrong code" message, and catches malformed answers that it misses."""
 
     credential = CredentialField()
 
@@ -102,7 +102,7 @@ class ProofPasskeyForm(_Guess, PasskeyForm, webauthn.ReauthenticateWebAuthnForm)
 
 class AddAppForm(_Guess, totp.ActivateTOTPForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        """The key outlasts a reload, as a phone may drop the page while its owner is in the app."""
+        """Keeps the key across a reload, as a phone may drop the page during a switch of apps."""
         session = context.request.session
         shown = session.get(SECRET_SESSION_KEY)
         super().__init__(*args, **kwargs)

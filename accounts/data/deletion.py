@@ -1,4 +1,4 @@
-"""Deleting players, with everything that is theirs. It goes in slices, so that others play on."""
+"""Deleting players and all their data, in short transactions so that others can play on."""
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -27,11 +27,11 @@ def delete_player(player: Player) -> None:
 
 
 def make_lost_guest(player: Player) -> None:
-    """Their name and sign-ins go at once. Should a crash follow, housekeeping erases the rest."""
+    """Removes their name and sessions at once. After a crash, housekeeping deletes the rest."""
     other_apps.settle(player)
     with transaction.atomic():
         kind = ContentType.objects.get_for_model
-        # Nothing tells whose a deleted address was, so all of them leave the admin's log.
+        # The admin's log does not say whose a deleted email address was, so remove them all.
         LogEntry.objects.filter(
             Q(content_type=kind(player), object_id=str(player.pk))
             | Q(content_type=kind(EmailAddress))

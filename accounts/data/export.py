@@ -1,4 +1,4 @@
-"""Everything held about a player, as one JSON document that is never whole in memory."""
+"""Everything stored about a player, streamed as one JSON document."""
 
 from collections.abc import Iterator
 from itertools import islice

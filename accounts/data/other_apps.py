@@ -31,7 +31,7 @@ class Erases(Protocol):
 @runtime_checkable
 class Settles(Protocol):
     def settle(self, player: AbstractBaseUser) -> None:
-        """Record what is decided by now, before the player is deleted or switched off or on."""
+        """Stores outcomes that are already decided, before a player is deleted or (de)activated."""
 
 
 def tables_of(player: AbstractBaseUser) -> Tables:

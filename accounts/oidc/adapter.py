@@ -1,4 +1,4 @@
-"""What becomes of someone whom the provider has sent back."""
+"""Signs in, links or refuses someone who has come back from the provider."""
 
 import logging
 import time
@@ -26,7 +26,7 @@ from accounts.signing_in.proof import doubt_this_sign_in, note_proof
 from plumbing.connections import give_back_the_connection
 
 RECENT_SECONDS = 60
-"""A sign-in at the provider is a proof if it was no longer than this before the browser left."""
+"""A sign-in at the provider is a proof if it was at most this long before the visit there."""
 TURNED_AWAY_KEY = "turned_away"
 """In the session, so that the next try can be with another of the provider's accounts."""
 
@@ -52,7 +52,7 @@ def trouble(request: HttpRequest, cause: str | Exception, onward: str | None) ->
 
 class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def get_provider(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Provider:
-        """Never one from allauth's table of them."""
+        """Always the configured provider, and never one from allauth's table."""
         if not settings.OIDC:  # allauth then drops a sign-in that was begun before a restart.
             raise ValueError("The site has no provider.")
         return Provider(request)
@@ -101,7 +101,8 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         with transaction.atomic():
             for player.username in names.numbered(wish):
                 if not Player.objects.named(player.username).exists():
-                    with suppress(IntegrityError), transaction.atomic():  # Given away meanwhile.
+                    # Someone else has taken the name meanwhile.
+                    with suppress(IntegrityError), transaction.atomic():
                         player.save()
                         break
             sociallogin.save(request)

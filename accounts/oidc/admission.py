@@ -9,7 +9,7 @@ GROUP = "group:"
 
 
 def admits(*claim_sets: Mapping[str, Any]) -> bool:
-    """The ID token and the user info are read apart, so neither verifies the other's address."""
+    """Checks each set of claims alone, so that one cannot verify the other's email address."""
     rules = {rule if rule.startswith(GROUP) else _folded(rule) for rule in settings.OIDC_ALLOW}
     return "anyone" in rules or any(rules & _rules_met_by(claims) for claims in claim_sets)
 
@@ -35,5 +35,5 @@ def _rules_met_by(claims: Mapping[str, Any]) -> set[str]:
 
 
 def _folded(address: str) -> str:
-    """ASCII alone, as Unicode's lower case turns other letters into a domain's own."""
+    """Lower-cases only ASCII. Unicode's rules would map look-alike letters to a domain's own."""
     return address.encode(errors="replace").lower().decode()

@@ -1,4 +1,4 @@
-"""What is said to the provider, and what is believed and kept of its answers."""
+"""The requests to the OpenID Connect provider, and the checks on its responses."""
 
 import math
 import time
@@ -21,7 +21,7 @@ from accounts.oidc import admission
 
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
 _PROMPTS = ["login", "select_account"]
-"""The ways of asking who is at the browser, best first."""
+"""The `prompt` values that make the provider check who is at the browser, best first."""
 _PROMPTS_OF = {"https://accounts.google.com": ["select_account"]}
 """For providers that lack one of them, and whose discovery document does not say so."""
 
@@ -37,7 +37,7 @@ class Answer(NamedTuple):
 
 @contextmanager
 def _blaming_the_provider() -> Iterator[None]:
-    """allauth takes the shape of each answer on trust."""
+    """allauth does not validate the provider's responses, so a malformed one raises anything."""
     try:
         yield
     except (AttributeError, ImproperlyConfigured, LookupError, TypeError, ValueError) as error:
@@ -99,7 +99,7 @@ class Conversation(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
     def get_access_token_data(
         self, request: HttpRequest, app: SocialApp, client: Client, **options: Any
     ) -> Any:
-        """Discovery lists what the provider can do, and not what this client is registered for."""
+        """Tries each way to authenticate, as discovery does not say which this client must use."""
         refusals = []
         for client.basic_auth, client.consumer_key, client.consumer_secret in self._logins(app):
             try:
@@ -133,7 +133,7 @@ class Conversation(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
 
 
 class Provider(OpenIDConnectProvider):  # type: ignore[misc]
-    """People are known by their subject alone. No address is kept, so none can match."""
+    """Identifies people by their subject. It keeps no email address, so none can match."""
 
     oauth2_adapter_class = Conversation
 
@@ -172,7 +172,7 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
     def extract_extra_data(self, data: Any) -> dict[str, str]:
         claims = data["id_token"] | data["userinfo"]
         offered = (claims.get(key) for key in ("preferred_username", "name", "email"))
-        # Other players may see a name, and many a provider's is a mail address.
+        # Other players may see the name, and at many providers it is an email address.
         usable = (
             names.nearest(each.partition("@")[0]) for each in offered if isinstance(each, str)
         )

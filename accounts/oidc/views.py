@@ -59,17 +59,18 @@ def prove(request: HttpRequest) -> HttpResponseBase:
 def _leave(
     request: HttpRequest, process: str, onward: str | None, afresh: bool, refused: int = 0
 ) -> HttpResponseBase:
-    """By a page that moves on. Browsers hold every redirect after a form to the policy's
-    `form-action`, and nobody can list the hosts that a provider will pass people through.
+    """Sends the browser to the provider, through a page that refreshes.
 
-    With `afresh`, the provider is asked who is there, by the best prompt that it has not `refused`.
+    A redirect after a form is subject to the CSP's `form-action`, and the provider may use any
+    hosts. With `afresh`, it asks the provider to check who is there, with the best prompt that has
+    not been `refused`.
     """
     provider = Provider(request)
     try:
         prompts = provider.conversation.prompts()[refused:] if afresh else []
         asks = {"prompt": prompts[0]} if prompts else {}
         if afresh and not refused:
-            asks["max_age"] = "0"  # This obliges it to say when they signed in.
+            asks["max_age"] = "0"  # This obliges the provider to send `auth_time`.
         data = {"left_at": time.time(), "prompt": asks.get("prompt"), "refused": refused}
         scopes = provider.conversation.scopes()
         away = provider.redirect(request, process, onward, data, auth_params=asks, scope=scopes)

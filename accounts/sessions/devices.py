@@ -66,7 +66,8 @@ def _first_in(user_agent: str, names: dict[str, str]) -> str:
 
 
 def _read(note: list[Any]) -> Visit:
-    if len(note) == 3:  # Format 1 kept an English phrase, which the session's next renewal drops.
+    # Format 1 stored an English phrase here. The session's next renewal replaces it.
+    if len(note) == 3:
         browser, _on, system = note[1].removeprefix("A browser").partition(" on ")
         note = [note[0], browser, note[2], system]
     at, browser, address, system = note

@@ -13,7 +13,7 @@ from plumbing.types import Handler
 
 
 class SessionMiddleware(sessions.SessionMiddleware):
-    """Moves a session of ours out of the shared cookie, and leaves another site's alone."""
+    """Moves our session from the old cookie `sessionid` to ours, but not another site's."""
 
     def process_request(self, request: HttpRequest) -> None:
         request.session = SessionStore(session_key_in(request.COOKIES))
@@ -33,14 +33,17 @@ class SessionMiddleware(sessions.SessionMiddleware):
 
 
 def _is_in_use(request: HttpRequest, response: HttpResponse) -> bool:
-    """By a player. A view that has not read the session, or could not, is spared the query."""
+    """Whether the view used a player's session.
+
+    If it never read the session, this makes no query.
+    """
     session = request.session
     read = session.accessed and response.status_code < 500
     return read and player_named_in(session) is not None
 
 
 def remember_players(get_response: Handler) -> Handler:
-    """Keeps a player's cookie alive, and leaves nothing of theirs for the browser's next user."""
+    """Renews a player's cookie, and hides their pages and preferences from the next user."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

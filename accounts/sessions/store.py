@@ -16,9 +16,9 @@ from accounts.notices import recheck_sockets
 
 GUEST_KEY = "guest"
 NOBODYS_AGE = timedelta(days=1)
-"""For a session that holds only a sign-in which was begun."""
+"""The lifetime of a session that holds only an unfinished sign-in."""
 SHARED_COOKIE = "sessionid"
-"""Django's usual name, which any other site on the host may use too. Format 1 gave it out."""
+"""Django's default name, which other sites on the host may use too. Release 1.0 used it."""
 
 
 def session_key_in(cookies: Mapping[str, str]) -> str:
@@ -27,7 +27,7 @@ def session_key_in(cookies: Mapping[str, str]) -> str:
 
 
 def player_named_in(session: SessionBase | Mapping[str, Any]) -> int | None:
-    """Whether the session still stands for them is for `accounts.sessions.validity` to say."""
+    """The player's id. `accounts.sessions.validity` checks whether the session is still valid."""
     named = session.get(SESSION_KEY) or session.get(GUEST_KEY)
     return int(named) if named else None
 
@@ -63,7 +63,7 @@ class SessionStore(db.SessionStore):
         return device
 
     def save(self, must_create: bool = False) -> None:
-        """Django's own update takes an outage for a session deleted meanwhile, and answers 400."""
+        """Django's own method mistakes an outage for a deleted session, and answers 400."""
         if must_create or not self.session_key:
             return super().save(must_create)
         device = self.create_model_instance(dict(self.items()))

@@ -1,7 +1,7 @@
-"""Whether a session is still good, and so which player it stands for.
+"""Whether a session is still valid, and for which player.
 
-It is until it expires, while its player is switched on. A guest's also needs guest play to be on,
-and an account's the password that it signed in with.
+It is valid until it expires, as long as its player is active. A guest's session also needs guest
+play to be on. An account's session ends when its password changes.
 """
 
 from collections.abc import Collection
@@ -15,7 +15,7 @@ from accounts.sessions.store import GUEST_KEY, player_named_in, unexpired
 
 
 def player_of(request: HttpRequest) -> Player | None:
-    """For a page. Django has checked the expiry, and all of an account's session, by itself."""
+    """For a page. Django has already checked the expiry, and an account's password."""
     if isinstance(request.user, Player):
         return request.user
     if not settings.GUESTS or not (guest_id := request.session.get(GUEST_KEY)):
@@ -27,7 +27,7 @@ def player_of(request: HttpRequest) -> Player | None:
 
 
 def vouch_for(request: HttpRequest, guest: Player) -> None:
-    """Spares `player_of` its query for a guest whom this request has made."""
+    """Saves `player_of` its query, for a guest whom this request has created."""
     vars(request)["_guests"] = {guest.pk: guest}
 
 
@@ -36,7 +36,7 @@ def is_switched_off(request: HttpRequest) -> bool:
 
 
 def players_of(session_keys: Collection[str]) -> dict[str, int]:
-    """For sockets, which ask while they stay open: each good session's player, in one query."""
+    """The player of each valid session, in one query. Open sockets check this repeatedly."""
     sessions = unexpired().filter(pk__in=session_keys, player__is_active=True)
     rows = sessions.values_list(
         "pk", "player_id", "auth_hash", "player__is_guest", "player__password"

@@ -49,7 +49,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return settings.SIGN_UP
 
     def is_safe_url(self, url: str) -> bool:
-        """allauth's own raises on a malformed one, and allows any other port of the host."""
+        """allauth's own check raises on a malformed URL, and allows any other port of the host."""
         return url_has_allowed_host_and_scheme(url, self.request.get_host())
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
@@ -59,7 +59,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return names.tidy(username)
 
     def save_user(self, request: HttpRequest, user: Player, form: Any, commit: bool = True) -> Any:
-        """An invitation is used if and only if the account is made. Hashing holds no lock."""
+        """Uses up an invitation only if the account is made.
+
+        The password is hashed before any lock.
+        """
         super().save_user(request, user, form, commit=False)
         with transaction.atomic():
             if form.invitation:
@@ -68,9 +71,9 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return user
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
-        """Every spelling of a name draws on one allowance of failures.
+        """Counts failures per name, however it is spelt.
 
-        The player's own browsers have another, and a new password starts both afresh.
+        Browsers that the player has used before get a separate count. A new password resets both.
         """
         name = names.key_of(credentials["username"])
         if player := Player.objects.named(name).first():
@@ -87,12 +90,15 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             raise self.validation_error("account_inactive")
 
     def login(self, request: HttpRequest, user: Player) -> None:
-        """Signing in replaces the session. Should the handover fail, the guest needs it back."""
+        """Signing in replaces the session.
+
+        If the handover fails, the guest needs the old one back.
+        """
         with transaction.atomic():
             super().login(request, user)
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
-        """Not of someone who has only just signed in."""
+        """Not for someone who has only just signed in."""
         return not is_proven(self.request)
 
     def get_reauthentication_methods(self, user: Player) -> list[dict[str, str]]:
@@ -109,7 +115,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return self._on_own_address(super().get_email_confirmation_url(request, emailconfirmation))
 
     def _on_own_address(self, url: str) -> str:
-        """Never the Host header: whoever asks for a reset could have its link lead to them."""
+        """Ignores the Host header, or an attacker could point a reset link at their site."""
         host, port = self.request.META["SERVER_NAME"], self.request.META["SERVER_PORT"]
         listening = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         return (settings.PUBLIC_URL or listening) + urlsplit(url).path

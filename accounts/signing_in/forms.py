@@ -23,7 +23,7 @@ class NameForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class ResetPasswordForm(allauth.ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
-        """Only to a verified address: one that was mistyped belongs to a stranger."""
+        """Mails only a verified email address, since a mistyped one may belong to a stranger."""
         email: str = super().clean_email()
         verified = EmailAddress.objects.filter(email=email, verified=True, user__is_active=True)
         self.users = [address.user for address in verified]

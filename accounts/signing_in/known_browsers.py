@@ -19,7 +19,7 @@ def has_had_a_sign_in(request: HttpRequest) -> bool:
 
 
 def remember(request: HttpRequest, response: HttpResponseBase, player: Player) -> None:
-    """The cookie outlasts signing out, so it names nobody."""
+    """The cookie stays after signing out, so it must not reveal who the player is."""
     marks = dict.fromkeys([_mark(player), *_marks(request)])
     keep(response, _cookie(), ".".join(list(marks)[:PLAYERS_PER_BROWSER]))
 

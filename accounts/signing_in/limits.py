@@ -76,7 +76,7 @@ def _recipient(request: HttpRequest) -> str:
 
 
 def count_a_guess(request: HttpRequest, secret: str) -> list[Meter]:
-    """At a password or a code. It counts before it is checked, and a right one is refunded.
+    """Counts an attempt at a password or a code before it is checked. A right one is refunded.
 
     Raises a ValidationError past the limit.
     """

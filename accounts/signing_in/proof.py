@@ -1,4 +1,4 @@
-"""Some steps are not for whoever finds a browser signed in. They need a recent proof."""
+"""Reauthentication: some actions need a recent proof that the account's owner is present."""
 
 import time
 from functools import wraps
@@ -14,12 +14,12 @@ from plumbing.types import View
 
 
 def note_proof(request: HttpRequest) -> None:
-    """It is as good as a sign-in."""
+    """Records a proof, which counts as much as a sign-in."""
     request.session[SIGNED_IN_KEY] = time.time()
 
 
 def doubt_this_sign_in(request: HttpRequest) -> None:
-    """The provider may only have vouched for whoever last used this browser."""
+    """This sign-in is no proof, as the provider may only have remembered the last user."""
     vars(request)["_is_in_doubt"] = True
 
 
@@ -40,10 +40,11 @@ def ask_for_proof(request: HttpRequest) -> HttpResponseBase:
 
 
 def needs_proof(view: View) -> View:
-    """For an account's page, which is given the player. A late post leads back to its form.
+    """Decorates an account's view, and passes it the player.
 
-    allauth's own would keep that post in the session, password and all, and carry it out after
-    whichever proof comes next.
+    If the proof has expired, a POST is dropped and the player returns to its form. allauth's own
+    decorator would store the POST in the session, with any password, and replay it after the next
+    proof.
     """
 
     @wraps(view)

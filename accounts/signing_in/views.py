@@ -1,4 +1,4 @@
-"""Signing up and in: allauth's views, made safe for a crowd."""
+"""Signing up and in: allauth's views, with rate limits and a queue for password hashing."""
 
 import threading
 from functools import wraps

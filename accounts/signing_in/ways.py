@@ -22,7 +22,7 @@ class Ways:
 
     @cached_property
     def links(self) -> list[SocialAccount]:
-        """To the provider that the site has now."""
+        """Their links to the provider that is configured now."""
         if not settings.OIDC:
             return []
         return list(SocialAccount.objects.filter(user=self._player, provider=settings.OIDC["url"]))
@@ -60,7 +60,7 @@ class Ways:
 
 @contextmanager
 def locked_ways(player: Player) -> Iterator[Ways]:
-    """Or two pages could each remove a way, and each count on the other's."""
+    """Locks the player. Otherwise two requests could each remove one of the last two ways."""
     with transaction.atomic():
         yield Ways(Player.objects.select_for_update(no_key=True).get(pk=player.pk))
 

@@ -1,1 +1,1 @@
-"""What Threefall adds to Django’s two databases and its cache."""
+"""What Threefall adds to Django's two database backends."""

@@ -1,4 +1,4 @@
-"""Giving back the room of deleted rows in an index, which PostgreSQL does only for empty pages."""
+"""Reclaims the space of deleted rows in an index. PostgreSQL itself reuses only empty pages."""
 
 from django.db import connection, models
 
@@ -8,13 +8,13 @@ SPARE_BYTES = 256 * 1024
 
 
 def tighten_primary_key(model: type[models.Model]) -> None:
-    """Rebuild it if it is mostly air. Reads and writes go on meanwhile."""
+    """Rebuilds an index that is mostly empty space. Reads and writes go on meanwhile."""
     if connection.vendor != "postgresql" or connection.in_atomic_block:
         return
     table = model._meta.db_table
     indexes = "FROM pg_index WHERE indrelid = %s::regclass"
     with connection.cursor() as cursor:
-        # A rebuilding that was killed leaves its copy behind, under such a name.
+        # An interrupted REINDEX leaves its copy behind, under such a name.
         cursor.execute(
             f"SELECT indexrelid::regclass::text {indexes} AND NOT indisvalid "
             "AND indexrelid::regclass::text ~ '_cc(new|old)[0-9]*$'",

@@ -1,4 +1,4 @@
-"""SQLite's file: what would keep it from being written, and giving its free room back."""
+"""Checks that SQLite's file can be written, and returns its free space to the disk."""
 
 import logging
 import os
@@ -13,7 +13,7 @@ from django.core.management import CommandError
 from django.db import OperationalError, connection
 
 OLDEST = (3, 35)
-"""The first with RETURNING."""
+"""The first version with RETURNING."""
 LEAST_FREE_BYTES = 1024 * 1024
 INCREMENTAL = 2
 """The mode of `auto_vacuum` in which free pages can be given back a few at a time."""
@@ -23,13 +23,13 @@ logger = logging.getLogger(__name__)
 
 
 def refuse_if_unusable() -> None:
-    """Before anything connects: beside a read-only file, SQLite leaves read-only journals."""
+    """Call it before connecting: a read-only database gets read-only journal files."""
     if line := obstacle():
         raise CommandError(line)
 
 
 def obstacle() -> str:
-    """One line for the operator. It is empty if all is well, and on PostgreSQL."""
+    """Why the database cannot be used, in one line. Empty if it can, and on PostgreSQL."""
     if not _is_in_use():
         return ""
     if sqlite3.sqlite_version_info < OLDEST:
@@ -44,7 +44,7 @@ def obstacle() -> str:
 
 
 def file_number() -> int | None:
-    """It changes if the file is deleted or replaced, which an open connection would not notice."""
+    """The file's inode. An open connection would not notice that its file has been deleted."""
     with suppress(FileNotFoundError):
         return Path(connection.settings_dict["NAME"]).stat().st_ino if _is_in_use() else None
     return None
@@ -91,7 +91,7 @@ def give_back_free_pages() -> Iterator[None]:
         with connection.wrap_database_errors:
             connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_PER_SLICE})")
         yield
-    _pragma("wal_checkpoint")  # The file is cut when the journal is copied into it.
+    _pragma("wal_checkpoint")  # The file shrinks only at a checkpoint.
 
 
 def _pragma(name: str) -> int:

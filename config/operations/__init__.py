@@ -1,1 +1,1 @@
-"""Keeping a site whole: backups, restores, and the work that falls due by itself."""
+"""Running a site: start-up, backups, restores and scheduled tasks."""

@@ -1,8 +1,8 @@
-"""How far the time of day can be trusted, and what is put right when it was wrong.
+"""Protects data from a wrong system clock.
 
-A server that was off for a year and a clock that is a year ahead look the same. So after a jump
-ahead, nothing is deleted on the strength of the new time until the clock has kept to it for a
-while. What can be undone goes ahead at once, and is undone if the clock comes back.
+A server that was off for a year looks the same as a clock that is a year ahead. So after a jump
+ahead, nothing is deleted by the new time until that time has lasted for a while. Reversible things,
+such as ending a competition, happen at once, and are reversed if the clock comes back.
 """
 
 import logging
@@ -53,14 +53,14 @@ def surely_past() -> datetime:
 
 
 def doubt_ends(clock: Clock) -> datetime | None:
-    """A doubt lasts as long as the jump was, up to a limit."""
+    """When the new time will be trusted: after as long as the jump was, up to a limit."""
     if not clock.jumped_to:
         return None
     return clock.jumped_to + min(clock.jumped_to - clock.trusted_until, LONGEST_DOUBT)
 
 
 def is_far_off(clock: Clock) -> bool:
-    """Further from the trusted time than a weekend's rest would explain."""
+    """Whether the jump is too long to be explained by a server that was off for a weekend."""
     return abs((clock.jumped_to or clock.read_at) - clock.trusted_until) > WORTH_A_WARNING
 
 

@@ -1,8 +1,9 @@
-"""Keeps a restore and a server apart.
+"""Prevents a restore while a server is running.
 
-A server would go on with the old secret key, and append to logs that are no longer there. Servers
-share a lock in the data folder, which a restore needs for itself. Servers with other data folders
-answer a roll call through the database, since PgBouncer would not keep a session's lock.
+Such a server would go on with the old secret key, and append to logs that no longer exist. Servers
+hold a shared lock in the data folder, and a restore needs it exclusively. A server with another
+data folder is found by a roll call: the restore sets a flag in the database, and any server clears
+it. A database lock would not work behind PgBouncer.
 """
 
 import os
@@ -24,7 +25,7 @@ ROLL_CALL_SECONDS = 5
 
 @contextmanager
 def by_a_server() -> Iterator[None]:
-    """It can do with a read-only folder, in which no restore can run."""
+    """Takes the shared lock. A read-only folder needs none, since no restore can run there."""
     refusal = "A backup is being restored. Start the server when that is done."
     with _held(locks.LOCK_SH, refusal) if os.access(settings.DATA_DIR, os.W_OK) else nullcontext():
         if kept_secret(settings.SECRET_KEY_FILE) != settings.SECRET_KEY:

@@ -31,7 +31,7 @@ NO_CONSENT = Consent()
 
 
 def check(consent: Consent = NO_CONSENT) -> None:
-    """Raises a CommandError that names the cause and the ways on. It changes nothing."""
+    """Raises a CommandError that names the cause and the remedies. It changes nothing."""
     row, own = site_record.in_database(), site_record.in_folder()
     if not row and not schema.has_rows(Level):  # Every prepared site has levels.
         if (own or site_record.static_stamp().exists() or folder.kept()) and not consent.new_site:
@@ -47,7 +47,7 @@ def check(consent: Consent = NO_CONSENT) -> None:
 
 
 def record(consent: Consent = NO_CONSENT) -> SiteRecord:
-    """After `check` and the migrations, this makes the three remember each other."""
+    """Stores the site's id in the database and the folder. Call it after `check` and migrating."""
     key, own = fingerprint(settings.SECRET_KEY), site_record.in_folder()
     if consent.new_site or (consent.accept_database and own):
         site, generation = secrets.token_hex(16), 0

@@ -41,9 +41,10 @@ def exclusively() -> Iterator[None]:
 
 
 def _lock_database(own: timeouts.Connection) -> None:
-    """For a transaction, as PgBouncer would leave a session's lock with some other client.
+    """Takes a transaction-level lock, because PgBouncer shares sessions between clients.
 
-    It polls, because behind PgBouncer each waiter would keep a backend from the one at work.
+    It polls. Behind PgBouncer, each blocked waiter would occupy a backend that the lock's holder
+    needs.
     """
     while True:
         [(read_only, locked)] = own.execute(

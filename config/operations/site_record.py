@@ -23,7 +23,7 @@ class FolderRecord(NamedTuple):
 
 
 def fingerprint(key: str) -> str:
-    """It is also the id of a site that has no other, so old backups show whose they are."""
+    """A hash of the key. It is also a site's first id, which identifies backups from before ids."""
     return salted_hmac("site", "", key, algorithm="sha256").hexdigest()[:32]
 
 

@@ -1,1 +1,1 @@
-"""Daphne, and all that reaches into it or stands between it and Django."""
+"""Daphne, and the ASGI middleware between it and Django."""

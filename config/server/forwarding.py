@@ -1,4 +1,4 @@
-"""Who is really asking, and at which address, when a proxy stands in between."""
+"""The visitor's real IP address, scheme and host name, behind a proxy."""
 
 import hashlib
 import logging
@@ -35,7 +35,7 @@ def _forwarded(scope: Message) -> Message:
             _warn_once(peer)
         return {}
 
-    # Each proxy adds its peer on the right. Left of the first stranger, anything may be made up.
+    # Each proxy appends its peer. Anything left of the first untrusted entry may be forged.
     client = peer
     while hops and _is_trusted(client) and (earlier := _address(hops.pop())):
         client = earlier
@@ -54,10 +54,10 @@ def _forwarded(scope: Message) -> Message:
 
 
 def _past_a_gateway(scope: Message) -> Message:
-    """Docker shows visitors as its gateway when it relays them: over IPv6, and on Docker Desktop.
+    """Gives each browser a stand-in IP address, if Docker has hidden the real one.
 
-    One of them could then use up the limits of all. So each browser gets an address of its own,
-    made from the cookie that every form needs.
+    Over IPv6 and on Docker Desktop, all visitors appear as Docker's gateway, so one of them could
+    use up everyone's rate limits. The stand-in is derived from the CSRF cookie.
     """
     client = _address(scope["client"][0]) if scope.get("client") else None
     if not client or not _is_a_gateway(client):
@@ -72,7 +72,7 @@ def _past_a_gateway(scope: Message) -> Message:
 
 
 def _stands_for(host: str, public: str) -> bool:
-    """Proxies drop the port, or name their upstream instead. Another domain is still refused."""
+    """Whether a Host header means our host. Proxies drop the port, or name their upstream."""
     name = _without_port(host).lower()
     return name == _without_port(public) or "." not in name or bool(_address(name))
 
@@ -97,7 +97,7 @@ def _address(text: str) -> IPv4Address | IPv6Address | None:
 
 
 def _is_a_gateway(address: IPv4Address | IPv6Address) -> bool:
-    """The first address of a private network is nobody's own device."""
+    """The first IP address of a private network is its gateway, and never a visitor's device."""
     is_first = int(address) % (2**8 if address.version == 4 else 2**64) == 1
     return is_first and any(address in network for network in PRIVATE)
 

@@ -1,4 +1,4 @@
-"""What is changed in Autobahn's socket: bounds on what one client can make the server hold."""
+"""Overrides of Autobahn's WebSocket, which bound the memory that one client can use."""
 
 from daphne.ws_protocol import WebSocketProtocol
 
@@ -21,7 +21,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
             self.dropConnection(abort=True)
 
     def onPing(self, payload: bytes) -> None:
-        """The protocol's own pings never reach the consumer, which rations every other frame."""
+        """Rate-limits WebSocket pings here, because they never reach the consumer's own limit."""
         self._pings = self._pings or limits.frames()
         if self._pings.take():
             super().onPing(payload)
@@ -29,7 +29,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
             self.dropConnection(abort=True)
 
     def serverSend(self, content: str, binary: bool = False) -> None:
-        """`sendMessage` would also hold our own frames to the size limit on the client's."""
+        """`sendMessage` would apply the size limit for the client's frames to ours as well."""
         if self.state == self.STATE_OPEN:
             self.sendFrame(TEXT_FRAME, content.encode())
 

@@ -1,4 +1,4 @@
-"""What is changed in Daphne's server: how it stops, and how it sends a streamed response."""
+"""Overrides of Daphne's server: graceful shutdown, and backpressure on streamed responses."""
 
 import asyncio
 import logging
@@ -41,7 +41,7 @@ class StoppingServer(Server):  # type: ignore[misc]
 
     async def handle_reply(self, protocol: Any, message: Message) -> None:
         if self._stopping and message["type"] == "http.response.start" and protocol.channel:
-            # Or a client that keeps its connection could keep the server too.
+            # Otherwise a client could delay the shutdown by reusing its connection.
             message = message | {"headers": [*message["headers"], (b"Connection", b"close")]}
             protocol.channel.persistent = False
         await super().handle_reply(protocol, message)

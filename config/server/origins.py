@@ -17,10 +17,10 @@ async def refuse(scope: Message, receive: Receive, send: Send) -> None:
 
 
 def own_origin_only(inner: Application) -> Application:
-    """Browsers attach cookies to a socket from any page, so its origin must be the site's own.
+    """Refuses a socket from another origin, to which a browser would attach our cookies.
 
-    Channels' validator ignores the scheme and the port. A client that sends no origin is no
-    browser, and has its cookie by right.
+    Channels' validator ignores the scheme and the port. A client that sends no origin is not a
+    browser, so it is let in.
     """
 
     def application(scope: Message, receive: Receive, send: Send) -> Awaitable[None]:

@@ -7,7 +7,10 @@ from config.server.origins import Application, Message, Receive, Send
 
 
 def finishing_posts(inner: Callable[..., Awaitable[None]]) -> Application:
-    """A second click drops the first one's connection, and Django would cancel it half way."""
+    """Finishes a POST whose connection has closed, as after a double click.
+
+    Django would cancel it.
+    """
 
     def application(scope: Message, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["method"] != "POST":

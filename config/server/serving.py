@@ -31,7 +31,7 @@ from plumbing import notices
 
 
 def serve(application: Application, host: str, port: int, ready: Callable[[], Any]) -> bool:
-    """Serve until stopped. False if the address could not be opened."""
+    """Serves until it is stopped. False if it could not listen on that port."""
     notices.send_from(twisted_loop)
 
     def on_ready() -> None:

@@ -48,7 +48,7 @@ def _with_own_cookies(headers: Headers, root: str) -> Headers:
 
 
 def _with_nearest_cookies(headers: Headers) -> Headers:
-    """Of two cookies with one name, browsers send ours first, and Django would take the other."""
+    """Keeps the first of two cookies with one name, which is ours. Django would take the last."""
     nearest: dict[bytes, bytes] = {}
     for cookie in b";".join(value for name, value in headers if name == b"cookie").split(b";"):
         nearest.setdefault(cookie.partition(b"=")[0].strip(), cookie.strip())
@@ -57,7 +57,7 @@ def _with_nearest_cookies(headers: Headers) -> Headers:
 
 
 async def _elsewhere(scope: Message, send: Send) -> None:
-    """A redirect would go round in circles behind a proxy that cuts the path off."""
+    """Answers 404, because a redirect would loop behind a proxy that strips the path."""
     home = f"{settings.PUBLIC_URL}{settings.SUB_PATH}/"
     with translation.override(languages.asked_in(scope["headers"])):
         text = _("This site is at %(address)s. A proxy must pass that path on unchanged.")

@@ -15,7 +15,8 @@ class RefuseBadInput:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # No database stores a NUL or a lone surrogate. Only another charset can spell the latter.
+        # Neither database can store a NUL or a lone surrogate. A form in another charset can send
+        # one.
         if (request.encoding or "utf-8").lower() not in ("utf-8", "utf8"):
             request.encoding = "utf-8"
             return _refusal(request, _("Send text as UTF-8."))

@@ -23,7 +23,7 @@ from plumbing.types import AsyncHandler
 
 ANSWER_SECONDS = 3
 REST_SECONDS = 0.1
-"""Anyone may ask, and each check is a commit. Those who ask during a rest share the next check."""
+"""The pause between checks. Anyone may ask and each check is a commit, so requests share one."""
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ async def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    """By token and not by address: through a local proxy, everyone may seem to be on loopback."""
+    """Protected by a token and not by IP address: behind a local proxy, everyone is on loopback."""
     offered = request.headers.get("Authorization", "")
     if not constant_time_compare(offered, f"Bearer {settings.METRICS_TOKEN}"):
         return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})

@@ -19,7 +19,7 @@ OUTAGES_BY_ANOTHER_NAME = ("25006", "25P03")
 
 
 class Formatter(logging.Formatter):
-    """Only the first line of a record starts at the margin."""
+    """Indents all lines of a record but the first, so that user input cannot forge a record."""
 
     def format(self, record: logging.LogRecord) -> str:
         line, trace = record.getMessage(), ""

@@ -92,8 +92,10 @@ def limit_concurrency(get_response: AsyncHandler) -> AsyncHandler:
 
 
 def refuse_what_cannot_be_saved(get_response: Handler) -> Handler:
-    """On a full disk or a read-only file, SQLite's writes fail or not by the luck of its journal
-    and its open files. A post would be carried out in part."""
+    """Refuses a POST if SQLite's disk is full or its file is read-only.
+
+    In that state some writes still succeed, so the request could be carried out in part.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method == "POST" and (obstacle := sqlite.obstacle()):

@@ -1,7 +1,8 @@
-"""A form that arrives twice is carried out once, and both times get the same answer.
+"""Makes forms idempotent: one that arrives twice runs once, and both get the same response.
 
-Django masks the CSRF token afresh for each page, so two posts with equal fields are one form of one
-page. A script that sends the bare cookie as its token has each of its posts carried out.
+Django masks the CSRF token differently on each page, so two POSTs with equal fields come from the
+same form on the same page. A script that sends the plain cookie as its token has every POST carried
+out.
 """
 
 import hashlib
@@ -21,14 +22,14 @@ from plumbing.types import Handler
 
 KEPT_FOR = timedelta(minutes=10)
 LEASE = timedelta(seconds=5)
-"""A claim that its process has not renewed for so long was cut off, and a repeat takes it over."""
+"""If a claim is not renewed for this long, its process has died, and a repeat takes over."""
 POLL_SECONDS = 0.1
 
 _claimed: set[str] = set()
 
 
 def answer_forms_once(get_response: Handler) -> Handler:
-    """It stands outside all middleware that sets cookies, as a repeat may be all that is read."""
+    """It must wrap all middleware that sets cookies, as the browser may read only the repeat."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         sender = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
@@ -37,14 +38,15 @@ def answer_forms_once(get_response: Handler) -> Handler:
             return get_response(request)
 
         form, senders = _fingerprint(request), {"sender": sender, "sender_after": sender}
-        # After another form, the same one is meant again: strike, restore, and strike once more.
+        # Only the latest form counts. After another, the same form is a new request: strike a
+        # result, restore it, and strike it again.
         earlier = Receipt.objects.filter(Q(sender=sender) | Q(sender_after=sender))
         (lapsed() | earlier.exclude(form=form).filter(answer__isnull=False)).delete()
         while True:
             receipt, is_first = Receipt.objects.get_or_create(senders, form=form)
             if is_first:
                 return _carry_out(receipt, get_response, request)
-            # Or another site could have a visitor repeat its sign-in, and so take its cookies.
+            # Otherwise another site could make a visitor repeat its sign-in, and get its cookies.
             if sender not in (receipt.sender, receipt.sender_after):
                 return get_response(request)
             if receipt.answer:
@@ -78,7 +80,7 @@ def _fingerprint(request: HttpRequest) -> str:
 
 
 def _carry_out(claim: Receipt, view: Handler, request: HttpRequest) -> HttpResponse:
-    """A form that is carried out redirects. Any other changed nothing, and may be tried again."""
+    """Stores the response if it is a redirect. Any other changed nothing, and may be retried."""
     receipt = Receipt.objects.filter(form=claim.form)
     _claimed.add(claim.form)
     try:

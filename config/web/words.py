@@ -1,4 +1,4 @@
-"""The scripts' catalogue for one language, at an address that changes whenever its words do."""
+"""The scripts' translations for one language, at a URL that changes whenever they do."""
 
 import hashlib
 from functools import cache

@@ -94,7 +94,7 @@ class RoundAdmin(PageAdmin):
             raise BadRequest from None
 
     def players_by_level_view(self, request: HttpRequest) -> Spreadsheet:
-        """Only the list of players shows those who have no round."""
+        """Includes players without a round only for staff who may view the list of players."""
         players = self.admin_site.get_model_admin(Player)
         return downloads.players_by_level(with_idle_players=players.has_view_permission(request))
 

@@ -1,1 +1,1 @@
-"""Blocks as the site offers it: its entry, its starts, its words and its lesson."""
+"""All of Blocks: its rules, solver, starts, words and lesson."""

@@ -16,7 +16,7 @@ from games.engine.rules import Engine, Message
 from plumbing.types import Text
 
 MERIT_BITS = 18
-"""For each column of an order but the first. That is above the limit on a round's moves."""
+"""The bits that `merit` gives each column but the first. They exceed the limit on moves."""
 
 
 class Tally(NamedTuple):
@@ -31,7 +31,7 @@ class Tally(NamedTuple):
 
 
 class Column(NamedTuple):
-    """One of the first four counters, in a table of results."""
+    """A column in a table of results. Its key is one of the first four fields of `Tally`."""
 
     key: str
     heading: Text
@@ -57,7 +57,7 @@ class Puzzles(NamedTuple):
 
     targets: range
     make: Callable[[int, str], Made]
-    """From a target and a seed, for a player who has seen all of the bank's."""
+    """Makes a puzzle from a target and a seed, for a player who has seen all of the bank's."""
     is_solved: Callable[[Any], bool]
     bank: Mapping[int, int]
     """How many puzzles the bank has for each number of moves."""

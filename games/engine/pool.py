@@ -77,7 +77,7 @@ class Pool:
 
 
 def end_all_workers() -> None:
-    """Python would not exit before they had finished every search in the queue."""
+    """Kills them. Otherwise Python would not exit until every queued search had finished."""
     for worker in multiprocessing.active_children():
         worker.kill()
 

@@ -8,7 +8,7 @@ from games.engine.rules import Message
 
 @dataclass(frozen=True)
 class Findings:
-    """So far. A place in the round is the number of moves that led there."""
+    """What a review has found so far. A place in the round is the number of moves before it."""
 
     best: Sequence[str] = ()
     """The best known win from the start."""

@@ -25,7 +25,7 @@ class NoAnswer(Exception):
 
 
 asker: ContextVar[str] = ContextVar("asker", default="")
-"""Whom this request's searches are for."""
+"""Identifies the player or visitor whom this request's searches are for."""
 
 _locks: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
 _finding_a_lock = threading.Lock()
@@ -33,9 +33,9 @@ _finding_a_lock = threading.Lock()
 
 @contextmanager
 def alone(*subjects: str) -> Iterator[None]:
-    """Waits for the asker's other searches, and then for anyone's on these subjects.
+    """Waits until this asker has no other search running, and nobody has one on these subjects.
 
-    So each asker has one place in the queue, and a crowd that wants one thing searches once.
+    So each asker has one place in the queue, and many requests for one board cause one search.
     """
     step_aside()
     with ExitStack() as held:

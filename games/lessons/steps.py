@@ -1,4 +1,4 @@
-"""What a game writes its `lesson.py` with."""
+"""The classes that a game's `lesson.py` is written with."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

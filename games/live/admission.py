@@ -13,7 +13,7 @@ from games.rounds.entry import Entry
 
 
 class Ticket(NamedTuple):
-    """What a socket shows to get in: a session for its owner's round, or a watch link's token."""
+    """A socket's credentials: the session of the round's owner, or a watch link's token."""
 
     round_id: int | None = None
     session_key: str = ""

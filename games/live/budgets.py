@@ -30,7 +30,7 @@ class MoveBudgets:
             self._unsaved[meter] += 1
 
     async def settle(self) -> None:
-        """What an outage keeps from being counted is forgiven."""
+        """Adds the counts to the database. During an outage they are dropped."""
         amounts, self._unsaved = self._unsaved, Counter()
         readings = await asyncio.gather(
             *map(self._saves.submit, amounts.items()), return_exceptions=True

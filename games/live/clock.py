@@ -3,7 +3,7 @@ import time
 LEASE_MS = 6000
 """How long one sign of life keeps the clock running. A visible page sends one every 4 seconds."""
 HEARSAY_MS = 10_000
-"""Another process saves its reading every 4 seconds, and this one looks as often."""
+"""How long another process's reading counts as current. Each saves and reads every 4 seconds."""
 
 
 def steady_ms() -> int:
@@ -14,8 +14,8 @@ def steady_ms() -> int:
 class Clock:
     """A round's active time, as one process sees it.
 
-    It runs while any socket holds a lease, so two sockets cannot double it. Across processes the
-    larger reading wins: each is a true lower bound, and only time after a merge is added to it.
+    The clock runs while any socket has sent a recent ping or move, so two sockets cannot double it.
+    Each process's reading is a lower bound, so processes merge by taking the larger.
     """
 
     __slots__ = ("_active_ms", "_heard_until", "_leases", "_read_at", "_stopped")

@@ -48,7 +48,7 @@ async def give_hint(round: LiveRound, socket: Socket, version: int, nudge: bool)
         raise Refusal("too_fast", _("One hint at a time, please."))
 
     def insist_that_it_is_wanted() -> None:
-        """A hint that nobody will see must not cost a medal, or the others' time."""
+        """Stops if nobody is waiting any more, so that the hint costs no medal or search."""
         if round.head is not head or socket not in round.sockets:
             raise Refusal("stale", _("The round has moved on. Ask again."))
 
@@ -81,7 +81,7 @@ def _question(head: Entry) -> Question:
 
 
 def _count(head: Entry, advice: Advice) -> int:
-    """Once for a position. Committed before the hint is shown, so that no result can miss it."""
+    """Counts one hint per position. It commits before the hint is shown, so no result misses it."""
     round = Round.objects.filter(pk=head.round_id)
     round.exclude(hinted_version=head.version).update(
         hints=F("hints") + 1, hinted_version=head.version, coach_memo=advice.memo

@@ -146,7 +146,10 @@ class LiveRound:
         raise Refusal("stale", _("The round has moved on, so that move was not played."))
 
     async def learn(self, entry: Entry, turn: str = "") -> bool:
-        """Take in an entry committed elsewhere, with its frame if at hand. True if it was news."""
+        """Takes in an entry that another process committed, and its frame if known.
+
+        True if it is new.
+        """
         # Under the lock, or a move of this process's own could be announced before its turn.
         async with self._lock:
             return await self._learn(entry, turn)

@@ -23,7 +23,7 @@ from plumbing.relay import Notice, Relay
 SWEEP_SECONDS = 4
 ROUNDS_PER_SLICE = 125
 MOST_SLICES = 40
-"""A sweep goes by in slices, so that thousands of rounds never hold up a move."""
+"""A sweep works in slices, so that thousands of open rounds never delay a move."""
 
 logger = logging.getLogger(__name__)
 

@@ -122,7 +122,7 @@ class RoundSocket(TicketedSocket):
 
 
 def _parse(text: str | None) -> Json:
-    """Empty if it is no request."""
+    """Returns an empty request for a frame that is not a JSON object."""
     try:
         frame = orjson.loads(text or "")
     except orjson.JSONDecodeError:

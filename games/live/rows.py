@@ -51,7 +51,7 @@ def deadlines(heads: Sequence[Entry]) -> list[int | None]:
 
 
 def save_summaries(summaries: Sequence[Summary]) -> list[None]:
-    """Each column only ever rises, so processes may save in any order."""
+    """These values never decrease, so it saves the larger of its own and the stored one."""
     latest = {summary.round_id: summary for summary in summaries}
     stamp = connection.ops.adapt_datetimefield_value
     rises = ", ".join(

@@ -32,11 +32,11 @@ def encode(frame: Json) -> str:
 
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def admit(self) -> Quota | None:
-        """None for a socket that has no business here. Raises Refusal in an outage."""
+        """None if the socket is not authorised. Raises Refusal in an outage."""
         raise NotImplementedError
 
     def join(self) -> None:
-        """Follows `admit` with no wait between them. `leave` is sure to follow."""
+        """Runs straight after `admit`, with no await in between. `leave` always follows."""
 
     async def greet(self) -> None:
         """Sends the first frame."""
@@ -49,8 +49,11 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def __call__(
         self, scope: Json, receive: Callable[[], Awaitable[Json]], send: Callable[[Json], Any]
     ) -> None:
-        """Channels' own loop costs a task and a thread hop for each frame, and a subscription for
-        each socket."""
+        """Replaces Channels' consumer loop.
+
+        That costs a task and a switch of threads for each frame, and a subscription for each
+        socket.
+        """
         self.scope, self.base_send, self.is_open = scope, send, False
         translation.activate(languages.asked_in(scope["headers"]))  # For this task alone.
         await receive()

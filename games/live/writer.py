@@ -1,4 +1,4 @@
-"""Saving moves, and finishes' results. A batch is what queued up during the last commit."""
+"""Group commit for moves and their results. A batch is what arrived during the last commit."""
 
 import asyncio
 import secrets
@@ -30,9 +30,9 @@ _INSERT_JSON = _INSERT.format(
 
 
 def append(entries: Sequence[Entry]) -> list[bool]:
-    """Commit entries of distinct rounds, each finish with its result.
+    """Commits entries of distinct rounds, and the result of each that is a finish.
 
-    Says of each whether it was stored. It is not if its version is taken or its round is gone.
+    Returns whether each was stored. It is not if its version is taken or its round is gone.
     """
     try:
         stored = _insert(entries)
@@ -56,7 +56,7 @@ def _insert(entries: Sequence[Entry]) -> set[int]:
 
 
 def _save_and_delete() -> None:
-    """Commit a large entry of no round together with its deletion. It fails if a move would."""
+    """Inserts a large dummy entry and deletes it, in one transaction. It fails if a move would."""
     blank = Entry._make(kind() for kind in get_type_hints(Entry).values())
     # At a version of its own, so that it never waits for another process's.
     entry = blank._replace(version=secrets.randbits(31), position="." * 1000)
@@ -111,8 +111,11 @@ def _measured(save: Callable[[Sequence[Entry]], Awaitable[list[bool]]]) -> Batch
 _on_the_loop = _LoopConnection()
 _retries = _measured(Worker("retries").doing(append))
 _in_doubt: set[int] = set()
-"""Rounds whose last commit failed. A stalled backend may still hold their rows, and every batch
-that they joined would wait for it. So they queue apart until a commit gets through."""
+"""Rounds whose last commit failed.
+
+A stalled backend may still hold locks on their rows, which would block any batch that they joined.
+So they use a separate queue until one of their commits succeeds.
+"""
 
 
 def _on_postgresql() -> bool:
@@ -140,7 +143,10 @@ async def commit(entry: Entry) -> bool:
 
 
 async def rehearse() -> None:
-    """Waits for whatever a move would wait for now, and raises the refusal that it would get."""
+    """The health check.
+
+    It takes the path of a move, and raises the refusal that a move would get.
+    """
     if _on_postgresql():
         with suppress(psycopg.Error):  # A move would be tried again on a thread.
             await _on_the_loop.fetch("SELECT 1")

@@ -1,1 +1,1 @@
-"""Marbles as the site offers it: its entry, its starts, its words and its lesson."""
+"""All of Marbles: its rules, solver, levels, starts, words and lesson."""

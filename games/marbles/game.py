@@ -11,7 +11,7 @@ from games.marbles.words import WORDS
 
 
 def _medals(position: Position, tally: Tally) -> int:
-    """Cleared; with both rainbows in hand; with no rainbow, undo or hint. Each needs the last."""
+    """One for a clear, two with both rainbows in hand, three with no rainbow, undo or hint."""
     cleared = position.is_clear
     kept = cleared and position.rainbows == RAINBOWS
     return cleared + kept + (kept and not (tally.spent or tally.undos or tally.hints))

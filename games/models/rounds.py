@@ -26,7 +26,7 @@ class Purpose(models.TextChoices):
 
 class RoundQuerySet(models.QuerySet["Round"]):
     def begun(self) -> "RoundQuerySet":
-        """Without those that were only opened, which clutter no list and count in no figure."""
+        """Leaves out rounds with no move, which appear in no list and count in no figure."""
         moved = models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version__gt=0))
         return self.filter(models.Q(top_score__gt=0) | moved)  # The first spares most look-ups.
 
@@ -216,10 +216,10 @@ class Move(models.Model):
 
 
 class PackedMoves(models.Model):
-    """A stretch of a log, in the place of its `Move` rows. It never changes.
+    """A stretch of a log, which replaces its `Move` rows. It never changes.
 
-    The trigger `games_move_not_packed` refuses a row for its versions, as their key did. SQLite
-    loses that when a migration rebuilds either table, so such a one must drop it and make it anew.
+    The trigger `games_move_not_packed` refuses a new row for any of its versions. SQLite drops that
+    trigger when a migration rebuilds either table, so such a migration must create it again.
     """
 
     pk = models.CompositePrimaryKey("round", "last_version")

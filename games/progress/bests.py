@@ -53,8 +53,8 @@ def bests_of(player: Player | None, game: Game, **narrowed: object) -> dict[int,
     if not player:
         return {}
     groups = _by_likeness(player, game, **narrowed)
-    # Figures of two layouts, or two versions of the rules, must not mix. Older ones speak for a
-    # level until the present one has been cleared too.
+    # Bests from two layouts, or two versions of the rules, must not mix. An older layout's best is
+    # shown until the present one has been cleared too.
     records = [
         (key, Best((revision, version) == (published, game.engine.version), *figures))
         for key, published, revision, version, *figures in groups

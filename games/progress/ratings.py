@@ -14,7 +14,7 @@ MOST_AT_ONCE = 50
 
 
 def current(player: Player | None, game: Game) -> PuzzleRating:
-    """With the tries that have ended since it was saved. It stores nothing."""
+    """The saved rating, plus the tries that have ended since. It stores nothing."""
     if not player:
         return _unrated(game)
     rating = player.puzzle_ratings.filter(game_name=game.name).first() or _unrated(game)
@@ -26,7 +26,10 @@ def current(player: Player | None, game: Game) -> PuzzleRating:
 
 @transaction.atomic
 def settle(player: Player, game: Game, ended_only: bool = False) -> PuzzleRating:
-    """Unless `ended_only`, a try that was begun and left counts as not solved."""
+    """Rates the waiting tries and saves them.
+
+    An abandoned try counts as failed, unless `ended_only`.
+    """
     locked, first = PuzzleRating.objects.select_for_update(), scale.NEWCOMER._asdict()
     rating, _ = locked.get_or_create(player=player, game_name=game.name, defaults=first)
     if rounds := [round for round in _waiting(player, game) if _has_ended(round) or not ended_only]:

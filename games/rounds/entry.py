@@ -34,7 +34,7 @@ class Entry(NamedTuple):
         return self.redo_to if move == REDO and self.redo_depth else None
 
     def time_given(self, active_ms: int) -> int:
-        """The round's active time, given another reading of it. A finish stops the clock."""
+        """The round's active time, merged with another reading of it. A finish stops the clock."""
         return self.active_ms if self.over else max(self.active_ms, active_ms)
 
 

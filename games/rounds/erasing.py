@@ -10,13 +10,13 @@ from games.rounds import log
 
 MOVES_PER_SLICE = 2000
 PACKED_MOVES_PER_ROW = 50
-"""So many take about as long to delete as one row."""
+"""Deleting this many packed moves takes about as long as deleting one row."""
 RESULTS_PER_SLICE = 200
 ROUNDS_PER_SLICE = 50
 
 
 def erase(player_ids: Collection[int]) -> Iterator[None]:
-    """Results go first and logs from their ends, so that what is left is whole at every moment."""
+    """Deletes results first, and then logs from their ends, so what remains is valid."""
     results = Result.objects.filter(player__in=player_ids)
     while some := list(results.values_list("pk", flat=True)[:RESULTS_PER_SLICE]):
         Result.objects.filter(pk__in=some).delete()
@@ -45,8 +45,8 @@ def erase(player_ids: Collection[int]) -> Iterator[None]:
 def _delete(round_ids: list[int]) -> Iterator[None]:
     """A new board goes too, unless a result or a watch link may have given its link away."""
     with transaction.atomic():
-        # A move still on its way must wait and fail, rather than land in a round whose other
-        # moves are gone and so fail the deletion.
+        # Lock the rounds. A concurrent move must wait and then fail, or its new row would make the
+        # deletion fail.
         rounds = Round.objects.filter(pk__in=round_ids)
         list(rounds.select_for_update().order_by("pk").values_list("pk"))
         boards = SavedStart.objects.filter(provisional=True)

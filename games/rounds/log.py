@@ -1,7 +1,7 @@
 """Reading rounds' logs, packed or not. `games.live.writer` appends to them.
 
-Entries only ever go from rows into packed stretches. So whoever reads the rows first, and then
-looks for the rest among the stretches, misses none, even while the round is being packed.
+Entries only ever move from rows into packed stretches. So reading the rows first, and then the
+stretches, misses none, even while the round is being packed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ from plumbing import sql
 
 ENTRIES_PER_QUERY = 2000
 STRETCHES_KEPT = 16
-"""Unpacked in memory, so that undoing on and on plays a stretch once."""
+"""How many unpacked stretches are cached, so that repeated undos replay a stretch only once."""
 
 Key = tuple[int, int]
 """A round's id and a version."""

@@ -18,7 +18,7 @@ CHECKSUM_BYTES = 4
 
 
 class Unreadable(Exception):
-    """The bytes are damaged, or this site's rules no longer make of them what was packed."""
+    """The bytes are damaged, or this site's rules no longer give the positions that were packed."""
 
 
 def pack(opening: Entry, entries: Sequence[Entry]) -> bytes:

@@ -1,7 +1,7 @@
 """Packing idle rounds. Each may be played, read, backed up or deleted meanwhile.
 
-A round keeps its opening and its last entry as rows. What is packed is always the versions from 1
-up to some other, and a stretch takes the place of its rows in one transaction.
+A round keeps its opening and its last entry as rows. The packed versions always run from 1 without
+a gap. A stretch replaces its rows in one transaction.
 """
 
 from collections.abc import Iterator
@@ -91,7 +91,7 @@ def _stretches(round: Round, first: int, head: int) -> list[PackedMoves]:
 def _store(stretches: list[PackedMoves], overtaken: set[int], outcome: Outcome) -> None:
     """A round is `overtaken` once another packing, or its deletion, has got to its rows first."""
     with transaction.atomic():
-        # This keeps those two out, but not a move.
+        # This lock excludes another packing and a deletion, but not a move.
         rounds = Round.objects.filter(pk__in={stretch.round_id for stretch in stretches})
         list(rounds.select_for_update(no_key=True).order_by("pk").values_list("pk"))
         for stretch in stretches:

@@ -53,7 +53,10 @@ class Referee(NamedTuple):
         return cls(game, (rules or game).engine, rules, seed, undo_allowed)
 
     def in_hindsight(self) -> "Referee":
-        """For stored moves. They were in time, though the deadline may have moved since."""
+        """A referee for replaying stored moves.
+
+        It ignores the deadline, which may have moved since.
+        """
         return self._replace(deadline_ms=None)
 
     def position(self, entry: Entry) -> Any:
@@ -68,7 +71,7 @@ class Referee(NamedTuple):
         return self.rules
 
     def first_position(self, setup: str, stored: str = "") -> Any:
-        """A `stored` one, if there is one."""
+        """The `stored` position if there is one, and otherwise the one that `setup` gives."""
         engine, seed = self.engine, self.seed
         return engine.load(stored, seed) if stored else engine.start(setup, seed)
 
@@ -177,7 +180,7 @@ class Referee(NamedTuple):
         return entry, [{"kind": "undone", "events": taken_back.events}]
 
     def _redo(self, head: Entry, undone: Entry | None) -> tuple[Entry, list[Json]]:
-        """M15. What could be redone before that move was taken back can be redone again."""
+        """Rule M15. After a redo, the moves that were undone before it can still be redone."""
         if not head.redo_depth or undone is None:
             raise Refusal("illegal", _("There is no move to play again."))
         entry, events = self._move(head, undone.reached_by)

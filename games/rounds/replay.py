@@ -1,4 +1,4 @@
-"""A stored round, told again: as turns for a board, or as text."""
+"""Replays a stored round, as turns for a board or as text."""
 
 import json
 from collections.abc import Iterator

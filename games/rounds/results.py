@@ -31,7 +31,7 @@ def result_of(round: Round, entry: Entry) -> Result:
 
 
 def _medals(round: Round, position: object, counters: Tally) -> int:
-    """For a puzzle, one says that it is solved."""
+    """A solved puzzle counts as one medal."""
     if round.is_puzzle and round.game.puzzles:
         return int(round.game.puzzles.is_solved(position))
     return round.game.medals(position, counters)

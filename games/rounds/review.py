@@ -15,7 +15,7 @@ KEEP_SECONDS = 24 * 3600
 
 
 def carry_on(round: Round, reviewer: Reviewer, line: Sequence[Entry]) -> Findings:
-    """One step further than the last call came, unless that was done. Raises NoAnswer."""
+    """Continues the review by one step from its cached findings, unless done. Raises NoAnswer."""
     key = f"review:{round.pk}:{line[-1].version}:{line[-1].at_ms}"
     found: Findings = cache.get(key) or Findings(best=round.solution)
     if not found.done:

@@ -7,6 +7,6 @@ from games.starts.contracts import Starts
 
 @cache
 def starts_of(game: Game) -> Starts:
-    """It is apart from `Game` because it needs the database, which the rules do not."""
+    """Not a field of `Game`, because starts need the database and the rules must not."""
     starts: Starts = import_module(f"{game.package}.starts").STARTS
     return starts

@@ -1,4 +1,4 @@
-"""The contract that each kind of start fulfils. Views reach a kind only through this."""
+"""The interface that each kind of start implements. Views use a kind only through this."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

@@ -62,7 +62,7 @@ def _today(game: Game, days: Days) -> Today:
 
 
 def _after(latest: Moment, todays: list[Today]) -> Onward:
-    """One thing to do next, unless that is the round itself."""
+    """One thing to play next. There is none while the latest round is unfinished."""
     round = latest.round
     if not latest.state["over"]:
         return Onward()
@@ -73,7 +73,7 @@ def _after(latest: Moment, todays: list[Today]) -> Onward:
     if round.revision_id and not won and (again := kinds.start_of(round)):
         return Onward(offer=Offer(round.game, BY_CODE, again.code, _("Retry")))
     waiting = sorted((each for each in todays if not each.own), key=lambda t: t.game != round.game)
-    if waiting and not settings.COMPETITIONS:  # Their terms are read before anyone enters.
+    if waiting and not settings.COMPETITIONS:  # A competition's terms must be read before entering.
         game, code, *_rest = waiting[0]
         return Onward(offer=Offer(game, BY_CODE, code, _("Today’s %(game)s") % {"game": game}))
     return Onward()

@@ -59,7 +59,7 @@ def _offline_page() -> str:
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Its scope is the folder of its address, so it cannot be a static file itself."""
+    """A view and not a static file, because a service worker's scope is the folder of its URL."""
     page = _offline_page()
     kept = {
         "page": reverse("offline"),

@@ -21,7 +21,7 @@ from plumbing.types import View
 
 
 def for_viewers(view: View) -> View:
-    """Hands the view the round that its address names: by the owner's id, or by a link's token."""
+    """Passes the view the round that its URL names, by its id or by a watch link's token."""
 
     @never_cache
     @require_safe

@@ -12,8 +12,9 @@ from leaderboards.competitions.races import held
 
 
 def enter(competition: Competition, player: Player) -> Entrant:
-    """Locks the entrant, so that two devices take turns."""
-    is_race = competition.use == Use.RACE  # It can end early, but never just as someone joins.
+    """Locks the entrant's row, so that requests from two devices run one after the other."""
+    # The lock stops a race from ending early while someone joins.
+    is_race = competition.use == Use.RACE
     with held(competition) if is_race else transaction.atomic():
         if is_race and competition.removed.contains(player):
             raise NotNow(_("You cannot join, as the host has removed you."))

@@ -1,7 +1,7 @@
-"""Live standings. Each process reads a watched competition once a second, for all its sockets.
+"""Live standings. Each process polls a watched competition once a second, for all its sockets.
 
-Moves set nothing off, so the number of frames depends on neither the entrants nor their speed, and
-processes need no word from each other.
+Moves trigger nothing. So the number of frames does not depend on the entrants or their speed, and
+the processes need not talk to each other.
 """
 
 import asyncio
@@ -102,7 +102,7 @@ class LiveStandings:
         self._polling = asyncio.create_task(self._poll())
 
     async def _poll(self) -> None:
-        # It outlives its last viewer by one rest, so that reconnecting cannot force a read.
+        # It stays for one more interval after its last viewer, so reconnecting cannot force a read.
         while self.viewers:
             took = 0.0
             try:

@@ -104,7 +104,7 @@ class Competition(models.Model):
 
     @property
     def url(self) -> str:
-        """Not `get_absolute_url`, by which the admin would lead any staff to a race's link."""
+        """Not `get_absolute_url`, or the admin would show any staff a race's private link."""
         return reverse("competitions:competition", args=[self.key])
 
     @property

@@ -7,6 +7,6 @@ from qrcode.image.svg import SvgPathFillImage
 
 
 def picture_of(link: str) -> str:
-    """A `data:` address. Its white ground and margin let it be read in the dark theme too."""
+    """A `data:` URL. Its white background and margin keep it readable in the dark theme."""
     svg = qrcode.make(link, image_factory=SvgPathFillImage).to_string()
     return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"

@@ -27,7 +27,8 @@ def create(
     host: Player, game: Game, choice: str | None, minutes: int, stays_out: bool = False
 ) -> Competition:
     """`choice` is from the game's form field. Raises NoSuchStart or NotNow."""
-    Player.objects.select_for_update(no_key=True).get(pk=host.pk)  # Or two could pass the count.
+    # Or two requests could pass the limit.
+    Player.objects.select_for_update(no_key=True).get(pk=host.pk)
     now = timezone.now()
     lately = host.races.filter(created_at__range=(now - timedelta(days=1), now))
     if settings.RATE_LIMITS and lately.count() >= RACES_PER_DAY:
@@ -51,7 +52,7 @@ def create(
 
 @contextmanager
 def held(race: Competition) -> Iterator[None]:
-    """Brings the race up to date. Meanwhile nobody else starts, ends, joins or leaves it."""
+    """Locks and reloads the race, so that nobody else starts, ends, joins or leaves it."""
     with transaction.atomic():
         race.refresh_from_db(from_queryset=Competition.objects.select_for_update())
         settle(race)

@@ -1,7 +1,8 @@
-"""Who stands where: read from the rounds' logs while a competition runs, then frozen.
+"""Standings: read from the rounds' logs while a competition runs, and then frozen.
 
-Final places are those of the end, whoever looks when. All that could change them afterwards has
-them frozen first: joining, playing on from a finish, and deleting or deactivating an entrant.
+Final places are those at the end, whenever they are first read. So anything that could change them
+later freezes them first: joining, playing on after a finish, and deleting or deactivating an
+entrant.
 """
 
 from collections import defaultdict
@@ -88,9 +89,9 @@ def standings(competition: Competition) -> list[Line]:
 
 
 def settle(competition: Competition, at_once: bool = False) -> datetime | None:
-    """Freezes the standings if the time has come. Returns the end, as things stand.
+    """Freezes the standings if they are due, and returns when the competition ends.
 
-    With `at_once` they do not wait out the grace, since their field is about to change.
+    With `at_once` it skips the grace period, because the list of entrants is about to change.
     """
     may_end = competition.use == Use.RACE or competition.phase == "closing"
     if competition.final or not may_end:
@@ -168,7 +169,7 @@ def _early_end(competition: Competition, field: _Field) -> datetime | None:
 
 
 def _is_due(competition: Competition, field: _Field, at_once: bool = False) -> bool:
-    """Only a deadline needs the grace: at an early end, no move is on its way."""
+    """Only a deadline needs the grace period. At an early end, no move is still in flight."""
     now, ends_at, early = timezone.now(), competition.ends_at, _early_end(competition, field)
     if ends_at and early and early < ends_at:
         return now >= early

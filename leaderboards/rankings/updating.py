@@ -17,7 +17,7 @@ from leaderboards.rankings.tables import Tables, this_week
 RESULTS_PER_STEP = 2000
 PLAYERS_PER_STEP = 2000
 LONGEST_COMMIT = timedelta(minutes=10)
-"""Processes commit ids out of order. One that is missing for this long will never come."""
+"""Ids can be committed out of order. One that is missing for this long will never appear."""
 MOST_GAPS = 200
 
 
@@ -95,7 +95,7 @@ def _turn_to_this_week(mark: Bookmark) -> None:
 
 def _bookmark() -> Bookmark:
     def last_settled() -> int:
-        """Nobody is listed yet, and joining reads a player's past, so the past can be skipped."""
+        """The bookmark starts at the present, since a player's past is read when they join."""
         settled = Result.objects.filter(finished_at__lt=timezone.now() - LONGEST_COMMIT)
         return settled.order_by("pk").values_list("pk", flat=True).last() or 0
 

@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, made to outlast restarts, silences and PgBouncer."""
+"""Django's PostgreSQL backend, made to cope with restarts, stalls and PgBouncer."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -38,7 +38,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return connection
 
     def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
-        """If the link goes mute in mid-transaction, only PostgreSQL can free the locks."""
+        """Sets a time-out on the transaction, as only PostgreSQL can free a lost client's locks."""
         super().set_autocommit(autocommit, *args, **kwargs)
         if autocommit or not (seconds := timeouts.seconds()):
             return

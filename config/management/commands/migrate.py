@@ -49,5 +49,5 @@ class Command(migrate.Command):
         try:
             super().handle(*args, **options)
         finally:
-            # SQLite alters a table by copying it, and the copy counts on from its highest row.
+            # SQLite alters a table by copying it, which resets its id counter to the highest row.
             ids.continue_after(used)

@@ -32,7 +32,7 @@ FORMAT = "threefall-backup-1"
 LONGEST_HEADING = 1024 * 1024
 SHORTEST_KEY = 50
 LEFT_OUT = ("config_receipt", "config_chore")
-"""Receipts hold cookies and last for minutes. Chores are the server's, not the site's."""
+"""Receipts hold cookies and last only minutes. Scheduled tasks start afresh after a restore."""
 
 Migrations = list[tuple[str, str]]
 
@@ -48,15 +48,21 @@ class Heading(NamedTuple):
     generation: int
     """This and `site` are those of `config.models.SiteRecord`."""
     serial: int = 0
-    """Its place among the automatic backups. A wrong clock would confuse an order by date."""
+    """Its sequence number among the automatic backups.
+
+    A wrong clock would upset an order by date.
+    """
     rows: dict[str, int] | None = None
     """How many each table has. Release 1.0 wrote neither this nor the next."""
     last_ids: dict[str, int] | None = None
 
 
 def write(put: Callable[[bytes], object], serial: int = 0) -> int:
-    """Hands the file over piece by piece. Returns the number of rows. People can play meanwhile."""
-    # Not GzipFile, which would round a failed backup off as valid gzip.
+    """Passes the file to `put` piece by piece, and returns the number of rows.
+
+    It blocks no move.
+    """
+    # Not GzipFile, which would close a failed backup as if it were complete.
     packer = zlib.compressobj(3, wbits=16 + zlib.MAX_WBITS)
 
     def put_line(**line: object) -> None:

@@ -25,7 +25,7 @@ DAILY = "daily"
 RESERVE = 512 * 1024**2
 """The room that a backup leaves for play, in bytes. On a small disk, a tenth of it."""
 STRIDE = 1024**2
-"""So many bytes are written between two looks at the disk."""
+"""The free space is checked each time this many bytes have been written."""
 SMALL_LOSS = 10
 """So many players and rounds can go from a tiny site without that counting as most of it."""
 
@@ -88,12 +88,12 @@ def _described(backup: Backup) -> Backup:
 
 
 def irreplaceable() -> list[Backup]:
-    """Those that are past their time, and stay because no later one could stand in for them."""
+    """Backups that have expired, but are kept because no later one has the same data."""
     return [backup for backup, is_needed in _past_their_time() if is_needed]
 
 
 def make_daily(since: datetime) -> None:
-    """Unless this database has had one since then. A restore makes it another database."""
+    """Skips it if this database has had a backup since then. A restored database counts as new."""
     with _tending_the_folder():
         now, origin = timezone.now(), archive.origin()
         own = (old for old in kept() if old.kind == DAILY and (old.site, old.generation) == origin)
@@ -102,7 +102,7 @@ def make_daily(since: datetime) -> None:
 
 
 def make_before_migration(number: int) -> None:
-    """One for each state of the database, however often a failing upgrade is started again."""
+    """Keeps one for each state of the database, however often a failing upgrade is retried."""
     with _tending_the_folder():
         new = _make(f"before-migration-{number}")
         for old in kept():
@@ -135,7 +135,10 @@ def _prune() -> None:
 
 
 def _past_their_time() -> Iterator[tuple[Backup, bool]]:
-    """Each with whether it is irreplaceable. Days count, so trying out restores pushes none out."""
+    """The expired backups, each with whether it is irreplaceable.
+
+    Age is counted in days, so several backups on one day push no older one out.
+    """
     later_days, fullest_later = set[date](), dict[str, int]()
     for backup in kept():
         later = fullest_later.get(backup.site)
@@ -164,7 +167,7 @@ def _make(kind: str) -> Backup:
 
 
 def _settle(file: IO[bytes], coming: int) -> None:
-    # A move's commit may have to wait for whatever else is on its way to the same disk.
+    # Sync in small steps, because a move's commit waits for all unwritten data on the disk.
     file.flush()
     os.fsync(file.fileno())
     disk = shutil.disk_usage(folder())

@@ -1,5 +1,6 @@
-"""The counters that ids come from. They must never go back: a deleted row's id lives on in links,
-in the admin's log and in the rankings' bookmark.
+"""The tables' id sequences, which must never go back.
+
+A deleted row's id is still used in links, in the admin's log and in the rankings' bookmark.
 """
 
 from collections.abc import Mapping

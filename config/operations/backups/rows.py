@@ -23,7 +23,7 @@ Tables = dict[str, Model]
 
 
 def own_tables() -> list[str]:
-    """By prefix, because after a failed upgrade this version may not know them all."""
+    """Found by their prefix, because after a failed upgrade this version may not know them all."""
     apps = {app for app, _ in MigrationRecorder(connection).applied_migrations()}
     prefixes = (*(f"{app}_" for app in apps), "django_admin_log", "django_content_type")
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
@@ -47,7 +47,7 @@ def as_text(value: object) -> str:
 
 
 def insert(model: Model, names: list[str], rows: list[list[Any]]) -> None:
-    """Not through the ORM, which would stamp rows with today's date, at a fraction of the speed."""
+    """Uses SQL, because the ORM is much slower and would overwrite automatic timestamps."""
     fields = fields_of(model)
     if sorted(names) != sorted(fields):
         raise ValueError(f"These are not the fields of {model._meta.db_table}.")

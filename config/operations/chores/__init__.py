@@ -1,1 +1,1 @@
-"""The work that falls due, done once among all of a site’s processes."""
+"""Scheduled tasks, called chores. Each runs in only one of a site's processes."""

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 class Run:
     def __init__(self, chore: Chore) -> None:
-        """The chore must be held."""
+        """This process must already have claimed the chore, with `schedule.hold`."""
         self._chore, self._deadline = chore, time.monotonic() + LONGEST_SECONDS
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "config.operations.chores.worker", chore.name],
@@ -31,14 +31,15 @@ class Run:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             errors="replace",
-            process_group=0,  # Ctrl+C is for the server. The worker leaves when that has.
+            # Ctrl+C must reach only the server. The worker exits when the server has.
+            process_group=0,
         )
         self._cause = ""
         self._reader = Thread(target=self._await_end, name=chore.name, daemon=True)
         self._reader.start()
 
     def goes_on(self) -> bool:
-        """Once it has ended, its outcome is recorded. If that fails, ask again."""
+        """Whether it is still running. If not, this records the outcome, and may be retried."""
         if self._reader.is_alive():
             if time.monotonic() > self._deadline:
                 self._process.kill()
@@ -52,7 +53,7 @@ class Run:
         return False
 
     def _await_end(self) -> None:
-        """The log has a failure at once: on a full disk, the database may not take it."""
+        """Logs a failure at once, because on a full disk it may not be possible to store it."""
         with self._process as process:
             said = deque(process.stderr or (), maxlen=1)
             code = process.wait()

@@ -1,7 +1,7 @@
-"""When each daily chore is due, and which of the site's processes does it.
+"""When each scheduled task is due, and which of the site's processes runs it.
 
-A process takes a chore by moving its time on a little, and keeps doing so while it works. That
-needs no lock that outlives a statement, and the chore of a process that dies falls due again.
+A process takes a lease on a task by moving its due time a little into the future, and renews the
+lease while it works. That needs no lasting lock. If the process dies, the task falls due again.
 """
 
 from datetime import datetime, timedelta
@@ -15,7 +15,7 @@ HOUSEKEEPING, BACKUP = "housekeeping", "backup"
 HOUR = 3
 """Of the day, in the site's time zone."""
 FIRST_WAIT = timedelta(seconds=30)
-"""A site that is new, or just restored, has that long to itself."""
+"""How long a new or restored site waits before its first tasks."""
 LEASE = timedelta(minutes=2)
 RETRY = timedelta(hours=1)
 
@@ -37,12 +37,12 @@ def start_of_day() -> datetime:
 
 
 def is_due(chore: Chore) -> bool:
-    """Also if its time is further off than any that is set here: the clock was wrong then."""
+    """A due time over a day ahead was set by a wrong clock, so it counts as due too."""
     return not timedelta() < chore.due_at - timezone.now() < OVERDUE_AFTER
 
 
 def hold(chore: Chore) -> bool:
-    """Takes the chore, or keeps it. False if another process has, since this one read it."""
+    """Takes or renews the lease. False if another process has taken it meanwhile."""
     return _change(chore, due_at=timezone.now() + LEASE)
 
 

@@ -1,4 +1,4 @@
-"""The server's thread that starts what is due. Nothing waits for it when the server stops."""
+"""The server's thread that starts scheduled tasks. The server does not wait for it to stop."""
 
 import logging
 import signal
@@ -74,7 +74,8 @@ class _Scheduler(threading.Thread):
             self._run = None
         chores = schedule.chores()
         self.status.note(chores)
-        for chore in reversed(chores) if after_a_jump else chores:  # The backup is then first.
+        # After a jump of the clock, back up first.
+        for chore in reversed(chores) if after_a_jump else chores:
             if not self._run and schedule.is_due(chore) and schedule.hold(chore):
                 self._run = Run(chore)
 

@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 class Status(Collector):
-    """It answers from the scheduler's latest look, so /metrics needs no database."""
+    """Reports what the scheduler last read, so /metrics needs no database."""
 
     def __init__(self) -> None:
         self._chores: list[Chore] = []

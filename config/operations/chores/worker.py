@@ -23,7 +23,7 @@ def main(name: str) -> None:
     """The last line of standard error says why it failed."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     threading.Thread(target=_leave_with_the_server, daemon=True).start()
-    # Housekeeping writes, and moves would wait for a lock that it held while it was not running.
+    # Not for housekeeping: at low priority, it would hold the write lock for longer.
     if name == "backup" and sys.platform != "win32":
         os.nice(10)
     django.setup()
@@ -45,7 +45,10 @@ def main(name: str) -> None:
 
 
 def _leave_with_the_server() -> None:
-    """Standard input is a pipe that nobody writes to. It ends when the server does, even killed."""
+    """Exits when standard input closes.
+
+    That is a pipe from the server, so even a kill closes it.
+    """
     os.read(0, 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(SECONDS_TO_TIDY_UP)

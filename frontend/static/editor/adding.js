@@ -1,4 +1,4 @@
-/** Names this opening of an Add page in its address, so that Back can lead to what it has added. */
+/** Puts a random id in an Add page's URL, so that Back can lead to the item that it added. */
 
 const address = new URL(location.href);
 const form = document.querySelector("form[method=post][id$=_form]");

@@ -25,7 +25,7 @@ export class Hand {
   sent = null;
   /** @type {string[][][]} Those of the drags that wait behind it, on show too. */
   #queued = [];
-  /** Rises whenever the board that a drag was aimed at is gone. */
+  /** Increases whenever the board changes, which cancels drags that began before. */
   drawn = 0;
 
   /**
@@ -68,7 +68,7 @@ export class Hand {
   }
 
   /**
-   * Takes back whatever is on show early, unless the turn begins with it.
+   * Undoes any previewed move, unless the server's turn begins with it.
    * @param {GameEvent} [first]
    */
   answer(first) {

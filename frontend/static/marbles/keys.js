@@ -7,7 +7,7 @@ import { gettext } from "../shell/words.js";
 import { DIRECTIONS, SIZE, cellAt, pointOf } from "./grid.js";
 
 /**
- * The board is one stop for Tab, at the cell that the player last had to do with.
+ * The board is one stop for Tab, at the cell that the player last used.
  * @param {HTMLElement} grid
  * @param {string} cell
  * @param {boolean} focus

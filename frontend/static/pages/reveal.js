@@ -1,4 +1,4 @@
-/** "Show" beside a password, since a typing slip can cost an account that has no mail address. */
+/** "Show" beside a password, since a typing slip can cost an account that has no email address. */
 
 import { find, findAll } from "../shell/page.js";
 import { pgettext } from "../shell/words.js";

@@ -1,4 +1,4 @@
-/** htmx's requests, given the patience of link.js. A fragment that fails says so, and comes later. */
+/** Gives htmx's requests time-outs and retries. A fragment that fails says so, and comes later. */
 
 import { ask, csrfHeader, isPassing, patience, pause, reload } from "./link.js";
 import { find } from "./page.js";

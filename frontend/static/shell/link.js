@@ -1,4 +1,4 @@
-/** The link to the server. Whatever a page fetches, saves or dials is tried until it gets through. */
+/** Requests to the server, with time-outs and retries until they get through. */
 
 import { gettext } from "./words.js";
 
@@ -21,8 +21,8 @@ let formSentAt = -Infinity;
 export const patience = (failures) => Math.min(5000 * (failures + 1), 20_000);
 
 /**
- * The time between tries. It is spread out, so that a restarted server is not met by every page at
- * once, and cut short by any sign that the link is back.
+ * The time between tries. It has jitter, so that not every page reaches a restarted server at
+ * once. It ends early on any sign that the connection is back.
  * @param {number} failures
  * @returns {Promise<void>}
  */
@@ -48,7 +48,7 @@ export function csrfHeader() {
 }
 
 /**
- * One try. Null unless a whole answer comes in time, and is no failure of the server's.
+ * One try. Returns null on a time-out, an incomplete response or a server error.
  * @param {string} url
  * @param {RequestInit} options
  * @param {number} [failures]
@@ -98,8 +98,8 @@ export function notify(source, text) {
 }
 
 /**
- * For when the page no longer shows what the server would. If that comes of a form that it has just
- * sent, the news can outrun the form's answer, which a reload would drop.
+ * Reloads a page that is out of date. If it has just sent a form, it first waits for the
+ * response, because a reload would cancel the request.
  */
 export function reload() {
   mustReload = true;

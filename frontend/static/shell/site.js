@@ -13,7 +13,7 @@ document.addEventListener("submit", (event) => {
   location.reload();
 });
 
-// An error page may be the answer to a form, which a link to its address would not send again.
+// An error page may be the answer to a form, which a link to its URL would not send again.
 document.querySelector("[data-again]")?.addEventListener("click", (event) => {
   event.preventDefault();
   location.reload();

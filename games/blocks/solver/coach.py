@@ -16,9 +16,9 @@ from games.engine.rules import Json, Message
 
 FIRST_WIDTH = 60
 WIDTH = 260
-"""For a player who has followed a plan to its end: one search then serves several hints."""
+"""The beam's width once a player has followed a plan to its end. It serves several hints."""
 MANY_COLOURS = 8
-"""From here on good lines are scarce, and that search is twice as wide."""
+"""With this many colours or more, good plans are rare, and the beam is twice as wide."""
 SHOTS_KEPT = 4
 
 
@@ -57,7 +57,7 @@ def _width(position: Position, memo: Json) -> int:
 
 
 def _rest_of_plan(position: Position, memo: Json) -> list[Step]:
-    """Nothing if the player has left the noted plan."""
+    """The remaining shots of the stored plan, or none if the player has left it."""
     if not memo:
         return []
     start = _planned_from(memo)
@@ -72,7 +72,7 @@ def _rest_of_plan(position: Position, memo: Json) -> list[Step]:
 
 
 def _worth_keeping(steps: list[Step]) -> list[Step]:
-    """A plan's end is its weakest part. It is cut after a group, unless it empties the field."""
+    """Cuts a plan after a group, as its last shots are its weakest. One that wins is kept whole."""
     if steps[-1].board.field == BLANK:
         return steps
     ends = (n for n, step in enumerate(steps, 1) if n >= SHOTS_KEPT and step.blown_up)

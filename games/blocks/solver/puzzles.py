@@ -62,7 +62,7 @@ def _play_a_level(chance: Random) -> list[tuple[Position, str]]:
 
 
 def _hardness(start: Position, solution: tuple[str, ...]) -> float:
-    """It is hard to see past many blocks, quiet shots, chains, and lanes that cannot fire yet."""
+    """Many blocks, shots that pop nothing, chains and blocked lanes all make a puzzle harder."""
     position, quiet, chains, unseen = start, 0, 0, 0
     for number, move in enumerate(solution):
         turn = blocks.play(position, move)

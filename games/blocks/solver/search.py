@@ -39,10 +39,10 @@ def plan(start: Board, colours: int, width: int) -> list[Step]:
 
 
 def _extend(beam: list[_Line], colours: int, gains: dict[_Kind, float], most: int) -> list[_Line]:
-    """Lines that are one shot longer.
+    """The lines that are one shot longer.
 
-    A kind of shot gains much the same in every line. So each new kind is tried once, and of the
-    others only the `most` that their kind's gain makes look best.
+    A kind of shot gains about the same in every line. So each new kind is tried once, and of the
+    known kinds only the `most` with the best expected gain.
     """
     reached: dict[tuple[bytes, bytes], _Line] = {}
 
@@ -78,7 +78,7 @@ def _extend(beam: list[_Line], colours: int, gains: dict[_Kind, float], most: in
 
 
 def _groups_first(start: Board, steps: list[Step]) -> list[Step]:
-    """The same shots, with those put off that the next group does not need: one idea at a time."""
+    """Reorders the shots so that those which make the next group come first."""
     for index in reversed(range(len(steps))):
         group = next((n for n in range(index, len(steps)) if steps[n].blown_up), index)
         if group > index:

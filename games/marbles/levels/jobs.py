@@ -20,7 +20,7 @@ from plumbing.connections import give_back_the_connection
 from plumbing.types import Text
 
 SILENCE_SECONDS = 120
-"""A job that has reported nothing for so long died with its server, and is forgotten."""
+"""A job that has not reported for this long has died with its server, and is forgotten."""
 KEEP_SECONDS = 3600
 
 _workers = Workers(workers=1, backlog=4, patience=SILENCE_SECONDS)
@@ -61,7 +61,7 @@ def progress(name: str) -> Progress:
 def _follow(name: str, reports: Iterator[Progress]) -> None:
     def note(report: Progress) -> None:
         cache.set(f"level-job:{name}", report, KEEP_SECONDS if report.done else SILENCE_SECONDS)
-        give_back_the_connection()  # Players need it more while the next step runs.
+        give_back_the_connection()  # Return the connection to the pool while the next step runs.
 
     try:
         for report in reports:

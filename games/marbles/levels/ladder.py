@@ -69,6 +69,6 @@ def make_level(number: int, seed: str = SEED, care: Care = THOROUGH) -> Json:
         "title": str(title),
         "layout": to_text(board),
         "solution": list(search.shorten(start, search.solve(start).moves, care.widest_beam)),
-        # Measured afresh: the playouts that chose this layout flatter it.
+        # Measured with new playouts, since those that chose this layout are biased in its favour.
         **difficulty.measures(board, difficulty.playouts(board, care.playouts))._asdict(),
     }

@@ -23,7 +23,7 @@ LONGEST_SOLUTION = 1000
 
 @dataclass(frozen=True)
 class Proof:
-    """A sound layout of any shape, with a rainbow-free clear. No other can be constructed."""
+    """A valid layout and a solution without rainbows. The constructor checks both."""
 
     layout: str
     solution: Sequence[str]
@@ -42,7 +42,7 @@ class Proof:
 
 
 def valid(typed: str, any_shape: bool = False) -> str:
-    """The clean form. Raises BadLayout, whose words a worker process could not make."""
+    """The layout in normal form. Call it before a worker does, as its errors need translating."""
     _start(layout := read_layout(typed), any_shape)
     return layout
 

@@ -25,7 +25,7 @@ from games.models import Revision
 from plumbing.types import Text
 
 STEPS = 10
-"""A long search is cut into so many, to report progress and to let other searches take turns."""
+"""A long search is split into this many steps, to report progress and let other searches run."""
 TOLERANCE = 0.4
 
 
@@ -104,7 +104,7 @@ def _solved(layout: str) -> "Proof | Text":
 
 
 def _has_measures(layout: str) -> bool:
-    """All but debt are defined for a full board. On a sparse one they could also take for ever."""
+    """Only debt is defined for a board that is not full. The others could take for ever on one."""
     return marbles.start(layout).total == MARBLES
 
 

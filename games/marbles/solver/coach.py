@@ -21,8 +21,8 @@ _Lines = dict[Position, Sequence[str]]
 
 def advise(question: Question) -> Advice:
     position = marbles.load(question.position)
-    # Both lines only ever lead onwards, and the level's own wins where they meet. So a player who
-    # follows hints leaves one for the other at most once, and never circles.
+    # Both solutions only move forwards, and the level's own is preferred where they meet. So a
+    # player who follows hints switches between them at most once, and never goes in circles.
     known = _along(question.memo.get("from", ""), question.memo.get("moves", ()))
     known |= _along(question.start, question.solution)
     if position in known:

@@ -42,7 +42,7 @@ _LAST_POP = 10
 _TWO_OVER = 100
 """Divided by the count, for a colour whose threes would leave a five, which is slow to line up."""
 _POPS, _STRANDS = -10_000, 200_000
-"""In the place of a colour's cost. The second outweighs the first in any sum."""
+"""Special values for a colour's cost. The second outweighs the first in any sum."""
 
 # Where colours of two, and of one, wait for a rainbow on the centre and one to its left.
 _ARMS: list[tuple[int, ...]] = [
@@ -82,10 +82,10 @@ def _by_colour(bits: int) -> list[int]:
 
 
 def foresee(board: Board, in_hand: int) -> list[tuple[float, Shift]]:
-    """The shifts, each with the cost of the board that it gives, or less than 0 if that takes
-    making it. Those that strand a colour for good are left out.
+    """Each shift with the cost of the board after it. The cost is negative if the shift pops.
 
-    Each shift moves one marble more than another, which changes the cost of one colour alone.
+    Shifts that strand a colour for good are left out. In a chain, each shift moves one marble more
+    than the one before it, so only one colour's cost has to be updated.
     """
     sets = colour_cells(board)
     costs = [*map(_colour_cost, sets)]

@@ -82,7 +82,7 @@ def _heap(chance: Random, colours: int) -> Position:
 
 
 def _hardness(start: Position, solution: tuple[str, ...]) -> float:
-    """It is hard to see past many marbles, moves that pop nothing, chains and cascades."""
+    """Many marbles, moves that pop nothing, chains and cascades all make a puzzle harder."""
     position, quiet, chains, cascades = start, 0, 0, 0
     for move in solution:
         turn = marbles.play(position, move)

@@ -16,14 +16,14 @@ from games.marbles.solver.estimate import cost, foresee
 
 FIRST_WIDTH = 8
 PATIENCE = 10
-"""A beam that has come no nearer to a clear in so many moves is given up for a wider one."""
+"""A beam that has made no progress in this many moves is abandoned for a wider one."""
 MOVES_PER_WIDTH = 3
-"""So is a narrow one that has wandered further than this, times its width."""
+"""A beam is also abandoned once its lines are longer than this times its width."""
 
 # A line of play as a linked list, latest move first, so that lines share their beginnings.
 _Line = tuple[str, "_Line"] | None
 _Reached = tuple[float, Board, Shift | None, int, str, _Line]
-"""A cost, a board with any shift still to be made on it, the rainbows in hand, and the way."""
+"""A cost, a board, any shift still to be made on it, the rainbows in hand, and the moves so far."""
 
 
 @dataclass
@@ -81,7 +81,7 @@ def clears(position: Position, moves: Iterable[str]) -> bool:
 
 
 def _beam(start: Position, width: int, budget: Budget, longest: int) -> Outcome | None:
-    """None if this width settles nothing."""
+    """None if this width neither finds a clear nor proves that there is none."""
     root = (start.board, start.rainbows)
     best = cost(*root)
     if best == 0:

@@ -30,7 +30,7 @@ function onFrame(frame) {
   latest = frame;
   offset = frame.now_ms - Date.now();
   const { phase, entrants, top } = frame;
-  const own = projector ? null : frame.own; // A wall has no "you".
+  const own = projector ? null : frame.own; // A projector marks nobody as "you".
   showNews(frame);
   find("#entrants").textContent = ngettext("%(count)s entrant", "%(count)s entrants", entrants);
   // A winner whose account is gone keeps the first place.
@@ -69,7 +69,7 @@ async function openTheBoard() {
   form.submit();
 }
 
-/** Starts and deadlines are met on time, without waiting for the next frame to tell of them. */
+/** Acts on the start and the deadline by its own timer, without waiting for a frame. */
 function tick() {
   const now = Date.now() + offset;
   const { starts_ms: start, ends_ms: end } = latest;

@@ -7,8 +7,8 @@ import { enable, find, isShortcut } from "../../shell/page.js";
 import { gettext, listed, ngettext } from "../../shell/words.js";
 
 /**
- * Where the layout has Latin letters, a letter is wherever it says. Elsewhere it is where QWERTY
- * has it.
+ * The letter of a key. On a keyboard layout without Latin letters, it is the letter that QWERTY
+ * has in that position.
  * @param {KeyboardEvent} event
  */
 function letterOf({ key, code }) {

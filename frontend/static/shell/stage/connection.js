@@ -17,7 +17,7 @@ export class Connection {
   #stage;
   #socket;
   #options;
-  /** The latest that the server has told. The stage may still be on its way there. */
+  /** The server's latest. The stage may still be animating towards it. */
   #version;
   #state;
   /** @type {{version: number, move: string, id: string, done(stands: boolean): void} | null} */

@@ -5,8 +5,8 @@
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
 /**
- * Where the cascade would have ignored that input, it does nothing else: it was aimed at a board
- * that is gone.
+ * If the cascade would have ignored that input, it does nothing else, because it was aimed at a
+ * board that has since changed.
  * @param {Stage} stage
  * @param {boolean} interactive
  */

@@ -92,7 +92,7 @@ export class Stage {
     this.#takeInput();
   }
 
-  /** Unlike input, which a cascade or a lost link drops, this always comes to its turn. */
+  /** Queues an action that always runs. Input is dropped by a cascade or a lost connection. */
   async atRest() {
     while (this.#held || this.#coming.size) {
       await new Promise((resolve) => this.#awaitingRest.push(() => resolve(null)));

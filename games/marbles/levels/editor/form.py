@@ -29,7 +29,7 @@ class LayoutField(forms.CharField):
             raise ValidationError(str(error)) from None
 
     def prepare_value(self, value: str | None) -> str | None:
-        """A row to a line, unless the text is as someone typed it, perhaps below a title."""
+        """Puts each row on a line, unless the text is still as someone typed it."""
         return value if value is None or "\n" in value else value.replace("/", "\n")
 
 
@@ -58,7 +58,8 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
             instance.refresh_from_db(from_queryset=Level.objects.select_for_update())
         super().__init__(*args, **kwargs)
         self.instance.game_name = GAME
-        for field in self.fields.values():  # After Back, work.js refills them, with the edition.
+        # After Back, work.js restores these fields together with the edition.
+        for field in self.fields.values():
             field.widget.attrs["autocomplete"] = "off"
         self.proof: Proof | None = None
         self.conflicting_layout = ""

@@ -31,7 +31,7 @@ from plumbing.stale_forms import AddsOnce
 from plumbing.types import View
 
 SAVED = "saved"
-"""On a message, it tells editor/work.js to forget the work that it has kept."""
+"""A message tag, which tells editor/work.js to discard its copy of the unsaved work."""
 
 
 class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges their Media.
