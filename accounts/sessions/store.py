@@ -49,9 +49,8 @@ class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         if device := unexpired().filter(pk=self.session_key).first():
             return self.decode(device.session_data)
-        self._session_key = None  # As Django's own does, so that no client chooses its key.
         self.is_unknown = True
-        return {}
+        return super().load()  # It finds none either, and drops the key that the client sent.
 
     def create_model_instance(self, data: dict[str, Any]) -> Device:
         device = super().create_model_instance(data)

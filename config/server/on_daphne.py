@@ -14,7 +14,8 @@ from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
-from config.server.on_twisted import is_far_behind
+from config.server.on_autobahn import BoundedSocket
+from config.server.on_twisted import BoundedChannel, is_far_behind
 from config.server.origins import Message
 from games.engine.pool import end_all_workers
 from games.live.sockets import UNAVAILABLE
@@ -121,3 +122,19 @@ class PacedServer(StoppingServer):
         if not request.finished and request.channel:
             request.channel.transport.abortConnection()
             self.protocol_disconnected(request)
+
+
+class BoundedServer(PacedServer):
+    """Uses the HTTP channel and the WebSocket that bound what one client can make it hold."""
+
+    def serve(self, announce: Callable[[], object]) -> bool:
+        """Serves until it is stopped. False if it could not listen."""
+
+        def on_ready() -> None:  # `run` makes the factories, and calls this before any connection.
+            self.http_factory.protocol = BoundedChannel
+            self.ws_factory.protocol = BoundedSocket
+            announce()
+
+        self.ready_callable = on_ready
+        self.run()
+        return not self.abort_start

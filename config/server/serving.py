@@ -22,9 +22,7 @@ if sys.platform != "win32":
 
 from daphne.server import twisted_loop
 
-from config.server.on_autobahn import BoundedSocket
-from config.server.on_daphne import PacedServer
-from config.server.on_twisted import BoundedChannel
+from config.server.on_daphne import BoundedServer
 from config.server.origins import Application
 from games.rounds import limits
 from plumbing import notices
@@ -34,20 +32,14 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
     """Serves until it is stopped. False if it could not listen on that port."""
     notices.send_from(twisted_loop)
 
-    def on_ready() -> None:
-        server.http_factory.protocol = BoundedChannel
-        server.ws_factory.protocol = BoundedSocket
-        ready()
-
     interface = host.replace(":", r"\:")
-    server = PacedServer(
+    server = BoundedServer(
         application,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=4096"],
         websocket_max_message_size=limits.FRAME_BYTES,
         websocket_max_frame_size=limits.FRAME_BYTES,
         websocket_handshake_timeout=20,
         application_close_timeout=60,  # A post is finished even if its sender has gone.
-        ready_callable=on_ready,
     )
     # A full collection stops every socket for as long as it takes to visit every object. So leave
     # out what start-up made, and collect less often: a move leaves no cycles behind.
@@ -56,5 +48,4 @@ def serve(application: Application, host: str, port: int, ready: Callable[[], An
     # The event loop gives up the interpreter's lock at every read and write, and by default waits
     # 5 ms to get it back from a thread that is rendering a page.
     sys.setswitchinterval(0.0005)
-    server.run()
-    return not server.abort_start
+    return server.serve(ready)
