@@ -68,8 +68,8 @@ def test_caddy_reaches_the_web_services_past_any_http_proxy(services):
 
 
 @pytest.mark.parametrize("name", [*VARIABLES, *COMPOSE_VARIABLES])
-def test_a_variable_in_the_env_file_is_passed_on_or_refused_by_name(checkout, tmp_path, name):
-    (file := tmp_path / ".env").write_text(f"{name}=on\n")
+def test_a_variable_in_the_env_file_is_passed_on_or_refused_by_name(checkout, name):
+    (file := checkout / ".env").write_text(f"{name}=on\n")
     if name in SET_BY_THE_STACK:
         with pytest.raises(SystemExit, match=f"{name} would be ignored"):
             dotenv.main(file)

@@ -16,7 +16,7 @@ from tests.support.rounds import new_player
 from tests.sweeps import world as worlds
 from tests.sweeps.survey import Page, Route, undone
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, pytest.mark.slow]
 
 PUBLIC = re.compile(
     r"/($|manifest|levels/|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"

@@ -169,6 +169,7 @@ def rarely(strategy):
     return st.integers(0, 4).flatmap(lambda n: strategy if n == 4 else st.none())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", ["visitor", "owner", "staff"])
 def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(
     who, client, addresses, request, asked_for
@@ -185,10 +186,13 @@ def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(
             for name in form.fields.keys() - {"csrfmiddlewaretoken"}:
                 send(client, form, {name: value})
         for route in addresses + posts:
+            send(client, route, dict.fromkeys(others, value))
+            # Each name that the view reads also goes alone, as one refusal could hide the next.
             asked_for.clear()
             send(client, route, {})
-            send(client, route, dict.fromkeys(others, value))
-            for name in sorted(others & asked_for):  # One refusal must not hide the next field.
+            tried = set()
+            while untried := (others & asked_for) - tried:
+                tried.add(name := min(untried))
                 send(client, route, {name: value})
 
     @trials(max_examples=120, suppress_health_check=list(HealthCheck))

@@ -52,7 +52,12 @@ TYPED_AT = {
 # These need a device or the provider. tests/accounts/ has them.
 ELSEWHERE = ":has([name=code], [name=credential]), [action*='/oidc/']"
 VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password"}
-OTHERS_VIEWS = {}
+OTHERS_VIEWS = {
+    "account_login": "visitor",
+    "rankings:join": "newcomer",
+    "sign_out_elsewhere": "newcomer",
+    "admin:games_level_test_play": "reader",
+}
 BUTTONS = (
     f":is(form[method=post]:not({ELSEWHERE}) :is(button:not([type=button]), [type=submit]),"
     " [hx-post])"
@@ -155,20 +160,24 @@ class Trial:
     def __init__(self, site, wire, page, cookies, start):
         self.site, self.wire, self.page = site, wire, page
         self.cookies, self.start = cookies, start
+        self.loaded = sqlite3.connect(":memory:")
+        """The site once the page had loaded, which may have begun a session."""
 
     def begin(self, case):
-        self.rewind()
+        self.rewind(self.start)
         self.page.context.clear_cookies()
         self.page.context.add_cookies(self.cookies)
         pages.load(self.page, case.path, case.opener)
+        with closing(sqlite3.connect(self.site.database, timeout=30)) as database:
+            database.backup(self.loaded)
         return self.fill_in(case)
 
-    def rewind(self):
+    def rewind(self, snapshot):
         if not self.page.url.endswith(ASIDE):
             self.page.goto(ASIDE)
             self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
         with closing(sqlite3.connect(self.site.database, timeout=30)) as database:
-            self.start.backup(database)
+            snapshot.backup(database)
 
     def fill_in(self, case):
         """Gives the button."""
@@ -269,7 +278,7 @@ def try_out(trial, case):
     assert "errorlist" not in trial.page.content(), f"Give {case} values that it accepts: {once[1]}"
 
     if post:
-        trial.rewind()
+        trial.rewind(trial.loaded)
         first, second = send_twice_at_once(post)
         assert first == second or first[0] == second[0] == 200, case
         assert not differences(trial.stored(), once[0]), case
