@@ -127,13 +127,13 @@ def test_pages_that_wait_too_long_for_their_turn_are_refused_and_posts_do_not_wa
 @pytest.mark.once
 def test_the_manual_gives_the_limits_that_are_in_force():
     for row in (
-        f"New rounds | {usage.NEW_ROUNDS.most:,} per address in 10 minutes",
-        f"New guests | {usage.NEW_GUESTS.most:,} per address in 10 minutes",
+        f"New rounds | {usage.NEW_ROUNDS.most:,} per IP address in 10 minutes",
+        f"New guests | {usage.NEW_GUESTS.most:,} per IP address in 10 minutes",
         f"Moves of one player | {usage.PLAYERS_MOVES.most:,} a day",
-        f"Moves of one address's guests | {usage.GUESTS_MOVES.most:,} a day",
+        f"Moves of one IP address's guests | {usage.GUESTS_MOVES.most:,} a day",
         f"counts as {usage.MOVES_PER_NEW_ROUND} moves",
         f"Request body | {LIMIT // 1024**2} MiB",
-        f"at once | {middleware.READS_AT_ONCE}, and {middleware.WRITES_AT_ONCE} posts",
+        f"requests | {middleware.READS_AT_ONCE} pages and {middleware.WRITES_AT_ONCE} posts",
         f"Socket frame | {limits.FRAME_BYTES:,} bytes",
         f"{limits.SOCKETS_PER_PLAYER} per player and {limits.WATCHERS_PER_ROUND} watchers",
         f"undos included | {limits.MOVES_PER_ROUND:,} ",
