@@ -34,6 +34,8 @@ def contents(backup):
     """Every row in any order, but for the site's record, which a restore changes."""
     heading, lines = unpack(backup)
     del heading["generation"]
+    for table in ("config_siterecord", "config_clock"):  # One row each, with a fixed id.
+        heading["last_ids"].pop(table, None)
     lines = [line for line in lines if line["table"] != "config_siterecord"]
     rows = [(line["table"], row) for line in lines for row in line["rows"]]
     return heading, sorted(json.dumps(row, sort_keys=True) for row in rows)
