@@ -125,12 +125,21 @@ def test_to_a_stranger_no_page_of_a_round_exists(addresses, client, stranger):
         assert {client.get(path).status_code, client.post(path).status_code} <= {404, 405}, path
 
 
+def cookie_header(client, cookies):
+    """The client's own and these, in octal escapes. Python's jar refuses control characters."""
+    escaped = {
+        name: '"' + "".join(f"\\{byte:03o}" for byte in force_bytes(value)) + '"'
+        for name, value in cookies.items()
+    }
+    every = {name: morsel.coded_value for name, morsel in client.cookies.items()} | escaped
+    return {"Cookie": "; ".join(f"{name}={value}" for name, value in every.items())}
+
+
 def send(client, route, fields, values=None, kind=None, headers=None, cookies=None):
     path = route.template % (route.values | {n: quote(v) for n, v in (values or {}).items()})
     query = urlencode(route.fields | fields)
+    headers = (headers or {}) | cookie_header(client, cookies or {})
     with undone(client):
-        for name, value in (cookies or {}).items():
-            client.cookies[name] = force_bytes(value).decode("latin-1")
         if route.method == "GET":
             response = client.get(path, QUERY_STRING=query, headers=headers)
         else:
@@ -214,8 +223,7 @@ def test_no_page_changes_anything_by_get_leaves_the_csp_or_fails_on_bad_input(
 
 @pytest.mark.parametrize("place", ["path", "query", "field", "cookie"])
 def test_a_nul_is_refused_wherever_it_is(db, client, place):
-    if place == "cookie":
-        client.cookies["sessionid"] = "eight\0letters"
+    headers = cookie_header(client, {"sessionid": "eight\0letters"} if place == "cookie" else {})
     path = {"path": "/watch/a%00/", "query": "/?a=%00"}.get(place, "/accounts/login/")
-    response = client.post(path, {"login": "a\0" if place == "field" else "a"})
+    response = client.post(path, {"login": "a\0" if place == "field" else "a"}, headers=headers)
     assert (response.status_code, "NUL" in response.text) == (400, True)
