@@ -30,7 +30,8 @@ def refuse_if_unusable() -> None:
 
 def obstacle() -> str:
     """Why the database cannot be used, in one line. Empty if it can, and on PostgreSQL."""
-    if not _is_in_use():
+    database = settings.DATABASES["default"]
+    if not database["ENGINE"].endswith("sqlite3"):
         return ""
     if sqlite3.sqlite_version_info < OLDEST:
         needed, found = (".".join(map(str, v)) for v in (OLDEST, sqlite3.sqlite_version_info))
@@ -38,20 +39,17 @@ def obstacle() -> str:
             f"Threefall needs SQLite {needed} or later, and this Python has {found}. "
             "Use another Python, or PostgreSQL through DATABASE_URL."
         )
-    file = Path(os.path.realpath(settings.DATABASES["default"]["NAME"]))
+    file = Path(os.path.realpath(database["NAME"]))
     cause = _why_unwritable(file)
     return cause and f"The database {file} cannot be written: {cause}."
 
 
 def file_number() -> int | None:
     """The file's inode. An open connection would not notice that its file has been deleted."""
-    with suppress(FileNotFoundError):
-        return Path(connection.settings_dict["NAME"]).stat().st_ino if _is_in_use() else None
+    if connection.vendor == "sqlite":
+        with suppress(FileNotFoundError):
+            return Path(connection.settings_dict["NAME"]).stat().st_ino
     return None
-
-
-def _is_in_use() -> bool:
-    return str(settings.DATABASES["default"]["ENGINE"]).endswith("sqlite3")
 
 
 def _why_unwritable(file: Path) -> str:

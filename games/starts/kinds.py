@@ -18,7 +18,8 @@ KINDS: list[Kind] = [boards.KIND, dailies.KIND, puzzles.KIND, levels.KIND]
 def read(game: Game, form: Mapping[str, str], visitor: Visitor) -> Start:
     """The start that a form asks for. With no field at all, that is the picker's default."""
     asked = {field: kind for kind in KINDS for field in kind.fields(game) if field in form}
-    if len(given := [*asked, *{BY_CODE} & form.keys()]) > 1:
+    given = [field for field in (*asked, BY_CODE) if field in form]
+    if len(given) > 1:
         raise NoSuchStart(_("Send only one of these: %(names)s.") % {"names": ", ".join(given)})
     if BY_CODE not in form:
         return next(iter(asked.values()), levels.KIND).read(game, form, visitor)

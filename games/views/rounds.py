@@ -51,7 +51,7 @@ def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
 @never_cache
 def round_menu(request: HttpRequest, round_id: int) -> HttpResponse:
     round, _head, state = current.exactly_now(own_round(request, round_id))
-    offer = kinds.after(round, won=False).offer
+    offer = round.is_puzzle and kinds.after(round, won=False).offer
     return render(request, "round/menu.html", _about(round) | {"state": state, "offer": offer})
 
 

@@ -268,3 +268,16 @@ def test_names_stay_text(client):
     client.force_login(player)
 
     assert names(client.post("/rankings/join/", {"next": BLOCKS}, follow=True)) == ["<b>&amp;"]
+
+
+@pytest.mark.parametrize(
+    ("path", "counted"),
+    [
+        ("/rankings/", "best result on every level, added up"),
+        ("/rankings/marbles/1/", "best result: most marbles cleared"),
+        ("/rankings/marbles/1/?order=moves", "fewest moves to clear the whole board"),
+        ("/rankings/blocks/5/", "highest score"),
+    ],
+)
+def test_each_table_says_what_it_counts(client, path, counted):
+    assert f"Each player’s {counted}" in client.get(path).text
