@@ -16,7 +16,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
     chosen = player.preferences if player else preferences.in_cookie(request)
     return {
         "player": player,
-        "preferences": preferences.defaults() | _mirrored(request) | chosen,
+        "preferences": preferences.defaults() | chosen,
         "and_back": _and_back(request),
         "time_zone": settings.TIME_ZONE,
         "features": {
@@ -30,12 +30,6 @@ def visitor(request: HttpRequest) -> dict[str, object]:
         },
         "oidc_name": settings.OIDC.get("name"),
     }
-
-
-def _mirrored(request: HttpRequest) -> dict[str, str]:
-    """The language from the cookie, which stays after the player has signed out."""
-    code = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
-    return {"language": code} if code in dict(settings.LANGUAGES) else {}
 
 
 def _and_back(request: HttpRequest) -> str:

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
@@ -145,3 +146,9 @@ class Invitation(models.Model):
         """One statement, so that only one of two concurrent sign-ups gets the last use."""
         if not Invitation.objects.open().filter(pk=self.pk).update(used=models.F("used") + 1):
             raise self.Spent
+
+
+def leave_no_superuser(leaving: Iterable[Player]) -> bool:
+    """Whether they include every superuser who can sign in to the admin."""
+    able = Player.objects.filter(is_superuser=True, is_staff=True, is_active=True)
+    return able.exists() and not able.exclude(pk__in=[each.pk for each in leaving]).exists()

@@ -58,10 +58,14 @@ def read(fields: Mapping[str, str]) -> Preferences:
 
 
 def in_cookie(request: HttpRequest) -> Preferences:
+    """The language has a cookie of its own, which stays after a player has signed out."""
     try:
-        return read(dict(parse_qsl(request.COOKIES.get(COOKIE, ""))))
+        chosen = read(dict(parse_qsl(request.COOKIES.get(COOKIE, ""))))
     except BadPreference:
-        return {}
+        chosen = {}
+    chosen.pop("language", None)
+    code = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+    return chosen | ({"language": code} if code in dict(settings.LANGUAGES) else {})
 
 
 def keep_in_cookie(response: HttpResponse, chosen: Preferences) -> None:

@@ -22,7 +22,7 @@ from django.views.decorators.http import require_POST
 from accounts import languages, names, preferences
 from accounts.data.deletion import delete_player
 from accounts.data.export import Download
-from accounts.models import Player
+from accounts.models import Player, leave_no_superuser
 from accounts.sessions import devices
 from accounts.signing_in import limits
 from accounts.signing_in.forms import NameForm
@@ -79,7 +79,11 @@ def delete(request: HttpRequest, player: Player) -> HttpResponseBase:
     posted = request.POST if request.method == "POST" else None
     form = ReauthenticateForm(posted, user=player) if has_password else forms.Form(posted)
     if not form.is_valid():
-        return render(request, "accounts/delete.html", {"form": form})
+        return render(
+            request,
+            "accounts/delete.html",
+            {"form": form, "is_last_superuser": leave_no_superuser([player])},
+        )
     delete_player(player)
     auth.logout(request)
     messages.success(request, _("Everything of yours has been deleted."))

@@ -90,6 +90,7 @@ MIDDLEWARE = [
     "config.web.middleware.access_log",
     "config.web.health.answer_probes",
     "accounts.languages.speak_as_asked",
+    "config.web.middleware.show_redirects_to_scripts",
     "config.web.middleware.limit_concurrency",
     "django.middleware.gzip.GZipMiddleware",
     "config.web.bad_input.RefuseBadInput",
@@ -113,7 +114,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n"],
+            "builtins": ["django.templatetags.i18n", "plumbing.text"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

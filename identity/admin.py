@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.messages import INFO, SUCCESS
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from identity import current, storage
 from identity.forms import IdentityForm
 from identity.models import ONLY, Identity
+from plumbing.stale_forms import SAVED
 
 
 @admin.register(Identity)
@@ -57,8 +59,8 @@ class IdentityAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(description=gettext_lazy("logo"))
     def present_logo(self, identity: Identity) -> str:
-        address = current.Look(logo_digest=identity.logo_digest).icons["192"]
-        return format_html('<img src="{}" alt="" width="96" height="96">', address)
+        address = current.Look(logo_digest=identity.logo_digest).icons["header"]
+        return format_html('<img src="{}" alt="" height="48">', address)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_or_change_permission(request):
@@ -68,6 +70,11 @@ class IdentityAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def render_change_form(self, request: HttpRequest, context: Any, **options: Any) -> Any:  # type: ignore[override]
         context |= {"stored": storage.facts(), "show_save_and_continue": False}
         return super().render_change_form(request, context, **options)
+
+    def message_user(
+        self, request: HttpRequest, message: Any, level: Any = INFO, *args: Any, **kwargs: Any
+    ) -> None:
+        super().message_user(request, message, level, SAVED if level == SUCCESS else "")
 
     def save_model(self, request: HttpRequest, obj: Identity, form: Any, change: bool) -> None:
         form.save_logo(obj)

@@ -48,8 +48,9 @@ class Look:
 
     @property
     def icons(self) -> dict[str, str]:
-        """The URL of each of `identity.logos.SHAPES`."""
+        """The URL of each picture that `identity.logos` makes."""
         shipped = {
+            "header": "logo.svg",
             "96": "logo.svg",
             "192": "icon-192.png",
             "512": "icon-512.png",

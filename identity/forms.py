@@ -10,6 +10,7 @@ from identity import logos
 from identity.current import digest_of
 from identity.models import PAGES, Icon, Identity
 from plumbing.stale_forms import ChangesForm
+from plumbing.text import normalised
 
 
 class MarkdownField(forms.CharField):
@@ -63,7 +64,7 @@ class IdentityForm(ChangesForm):
         return name
 
     def clean_accent(self) -> str:
-        if not (typed := self.cleaned_data["accent"].lower()):
+        if not (typed := normalised(self.cleaned_data["accent"]).lower()):
             return ""
         if not re.fullmatch("#?([0-9a-f]{3}){1,2}", typed):
             raise ValidationError(_("Write the colour in hexadecimal, such as #336699."))

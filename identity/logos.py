@@ -1,4 +1,4 @@
-"""An uploaded logo becomes square icons. They are drawn afresh, so nothing else of it is kept."""
+"""An uploaded logo becomes the site's icons. They are redrawn, so nothing else of it is kept."""
 
 from io import BytesIO
 
@@ -15,6 +15,7 @@ MOST_PIXELS = 5_000_000
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 SHAPES = {"96": (96, 1.0), "192": (192, 1.0), "512": (512, 1.0), "maskable": (512, 0.56)}
 """Each one's side, and the share of it that the logo may fill. A phone may crop the last."""
+HEADER, HEADER_HEIGHT, WIDEST = "header", 96, 8
 
 
 def too_heavy() -> str:
@@ -22,19 +23,29 @@ def too_heavy() -> str:
 
 
 def icons_from(data: bytes) -> dict[str, bytes]:
-    """A PNG of each shape."""
+    """A PNG of each shape, and one for the header that is as wide as the logo needs."""
     logo = _read(data)
     plate, fill = _plate_for(logo)
-    icons = {}
-    for shape, (side, share) in SHAPES.items():
-        scale = side * min(share, fill) / max(logo.size)
-        width, height = (max(1, round(scale * length)) for length in logo.size)
-        fitted = logo.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
-        icon = Image.new("RGB", (side, side), plate)
-        icon.paste(fitted, ((side - width) // 2, (side - height) // 2), fitted)
-        icon.save(png := BytesIO(), "PNG")
-        icons[shape] = png.getvalue()
-    return icons
+    logo = logo.crop(logo.getbbox())
+    icons = {
+        shape: _drawn(logo, plate, (side, side), side * (1 - min(share, fill)))
+        for shape, (side, share) in SHAPES.items()
+    }
+    margin, widest = HEADER_HEIGHT * (1 - fill), min(logo.width / logo.height, WIDEST)
+    width = round(margin + max(widest, 1) * (HEADER_HEIGHT - margin))
+    return icons | {HEADER: _drawn(logo, plate, (width, HEADER_HEIGHT), margin)}
+
+
+def _drawn(
+    logo: Image.Image, plate: tuple[int, ...], size: tuple[int, int], margin: float
+) -> bytes:
+    scale = min((room - margin) / length for room, length in zip(size, logo.size, strict=True))
+    width, height = (max(1, round(scale * length)) for length in logo.size)
+    fitted = logo.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
+    icon = Image.new("RGB", size, plate)
+    icon.paste(fitted, ((size[0] - width) // 2, (size[1] - height) // 2), fitted)
+    icon.save(png := BytesIO(), "PNG")
+    return png.getvalue()
 
 
 def _read(data: bytes) -> Image.Image:
@@ -64,9 +75,8 @@ def _read(data: bytes) -> Image.Image:
 
 def _plate_for(logo: Image.Image) -> tuple[tuple[int, ...], float]:
     """A background on which the logo shows in either theme, and how much of that it should fill."""
-    *corner, opacity = logo.crop((0, 0, 1, 1)).tobytes()
-    if opacity == 255:
-        return tuple(corner), 1
+    if logo.getchannel("A").getextrema()[0] == 255:  # It brings its own.
+        return tuple(logo.crop((0, 0, 1, 1)).tobytes()[:3]), 1
     drawn = ImageStat.Stat(logo.convert("L"), logo.getchannel("A"))
     is_pale = drawn.sum[0] > 190 * drawn.count[0]
     return (41, 33, 36) if is_pale else (255, 255, 255), 0.86

@@ -36,7 +36,7 @@ class Identity(models.Model):
 
 
 class Icon(models.Model):
-    """The logo in one of `identity.logos.SHAPES`. In the database, backups carry it."""
+    """The logo in one shape: see `identity.logos`. In the database, backups carry it."""
 
     shape = models.CharField(max_length=20, primary_key=True)
     png = models.BinaryField()

@@ -1,5 +1,7 @@
 """Admin forms that are sent from a page which is out of date, or which Back has brought up."""
 
+import json
+from copy import copy
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,36 +13,52 @@ from django.core.cache import cache
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.formats import localize
+from django.utils.html import format_html
 from django.utils.text import slugify
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 
 ADDING = "_adding"
-"""The name that editor/adding.js gives to one opening of an Add page."""
+"""The query parameter with which admin/history.js names one opening of an Add page."""
 REMEMBER_SECONDS = 24 * 60 * 60
+HAS_WORK = "_unsaved"
+"""The query parameter with which admin/work.js says that it has a copy of unsaved work."""
+SAVED = "saved"
+"""A message tag, which tells that script to discard its copy."""
 
 
 class AddsOnce(admin.ModelAdmin):  # type: ignore[type-arg]
     """Going back to a saved Add page leads to the item that it added, and adds no duplicate."""
 
     class Media:
-        js = [forms.Script("editor/adding.js", type="module")]
+        js = [forms.Script("admin/history.js", type="module")]
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.method == "GET" and (added := cache.get(self._addition(request))):
-            return redirect(admin_urlname(self.opts, "change"), added)  # type: ignore[arg-type]
+        """Django copies the query into its redirects, so it must not see the opening's name."""
+        query = request.GET.copy()
+        if name := slugify(query.pop(ADDING, [""])[-1][:40]):
+            key = vars(request)[ADDING] = f"added:{self.opts.label}:{request.user.pk}:{name}"
+            request.META["QUERY_STRING"] = query.urlencode()
+            added = request.method == "GET" and (pk := cache.get(key))
+            item = self.get_object(request, str(pk)) if added else None
+            if item and self.has_view_or_change_permission(request, item):
+                page = admin_urlname(self.opts, "change")  # type: ignore[arg-type]
+                return redirect(reverse(page, args=[item.pk], query=query))
         return super().add_view(request, *args, **kwargs)
 
     def log_addition(self, request: HttpRequest, obj: Model, message: Any) -> LogEntry:
-        if ADDING in request.POST:
-            cache.set(self._addition(request), obj.pk, REMEMBER_SECONDS)
+        if key := vars(request).get(ADDING):
+            cache.set(key, obj.pk, REMEMBER_SECONDS)
         return super().log_addition(request, obj, message)
-
-    def _addition(self, request: HttpRequest) -> str:
-        name = slugify((request.POST or request.GET).get(ADDING, "")[:40])
-        return f"added:{self.opts.label}:{request.user.pk}:{name}"
 
 
 class ChangesForm(forms.ModelForm):  # type: ignore[type-arg]
-    """Saves what was changed on the page, and leaves the rest as others have saved it since."""
+    """Saves what was changed on the page, and leaves the rest as others have saved it since.
+
+    If both have changed one field, the save is held back once.
+    """
 
     shown = forms.JSONField(label="", widget=forms.HiddenInput, required=False)
 
@@ -72,7 +90,9 @@ class ChangesForm(forms.ModelForm):  # type: ignore[type-arg]
                 merged = set(stored[name]) - (was - now) | (now - was)
                 data[name] = field.queryset.model._default_manager.filter(pk__in=merged)
             elif _plain(data[name], field) == before:
-                data[name] = self[name].initial
+                data[name] = self._stored_value(name)
+            elif stored[name] not in (before, _plain(data[name], field)):
+                self._hold_back(name, shown, stored[name])
         self.changed_data = [
             name
             for name, value in stored.items()
@@ -80,10 +100,28 @@ class ChangesForm(forms.ModelForm):  # type: ignore[type-arg]
         ]
         return super().clean()
 
+    def _stored_value(self, name: str) -> Any:
+        is_a_row = isinstance(self.fields[name], forms.ModelChoiceField)
+        return self.fields[name].to_python(self[name].initial) if is_a_row else self[name].initial
+
+    def _hold_back(self, name: str, shown: dict[str, Any], theirs: object) -> None:
+        shown[name] = theirs  # Having been told, the admin may save again.
+        self.data = copy(self.data)
+        self.data["shown"] = json.dumps(shown)  # type: ignore[index]
+        cause = _(
+            "Someone else has changed this while you were editing. Save again to replace their"
+            " version, which is:"
+        )
+        if isinstance(value := self._stored_value(name), datetime):
+            value = localtime(value)
+        self.add_error(name, format_html("{}<pre>{}</pre>", cause, localize(value)))
+
 
 def _plain(value: Any, field: forms.Field) -> list[int] | str:
     if isinstance(field, forms.ModelMultipleChoiceField):
         return sorted(row.pk for row in value or ())
+    if isinstance(value, Model):
+        return str(value.pk)
     if isinstance(value, datetime):  # One is stored in UTC, and typed in the site's zone.
         return str(value.astimezone(UTC))
     return "\n".join(str("" if value is None else value).splitlines())

@@ -1,6 +1,7 @@
 """Staff can grant only permissions that they have, and cannot edit anyone who has more."""
 
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import Any
 
 from django.contrib.auth import admin as auth
@@ -63,10 +64,19 @@ class GrantingAdmin(SavesChanges):
 
     def formfield_for_manytomany(self, db_field: Any, request: Any = None, **kwargs: Any) -> Any:
         if db_field.related_model is Permission:
-            offered = Permission.objects.exclude(about_hidden_models())
-            kwargs["queryset"] = offered.select_related("content_type")
+            shown = Permission.objects.exclude(about_hidden_models()).select_related("content_type")
+            kwargs["queryset"] = shown.filter(pk__in=[p.pk for p in shown if self._has_a_use(p)])
             kwargs["form_class"] = PermissionsField
         return super().formfield_for_manytomany(db_field, request, **kwargs)
+
+    def _has_a_use(self, permission: Permission) -> bool:
+        """Whether the model's admin would let someone who has every permission do that."""
+        action, model = permission.codename.partition("_")[0], permission.content_type.model_class()
+        if not model or not self.admin_site.is_registered(model):
+            return action == "view"
+        holder = SimpleNamespace(is_superuser=False, has_perm=lambda *_: True)
+        request: Any = SimpleNamespace(user=holder)
+        return self.admin_site.get_model_admin(model).get_model_perms(request).get(action, True)
 
 
 class GroupAdmin(GrantingAdmin, auth.GroupAdmin):

@@ -4,7 +4,6 @@ from django.contrib import admin
 from django.contrib.admin.options import IS_POPUP_VAR
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -51,10 +50,10 @@ class InvitationAdmin(SavesChanges):
 
     def response_add(self, request: HttpRequest, obj: Invitation, *args: Any) -> HttpResponse:
         """Redirects to the invitation's own page, which shows its link."""
-        response = super().response_add(request, obj, *args)
-        if request.POST.keys() & {"_addanother", IS_POPUP_VAR}:
-            return response
-        return redirect("admin:accounts_invitation_change", obj.pk)
+        if not request.POST.keys() & {"_addanother", IS_POPUP_VAR}:
+            request.POST = request.POST.copy()  # type: ignore[assignment]
+            request.POST["_continue"] = "1"  # type: ignore[misc]
+        return super().response_add(request, obj, *args)
 
     def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
         """Never saves `used`, which a sign-up may be increasing at this moment."""

@@ -6,6 +6,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import flatten_fieldsets
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import AdminPasswordChangeForm, AdminUserCreationForm, UserChangeForm
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
@@ -15,17 +16,27 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts import names
 from accounts.admin.authority import GrantingAdmin, GrantingForm, covers
 from accounts.data import deletion
-from accounts.models import Player
+from accounts.models import Player, leave_no_superuser
 from accounts.sessions import devices
 from accounts.signing_in.ways import Ways
 
 _OF_GUESTS = ("is_active", "date_joined", "shown")
 _LEAVING = "leaving_player"
+LAST_SUPERUSER = gettext_lazy(
+    "That would leave no superuser who can sign in to the admin. Make another one first."
+)
 
 
 class PlayerForm(GrantingForm, UserChangeForm):  # type: ignore[type-arg]
     class Meta:
         """Leaves out Django's field for user names, which would turn Ada² into Ada2."""
+
+    def clean(self) -> dict[str, Any] | None:
+        data = super().clean() or {}
+        stays = all(data.get(right, True) for right in ("is_active", "is_staff", "is_superuser"))
+        if not stays and leave_no_superuser([self.instance]):
+            raise ValidationError(LAST_SUPERUSER)
+        return data
 
 
 class NewPlayerForm(AdminUserCreationForm):
@@ -102,7 +113,8 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
     ) -> tuple[QuerySet[Player], bool]:
-        return super().get_search_results(request, queryset, names.key_of(search_term))
+        named = queryset.filter(is_guest=False) if search_term.strip() else queryset
+        return super().get_search_results(request, named, names.key_of(search_term))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every move, and refuse because rounds are read-only in the admin."""
@@ -110,7 +122,8 @@ class PlayerAdmin(GrantingAdmin, UserAdmin):  # type: ignore[type-arg]
         beyond = {
             _("players who may do more than you") for each in objs if not covers(request.user, each)
         }
-        return players, {self.opts.verbose_name_plural: len(players)}, beyond, []
+        kept = [str(LAST_SUPERUSER)] if leave_no_superuser(objs) and not beyond else []
+        return players, {self.opts.verbose_name_plural: len(players)}, beyond, kept
 
     def log_change(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
         """A guest has no name to store. See `accounts.templatetags.logged_names`."""

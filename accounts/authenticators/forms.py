@@ -12,6 +12,7 @@ from fido2.utils import websafe_decode, websafe_encode
 from accounts.allauth_internals import SECRET_SESSION_KEY, parse_registration_response
 from accounts.signing_in.limits import guessing_a_second_step
 from accounts.signing_in.ways import Ways
+from plumbing.text import normalised
 
 MOST_PASSKEYS = 20
 LONGEST_NAME = 60
@@ -76,6 +77,7 @@ class _Guess(forms.Form):
     user: Any
 
     def clean_code(self) -> Any:
+        self.cleaned_data["code"] = "".join(normalised(self.cleaned_data["code"]).split())
         with guessing_a_second_step(context.request, self.user.pk):
             return super().clean_code()  # type: ignore[misc]
 

@@ -104,3 +104,16 @@ def refuse_what_cannot_be_saved(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+@async_only_middleware
+def show_redirects_to_scripts(get_response: AsyncHandler) -> AsyncHandler:
+    """A script cannot read where a redirect leads without fetching it. See shell/forms.js."""
+
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        response = await get_response(request)
+        if "Location" in response and request.headers.get("X-Redirect") == "manual":
+            response.status_code = 200
+        return response
+
+    return middleware

@@ -3,7 +3,11 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
+from django.db.models import Q
 from django.http import HttpRequest
+
+from accounts import names
+from games.starts.base import whole_number
 
 
 class PageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -28,3 +32,11 @@ class PageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 describe_page(list(self.result_list))
 
         return DescribedList
+
+
+def by_name_or_number(term: str) -> Q:
+    """For a search among rows that have a player. A guest's name is never shown, so never found."""
+    key = names.key_of(term)
+    if (number := whole_number(key)) >= 0:
+        return Q(pk=number) | Q(player__name_key=key)
+    return Q(player__is_guest=False, player__name_key__contains=key)

@@ -11,7 +11,7 @@ from games import titles
 from games.engine.catalogue import GAMES
 from games.engine.rules import Message
 from games.models import Purpose, Result, Round
-from games.progress.bests import bests_of
+from games.progress.bests import Best, bests_of
 from games.starts.base import Start
 from games.starts.by_game import starts_of
 from plumbing.paging import each_of
@@ -19,6 +19,7 @@ from plumbing.spreadsheets import Cell, Row, Spreadsheet, with_the_zone
 from plumbing.streaming import ROWS_PER_QUERY
 
 PLAYERS_PER_CHUNK = 10
+_OF_A_START = ("game_name", "start_key")
 _OF_A_ROUND = ("player", "player__username", "player__is_guest", "game_name", "purpose")
 
 
@@ -77,6 +78,7 @@ def players_by_level(with_idle_players: bool) -> Spreadsheet:
     for level in levels:
         title = {"level": str(level)}
         headings += [_("%(level)s (medals)") % title, _("%(level)s (score)") % title]
+    headings += [_("%(level)s (status)") % {"level": level} for level in levels]
     players = Player.objects.filter(is_guest=False)
     if not with_idle_players:
         players = players.filter(Exists(Round.objects.filter(player=OuterRef("pk"))))
@@ -92,4 +94,15 @@ def _row(player: Player, levels: list[Start]) -> Row:
     row: list[Cell] = [player.pk, player.username, sum(best.medals > 0 for best in bests if best)]
     for best in bests:
         row += [best.medals, best.score] if best else [None, None]
+    tried = set(player.rounds.begun().filter(purpose=Purpose.PLAY).values_list(*_OF_A_START))
+    for level, best in zip(levels, bests, strict=True):
+        row.append(_status(best, (level.game.name, level.key) in tried))
     return row
+
+
+def _status(best: Best | None, was_tried: bool) -> str | None:
+    if not best:
+        return _("Never finished") if was_tried else None
+    if not best.is_current:
+        return _("On an earlier layout")
+    return _("Board cleared") if best.medals else _("Not cleared")

@@ -8,20 +8,23 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from accounts import names
 from accounts.models import Player
 from games.admin import downloads
-from games.admin.base import PageAdmin
+from games.admin.base import PageAdmin, by_name_or_number
 from games.engine.catalogue import GAMES
-from games.models import Purpose, Round
+from games.models import Level, Purpose, Round
 from games.rounds import current, log
 from games.rounds.entry import from_ms
 from games.rounds.referee import Referee
+from games.starts.base import whole_number
 from games.templatetags.threefall import clock
 from games.views.replays import replay_of, turns_of
 from plumbing.spreadsheets import Spreadsheet
@@ -59,12 +62,25 @@ class RoundAdmin(PageAdmin):
     list_display_links = ["id", "title"]
     list_select_related = ["player"]
     list_filter = [GameFilter, PurposeFilter]
-    search_fields = ["player__username", "title_values__name", "id__exact"]
+    search_fields = ["id"]  # Only to show the box. See `get_search_results`.
     search_help_text = _("A player’s name, a level’s title or a round’s number.")
     ordering = ["-id"]
     sortable_by = ["id", "played_at"]
     actions = None
-    fields = [*TERMS, "started_at", "played_at", *COUNTERS]
+
+    def get_fields(self, request: HttpRequest, obj: Round | None = None) -> Any:
+        lacking = "rainbows_used" if obj and not obj.game.spent_key else ""
+        return [*TERMS, "started_at", "played_at", *(key for key in COUNTERS if key != lacking)]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        """A level is found by the title that the list shows, which is not stored."""
+        if not (wanted := names.key_of(search_term)):
+            return queryset, False
+        found = by_name_or_number(wanted)
+        if whole_number(wanted) < 0:
+            levels = [each.pk for each in Level.objects.all() if wanted in names.key_of(str(each))]
+            found |= Q(revision__level__in=levels) | Q(title_values__name__icontains=wanted)
+        return queryset.filter(found), False
 
     def get_urls(self) -> list[URLPattern]:
         replay, results, table = map(

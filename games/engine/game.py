@@ -13,6 +13,7 @@ from games.engine.pictures import Paint
 from games.engine.puzzles import Made, Piece
 from games.engine.review import Reviewer
 from games.engine.rules import Engine, Message
+from plumbing.text import paragraph
 from plumbing.types import Text
 
 MERIT_BITS = 18
@@ -125,4 +126,4 @@ class Game:
         return merit
 
     def say(self, *messages: Message) -> str:
-        return " ".join(self.words[code] % values for code, values in messages)
+        return paragraph(*(self.words[code] % values for code, values in messages))

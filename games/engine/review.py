@@ -15,6 +15,8 @@ class Findings:
     winnable: int | None = None
     """The latest place that is proven to be winnable, by `line`."""
     line: Sequence[str] = ()
+    idea: Sequence[Message] = ()
+    """What the first moves of `line` are for."""
     unsolved: frozenset[int] = frozenset()
     """Places from which a search found no win, which proves nothing."""
     lost: int | None = None

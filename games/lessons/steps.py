@@ -20,6 +20,7 @@ class Step:
     title: Text
     task: Text
     move: str
+    """Any other that scores as much, with no more aids, solves the step too."""
     moral: Text
     position: Json
     """Only the keys that differ from the last step's. A grid has a row to a line."""
@@ -43,11 +44,16 @@ class Step:
     def state(self) -> Json:
         return self._referee.state(self._opening, 0, 0, 0)
 
+    def _after(self, move: str) -> tuple[Entry, list[Json]]:
+        return self._referee.follow(self._opening, Request(move, "", 0, 0))
+
     def attempt(self, move: str) -> Json:
         """The turn, and whether it solves the step. Raises Refusal."""
-        entry, events = self._referee.follow(self._opening, Request(move, "", 0, 0))
-        reached = not entry.spent and any(event["kind"] == self.goal for event in events)
-        solved = move == self.move or reached
+        entry, events = self._after(move)
+        wanted = self._after(self.move)[0]
+        is_as_good = entry.position == wanted.position or entry.score >= wanted.score > 0
+        reached = any(event["kind"] == self.goal for event in events)
+        solved = (is_as_good or reached) and entry.spent <= wanted.spent
         return {"events": events, "state": self._referee.state(entry, 0, 0, 0), "solved": solved}
 
 

@@ -5,7 +5,8 @@ import os
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
-from django.db.models import F
+from django.db.models import Case, F, PositiveBigIntegerField, When
+from django.db.models.functions import Greatest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -62,7 +63,7 @@ async def give_hint(round: LiveRound, socket: Socket, version: int, nudge: bool)
         _thinking_for.discard(round.id)
     insist_that_it_is_wanted()
 
-    round.hints = await BACKGROUND.run(_count, head, advice)
+    round.hints = await BACKGROUND.run(_count, head, advice, round.top_score)
     told = {"verdict": advice.verdict, "message": game.say(*advice.says), "move": advice.move}
     if nudge and advice.move:
         idea = game.say(*advice.idea) or _("There is a good move here.")
@@ -80,10 +81,14 @@ def _question(head: Entry) -> Question:
     return Question(head.position, past, round.coach_memo, opening.position, round.solution, left)
 
 
-def _count(head: Entry, advice: Advice) -> int:
+def _count(head: Entry, advice: Advice, top_score: int) -> int:
     """Counts one hint per position. It commits before the hint is shown, so no result misses it."""
     round = Round.objects.filter(pk=head.round_id)
+    so_far = Greatest("top_score", top_score, output_field=PositiveBigIntegerField())
     round.exclude(hinted_version=head.version).update(
-        hints=F("hints") + 1, hinted_version=head.version, coach_memo=advice.memo
+        unhinted_score=Case(When(hints=0, then=so_far), default=F("unhinted_score")),
+        hints=F("hints") + 1,
+        hinted_version=head.version,
+        coach_memo=advice.memo,
     )
     return round.values_list("hints", flat=True).first() or 0

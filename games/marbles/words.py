@@ -90,5 +90,7 @@ WORDS = {
         "Only %(count)d rainbow is left.", "Only %(count)d rainbows are left.", "count"
     ),
     "lone": _("A lone marble needs two rainbows."),
+    "three_lone": _("Two rainbows can save two lone marbles at most."),
+    "five_pairs": _("One rainbow can save four pairs at most."),
     "no_rainbows": _("No rainbow is left."),
 }

@@ -80,6 +80,9 @@ class Round(models.Model):
     hinted_version = models.PositiveIntegerField(
         null=True, blank=True, help_text="Asking again on the same position counts no more."
     )
+    unhinted_score = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="Its top score when it had its first hint."
+    )
     awaits_rating = models.BooleanField(
         default=False, help_text="A first try at a puzzle, which no rating has taken in yet."
     )

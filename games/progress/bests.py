@@ -1,14 +1,20 @@
-"""Personal bests and medals. Only ordinary play counts: not a test play, and not a competition."""
+"""Personal bests and medals, for every page that shows one.
+
+Only ordinary play counts: not a test play, and not a competition. In an endless game, a round's top
+score counts whether or not the round has a result.
+"""
 
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Max, Min, Q, QuerySet, When
+from django.db.models import Case, F, Max, Min, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
 from accounts.models import Player
 from games.engine.game import Game
 from games.models import Purpose, Result, Round
 from games.rounds import log
+from games.rounds.entry import Entry
+from games.rounds.results import tally
 
 
 class Best(NamedTuple):
@@ -77,13 +83,17 @@ def _scores_so_far(
     if not game.endless:
         return []
     rounds = player.rounds.filter(game_name=game.name, purpose=Purpose.PLAY, **narrowed)
+
+    def unhinted(score: Any) -> Case:
+        return Case(When(hints=0, then=score), default=F("unhinted_score"))
+
     tops = rounds.values_list("start_key").annotate(
-        Max("top_score"), unhinted=Max("top_score", filter=Q(hints=0))
+        Max("top_score"), unhinted=Max(unhinted("top_score"))
     )
     # `top_score` is saved in batches, so it trails the round that is being played.
     score = Coalesce(log.of_the_latest("score"), 0)  # It has no log while it is being deleted.
     latest = rounds.order_by("-played_at")
-    return [*tops, *latest.values_list("start_key", score, Case(When(hints=0, then=score)))[:1]]
+    return [*tops, *latest.values_list("start_key", score, unhinted(score))[:1]]
 
 
 def best_beside(round: Round) -> Best | None:
@@ -95,17 +105,33 @@ def cleared_keys(player: Player, game: Game) -> QuerySet[Any, Any]:
     return _results(player.pk, game).filter(medals__gt=0).values("round__start_key")
 
 
+def best_on(player: Player | None, game: Game, key: int, saved_id: int | None) -> Best | None:
+    """For a start's link."""
+    return bests_of(player, game, start_key=key, saved_start_id=saved_id).get(key)
+
+
+def score_above(round: Round, head: Entry, result: Result | None) -> int | None:
+    """The score of the round's own best, if that is better than where it stands now."""
+    if round.game.endless:
+        top = max(round.top_score, result.score if result else 0)
+        return top if top > head.score else None
+    is_better = result and result.merit > round.game.merit(tally(head, round.hints))
+    return result.score if result and is_better and result.score else None
+
+
 def is_new_best(result: Result) -> bool:
-    """False for a first result, which has nothing to beat."""
-    round = result.round
-    if round.purpose != Purpose.PLAY:
+    """False for a result without points, and where the player had nothing to beat."""
+    round, game = result.round, result.round.game
+    if round.purpose != Purpose.PLAY or not result.score:
         return False
-    others = _results(result.player_id, round.game, **round.likeness).exclude(pk=result.pk)
-    merit = others.aggregate(top=Max("merit"))["top"]
-    if merit is None or result.merit <= merit:
-        return False
-    unfinished = _scores_so_far(round.player, round.game, **round.likeness)
-    return all(result.score >= score for _, score, _ in unfinished)
+    others = _results(result.player_id, game, **round.likeness).exclude(pk=result.pk)
+    if not game.endless:
+        merit = others.aggregate(top=Max("merit"))["top"]
+        return merit is not None and result.merit > merit
+    alike = round.player.rounds.begun().filter(game_name=game.name, purpose=Purpose.PLAY)
+    tops = alike.filter(**round.likeness).exclude(pk=round.pk).aggregate(top=Max("top_score"))
+    earlier = {tops["top"], others.aggregate(top=Max("score"))["top"]} - {None}
+    return bool(earlier) and result.score > max(earlier) and result.score >= round.top_score
 
 
 def is_first_win(result: Result) -> bool:

@@ -1,7 +1,7 @@
 """A player's recent scores from one start, laid out as a chart."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
@@ -23,7 +23,12 @@ class Point(NamedTuple):
     """From 0 to 1000, as is `y`, which runs downwards."""
     y: int
     score: int
-    day: date
+    played_at: datetime
+
+    @property
+    def day(self) -> date:
+        """In the site's time zone, until times.js shows it in the viewer's."""
+        return timezone.localdate(self.played_at)
 
     @property
     def at(self) -> str:
@@ -80,13 +85,12 @@ def _scores(game: Game, player: Player, likeness: dict[str, Any]) -> list[Any]:
 
 def _chart(game: Game, rows: list[Any]) -> Chart:
     top, gaps = max(row[0] for row in rows) or 1, len(rows) - 1
-    zone = timezone.get_current_timezone()
     points = [
         Point(
             1000 * n // gaps if gaps else 500,
             1000 - 1000 * score // top,
             score,
-            timezone.localdate(played_at, zone),
+            played_at.replace(microsecond=0),
         )
         for n, (score, played_at, *_) in enumerate(rows)
     ]

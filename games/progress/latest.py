@@ -2,6 +2,7 @@
 
 from accounts.models import Player
 from games.engine.catalogue import GAMES
+from games.engine.game import Game
 from games.models import Purpose, Round
 from games.rounds import current, log
 
@@ -15,3 +16,11 @@ def last_played(player: Player | None) -> list[current.Moment]:
     rounds = [round for game in GAMES for round in played.filter(game_name=game)[:1]]
     rounds.sort(key=lambda round: round.played_at, reverse=True)
     return [current.now(round, head) for round, head in log.heads(rounds)]
+
+
+def under_way_on(player: Player, game: Game, key: int, saved_id: int | None) -> Round | None:
+    """The latest round from that start, unless it is over."""
+    own = Round.objects.begun().filter(player=player, game_name=game.name, start_key=key)
+    own = own.filter(saved_start=saved_id, purpose__in=[Purpose.PLAY, Purpose.PUZZLE])
+    round = own.order_by("-played_at").first()
+    return round if round and not current.now(round).state["over"] else None

@@ -1,7 +1,7 @@
 """Rating first tries at puzzles. It happens when the next is asked for, off a move's path."""
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from accounts.models import Player
 from games.engine.catalogue import GAMES
@@ -79,6 +79,10 @@ def _waiting(player: Player, game: Game) -> QuerySet[Round]:
     ending = {
         f"first_{key}": Subquery(first.values(key)[:1]) for key in ("medals", "undos", "hints")
     }
+    earlier = Round.objects.filter(
+        player=player, saved_start=OuterRef("saved_start"), pk__lt=OuterRef("pk")
+    )
+    rounds = rounds.annotate(hinted_earlier=Exists(earlier.filter(hints__gt=0)))
     return rounds.annotate(**ending).select_related("saved_start").order_by("pk")[:MOST_AT_ONCE]
 
 
@@ -87,9 +91,9 @@ def _has_ended(round: Round) -> bool:
 
 
 def _as_a_try(round: Round, puzzle: SavedStart) -> RatedTry | None:
-    """Unsaved. None for a round with a hint, which counts as nothing."""
+    """Unsaved. None after a hint on this puzzle, which counts as nothing."""
     ending = vars(round)
-    if ending["first_hints"] if _has_ended(round) else round.hints:
+    if ending["hinted_earlier"] or (ending["first_hints"] if _has_ended(round) else round.hints):
         return None
     assert puzzle.mu is not None
     assert puzzle.sigma

@@ -9,6 +9,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
+from games.engine.catalogue import GAMES
 from games.engine.game import Game
 from games.models import Round
 from games.rounds import log
@@ -23,8 +24,10 @@ class Day:
     under_way: bool = False
     """Whether that one is."""
     score: int | None = None
-    """The best, if any has a result."""
+    """The best, if there is one."""
     medals: int = 0
+    is_done: bool = False
+    """Whether any has a result."""
     on_the_day: bool = False
     """Whether one with a result was begun on the daily's own day."""
 
@@ -42,11 +45,14 @@ def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Day
         game, when, round_id, on_its_day, deadline, reached, score, medals, moves, over = row
         if not over and deadline and deadline < timezone.now():  # That stores no result.
             score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
+        if GAMES[game].endless and reached:  # As for any best.
+            score, medals = max(score or 0, reached), medals or 0
         day = games[game].setdefault(when, Day(round_id))
         day.round_id, day.under_way = round_id, not over
-        if moves:
+        if moves or score:
             day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
-            day.on_the_day |= on_its_day
+        day.is_done |= bool(moves)
+        day.on_the_day |= bool(moves) and on_its_day
     return games
 
 

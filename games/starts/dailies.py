@@ -28,6 +28,7 @@ from games.starts import saved
 from games.starts.base import Deal, NoSuchStart, Start
 from games.starts.by_game import starts_of
 from games.starts.kind import Elsewhere, Kind, Link, Visitor
+from plumbing.text import paragraph
 
 FIRST_DAY = date(2020, 1, 1)
 
@@ -62,7 +63,8 @@ class Daily(Kind):
     def link(self, code: str, visitor: Visitor) -> Link:
         game, day = _game_and_day(code)
         title = titles.say(game, title_of(day))
-        extras = {"day": day, "own": days_of(visitor.player, game).get(day)}
+        todays = code_of(game, today) if day != (today := timezone.localdate()) else ""
+        extras = {"day": day, "todays": todays, "own": days_of(visitor.player, game).get(day)}
         if organisers.holder_of_daily(game, day):
             return Link(game, title, starts_of(game).daily.terms(day), None, extras)
         start = Start.from_saved(of_day(game, day, visitor.ip))
@@ -73,7 +75,7 @@ class Daily(Kind):
         assert start.saved.day
         terms = starts_of(start.game).daily.terms(start.saved.day)
         if start.saved.solution:
-            return f"{terms} {_('It is proven that this board can be cleared.')}"
+            return paragraph(terms, _("It is proven that this board can be cleared."))
         # Release 1 stored its daily competitions with no limit, so today's terms are not theirs.
         return terms if start.saved.move_limit else ""
 

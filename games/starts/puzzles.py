@@ -42,9 +42,10 @@ class Puzzle(Kind):
         return _("Any line of that many moves wins, and none is shorter.")
 
     def prepare(self, round: Round) -> None:
-        """Only a first try is rated. A round that was opened but had no move is not a try."""
+        """Only a first try is rated. A round with neither a move nor a hint is not a try."""
         earlier = Round.objects.filter(player=round.player, saved_start=round.saved_start)
-        round.purpose, round.awaits_rating = Purpose.PUZZLE, not earlier.begun().exists()
+        tried = earlier.begun() | earlier.filter(hints__gt=0)
+        round.purpose, round.awaits_rating = Purpose.PUZZLE, not tried.exists()
         if round.awaits_rating:
             earlier.update(awaits_rating=False)
 

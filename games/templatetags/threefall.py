@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Hashable, Mapping
+from datetime import datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from games.engine.game import Game
 from games.starts.by_game import starts_of
@@ -114,3 +117,10 @@ def clock(ms: int) -> str:
 @register.simple_tag(takes_context=True)
 def absolute(context: Mapping[str, Any], path: str) -> str:
     return str(context["request"].build_absolute_uri(path))
+
+
+@register.filter
+def timestamp(moment: datetime) -> SafeString:
+    """In the site's time zone, until times.js shows it in the viewer's."""
+    text = date_format(local := timezone.localtime(moment), gettext("j M Y, H:i"))
+    return format_html('<time datetime="{}">{} {}</time>', moment.isoformat(), text, local.tzname())

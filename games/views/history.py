@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from accounts.visitors import current_player
 from games.engine.catalogue import GAMES
 from games.models import Purpose, Result, Round
+from games.progress import bests
 from games.progress.charts import charts_of
 from games.rounds import current, log, results
 from games.rounds.entry import Entry
@@ -47,7 +48,7 @@ def _row(round: Round, head: Entry, result: Result | None, medals: int) -> dict[
         "round": round,
         "version": head.version,
         "state": current.now(round, head).state,
-        "earlier_result": result if result and result.version != head.version else None,
+        "earlier_best": bests.score_above(round, head, result),
         "solved": round.is_puzzle and medals,
         "medals": medals if round.purpose == Purpose.PLAY else 0,
     }

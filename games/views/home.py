@@ -1,5 +1,6 @@
 """The pages that belong to no round."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
@@ -18,6 +19,7 @@ from games.lessons.by_game import lessons_of
 from games.progress.latest import last_played
 from games.progress.streaks import Day, Days, days_by_game, streak
 from games.rounds.current import Moment
+from games.rounds.entry import now_ms, to_ms
 from games.rounds.results import result_of
 from games.starts import dailies, kinds
 from games.starts.base import BY_CODE
@@ -43,6 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "pickers": [picker_for(player, game) for game in GAMES.values()],
         "todays": todays,
+        "new_day_in_ms": to_ms(dailies.dawn(timezone.localdate() + timedelta(days=1))) - now_ms(),
     }
     return render(request, "home.html", context)
 

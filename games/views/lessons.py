@@ -5,8 +5,11 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
+from accounts.visitors import current_player
 from games.lessons.by_game import lessons_of
 from games.lessons.steps import Lesson
+from games.progress.bests import cleared_keys
+from games.starts.by_game import starts_of
 from games.views.finding import game_or_404
 from plumbing.refusal import Refusal
 
@@ -25,7 +28,7 @@ def _find(game: str, topic: str) -> Lesson:
 
 @require_safe
 def lesson(request: HttpRequest, game: str, topic: str = "") -> HttpResponse:
-    steps = (found := _find(game, topic)).steps
+    steps, player = (found := _find(game, topic)).steps, current_player(request)
     context = {
         "lesson": found,
         "game": found.game,
@@ -34,6 +37,9 @@ def lesson(request: HttpRequest, game: str, topic: str = "") -> HttpResponse:
         "steps": steps,
         "positions": [{"state": step.state, "move": step.move} for step in steps],
         "back": way_back(request),
+        "start": starts_of(found.game).picker.suggest(
+            cleared_keys(player, found.game) if player else None
+        ),
     }
     return render(request, "lesson.html", context)
 

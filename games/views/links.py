@@ -6,8 +6,12 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from accounts.models import Player
+from accounts.visitors import current_player
 from games.engine import pictures
 from games.engine.rules import Json
+from games.progress.bests import best_on
+from games.progress.latest import under_way_on
 from games.rounds.referee import Referee
 from games.starts import kinds
 from games.starts.base import Start
@@ -32,6 +36,16 @@ def _opening(start: Start) -> Json:
     return referee.engine.view(referee.first_position(start.setup, start.position))
 
 
+def _own(player: Player, start: Start) -> dict[str, object]:
+    saved_id = start.saved.pk if start.saved else None
+    if start.saved and not saved_id:  # Nobody has played it.
+        return {}
+    return {
+        "best": best_on(player, start.game, start.key, saved_id),
+        "under_way": under_way_on(player, start.game, start.key, saved_id),
+    }
+
+
 @require_safe
 @never_cache
 @ensure_csrf_cookie
@@ -40,6 +54,8 @@ def start_page(request: HttpRequest, code: str) -> HttpResponse:
     link = _link(request, code)
     state = link.start and _opening(link.start)
     context = {"code": code, "state": state, **link._asdict(), **link.extras}
+    if link.start and (player := current_player(request)):
+        context |= _own(player, link.start)
     return render(request, "starts/page.html", context)
 
 

@@ -20,6 +20,10 @@ from plumbing.streaming import PacedResponse
 from plumbing.types import View
 
 
+class Withdrawn(Http404):
+    """404.html recognises this class by its name."""
+
+
 def for_viewers(view: View) -> View:
     """Passes the view the round that its URL names, by its id or by a watch link's token."""
 
@@ -30,7 +34,7 @@ def for_viewers(view: View) -> View:
         request: HttpRequest, round_id: int = 0, token: str = "", **more: Any
     ) -> HttpResponseBase:
         if not (round := sharing.watched_by(token) if token else own_round(request, round_id)):
-            raise Http404
+            raise Withdrawn
         response = view(request, round, token, **more)
         if token:
             response["Referrer-Policy"] = "no-referrer"

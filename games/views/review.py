@@ -65,6 +65,7 @@ def _shown(
         "offer": kinds.after(round, won).offer,
         "moves": line[-1].moves,
         "why": round.game.say(*found.why),
+        "idea": round.game.say(*found.idea),
         "lines": lines,
         "chosen": chosen,
         "has_cleared": won or (record and record.medals),
@@ -102,7 +103,8 @@ def practise(request: HttpRequest, round_id: int) -> HttpResponse:
 
     title = Message(round.title_code, round.title_values)
     start = Start(round.game, "", title, position=entry.position)
-    back = reverse("review", args=[round.pk])
+    is_a_retry = round.purpose == Purpose.PRACTICE and not version
+    back = round.way_back if is_a_retry else reverse("review", args=[round.pk])
     terms = Terms(Purpose.PRACTICE, origin_url=back, rules_version=round.rules_version)
     return redirect(start_round(round.player, start, terms, round.seed))
 

@@ -95,10 +95,11 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Competition | None = None) -> Any:
         return _TERMS if _is_fixed(obj) else []
 
-    def has_delete_permission(self, request: HttpRequest, obj: Competition | None = None) -> bool:
-        """Today's challenge would come back with a new layout, and new attempts for all."""
-        today = obj and obj.use == Use.DAILY and obj.phase == "running"
-        return not today and super().has_delete_permission(request, obj)
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        cause = gettext("Today’s daily would come back at once, with new attempts for everyone.")
+        todays = (each for each in objs if each.use == Use.DAILY and each.phase == "running")
+        *found, _protected = super().get_deleted_objects(objs, request)
+        return *found, [f"{each}. {cause}" for each in todays]
 
     def save_model(self, request: HttpRequest, obj: Competition, form: Any, change: bool) -> None:
         """A new title must not write back a `final` or a layout that has changed meanwhile."""
@@ -114,7 +115,7 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
             "Its terms were not saved."
         )
         self.message_user(request, cause % {"title": obj}, "error")
-        return redirect(request.path)
+        return redirect(request.get_full_path())
 
     def delete_model(self, request: HttpRequest, obj: Competition) -> None:
         call_off(obj)

@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from games.admin.base import by_name_or_number
 from leaderboards.flags import FlaggedAdmin
 from leaderboards.rankings import updating
 from leaderboards.rankings.eligibility import is_struck
@@ -26,7 +27,7 @@ class ResultAdmin(FlaggedAdmin):
     ]
     list_display_links = None
     list_select_related = ["player", "round"]
-    search_fields = ["player__username", "id__exact"]
+    search_fields = ["id"]  # Only to show the box. See `get_search_results`.
     search_help_text = _("A player’s name or a result’s number.")
     ordering = ["-id"]
     sortable_by = ["id"]
@@ -34,6 +35,9 @@ class ResultAdmin(FlaggedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).annotate(struck=is_struck())
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return queryset.filter(by_name_or_number(search_term)) if search_term else queryset, False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

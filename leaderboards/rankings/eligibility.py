@@ -18,6 +18,11 @@ def is_struck() -> Exists:
 
 def _obstacles() -> list[tuple[Any, Any]]:
     """Each a condition on a result, and the reason that the player is given."""
+    return [*_lasting_obstacles(), (Q(moves=0), _("A round without a move is not ranked."))]
+
+
+def _lasting_obstacles() -> list[tuple[Any, Any]]:
+    """Those that playing on cannot remove."""
     unfair_undo = [game.name for game in GAMES.values() if not game.undo_is_fair]
     return [
         (~Q(round__purpose=Purpose.PLAY) | Q(round__start_key=0), ""),
@@ -41,7 +46,7 @@ def ranked(results: QuerySet[Result]) -> QuerySet[Result]:
 
 def why_unranked(result: Result) -> str | None:
     """None if nothing about the round is in the way. Empty for a kind that is never ranked."""
-    found = _first_obstacle(Result.objects.filter(pk=result.pk))
+    found = _first_obstacle(Result.objects.filter(pk=result.pk), _obstacles())
     return None if found is None else str(_obstacles()[found][1])
 
 
@@ -55,10 +60,10 @@ def has_a_rank_to_lose(round: Round) -> bool:
     ):
         return False
     entries = Move.objects.filter(round=round).annotate(hints=F("round__hints"))
-    return _first_obstacle(entries.order_by("-version")) is None
+    return _first_obstacle(entries.order_by("-version"), _lasting_obstacles()) is None
 
 
-def _first_obstacle(rows: QuerySet[Any]) -> int | None:
+def _first_obstacle(rows: QuerySet[Any], obstacles: list[tuple[Any, Any]]) -> int | None:
     """Its place among the obstacles, for the first of the rows."""
-    whens = (When(condition, then=n) for n, (condition, _reason) in enumerate(_obstacles()))
+    whens = (When(condition, then=n) for n, (condition, _reason) in enumerate(obstacles))
     return rows.values_list(Case(*whens), flat=True).first()

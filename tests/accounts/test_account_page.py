@@ -12,7 +12,7 @@ from accounts.sessions.validity import players_of
 from games.models import Move, Result, Round
 from games.starts.opening import Terms
 from tests.support.clients import PASSWORD
-from tests.support.rounds import blocks_round, marbles_round, play, state_of
+from tests.support.rounds import begun, blocks_round, marbles_round, play, state_of
 
 NEW = "a brand new secret"
 
@@ -131,7 +131,7 @@ def test_a_real_server_streams_the_download(site, visitor):
 
 
 def test_deleting_needs_the_password_and_takes_everything(browser, both, owner, stranger):
-    play(blocks_round(owner), "end")
+    play(begun(blocks_round(owner)), "end")
     theirs = marbles_round(stranger)
     assert "not your password" in browser.post("/accounts/delete/", {"password": "wrong"}).text
     assert owner.results.exists()
@@ -158,7 +158,7 @@ def test_a_guest_can_delete_their_rounds(browser):
 
 
 def test_the_admin_finds_resets_and_deletes_a_player(browser, other_browser, staff, owner):
-    play(blocks_round(owner), "end")
+    play(begun(blocks_round(owner)), "end")
     other_browser.start()
     guest, players = other_browser.player, "/admin/accounts/player/"
     browser.force_login(staff)

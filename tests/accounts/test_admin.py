@@ -243,3 +243,29 @@ def test_an_older_page_leaves_a_time_alone_in_any_zone(client, staff, settings):
 
     invitation.refresh_from_db()
     assert (invitation.title, invitation.expires_at.year) == ("Club", 2999)
+
+
+def test_the_only_superuser_cannot_lock_themselves_out_unwarned(client, staff):
+    client.force_login(staff)
+    page, rights = f"{PLAYERS}{staff.pk}/", {"is_active": 1, "is_staff": 1, "is_superuser": 1}
+
+    for lost in rights:
+        kept = {right: 1 for right in rights if right != lost} | {"username": "staff"}
+        assert "no superuser" in client.post(f"{page}change/", kept).text
+    assert "no superuser" in client.post(f"{page}delete/", {"post": "yes"}).text
+    assert "only superuser" in client.get("/accounts/delete/").text
+
+    new_player(is_staff=True, is_superuser=True)
+    assert "only superuser" not in client.get("/accounts/delete/").text
+    assert client.post(f"{page}change/", kept).status_code == 302
+
+
+def test_only_permissions_that_allow_something_are_offered(client, staff, settings):
+    settings.MAIL = True
+    client.force_login(staff)
+
+    form = client.get("/admin/auth/group/add/").context["adminform"].form
+
+    offered = {each.codename for each in form.fields["permissions"].queryset}
+    assert {"view_round", "add_level", "delete_emailaddress", "view_chore"} <= offered
+    assert not offered & {"add_round", "change_round", "delete_round", "add_emailaddress"}

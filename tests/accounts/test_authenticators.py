@@ -270,3 +270,12 @@ def test_a_rescue_gives_a_password_to_whoever_had_only_a_passkey(browser, owner)
     browser.sign_in(password=rescue("owner").split()[-1])
 
     assert browser.player == owner
+
+
+def test_a_code_in_full_width_digits_counts(browser, owner):
+    code = "".join(chr(ord(digit) + 0xFEE0) for digit in code_of(give_an_app(owner)))
+    browser.sign_in()
+
+    browser.post(STEP, {"code": f"{code[:3]}\u3000{code[3:]}"})
+
+    assert browser.player == owner

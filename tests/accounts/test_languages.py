@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import translation
 from playwright.sync_api import expect
 
+from accounts.models import Player
 from games.models import Round
 from games.rounds import limits
 from plumbing.refusal import Refusal
@@ -125,3 +126,14 @@ def test_the_picker_changes_a_rounds_page_and_its_scripts(open_board):
     expect(board.page.locator("html")).to_have_attribute("lang", "de")
     board.ready().page.keyboard.press("z")
     expect(board.note).to_contain_text("Zug")
+
+
+def test_a_language_that_the_last_person_left_is_saved_for_the_next(client, owner):
+    client.force_login(owner)
+    client.post("/accounts/preferences/", {"language": "de"})
+    client.post("/accounts/logout/")
+
+    client.post("/accounts/signup/", {"username": "Next", "password1": PASSWORD})
+
+    assert client.get("/").context["preferences"]["language"] == "de"
+    assert Player.objects.named("Next").get().preferences["language"] == "de"

@@ -197,3 +197,19 @@ def test_another_devices_move_voids_a_drag_under_way(open_board):
 
     board.play("d1-right")
     expect(board.counter("moves")).to_have_text("2")
+
+
+@pytest.mark.parametrize("hand", ["mouse", "finger"])
+def test_a_rainbow_can_be_dragged_to_a_gap(open_board, hand):
+    board = open_board(setup=ROOMY, **PHONE)
+    rainbow = board.centre("[data-rainbow]")
+
+    def drag_to(cell):
+        x, y = board.centre(f'[data-cell="{cell}"]')
+        getattr(board, hand)([rainbow, (x, y + 9), (x, y)])
+
+    drag_to("d1")
+    expect(board.note).to_have_text("A rainbow goes on a gap.")
+    drag_to("c4")
+    board.shows(1)
+    assert board.round.log.get(version=1).text == "c4-rainbow"

@@ -62,3 +62,23 @@ def test_it_stands_on_a_ground_where_it_shows(logo, middle, corner):
 def test_what_is_refused(data, cause):
     with pytest.raises(ValidationError, match=cause):
         icons_from(data)
+
+
+def icons_of(logo):
+    logo.save(file := BytesIO(), "PNG")
+    return {shape: Image.open(BytesIO(png)) for shape, png in icons_from(file.getvalue()).items()}
+
+
+@pytest.mark.parametrize("ink", ["black", "white"])
+def test_a_letter_on_transparency_that_touches_a_corner_stays_a_letter(ink):
+    letter = Image.new("RGBA", (100, 100))
+    for stroke in [(0, 0, 20, 100), (0, 80, 100, 100)]:
+        letter.paste(ink, stroke)
+
+    for icon in icons_of(letter).values():
+        darkest, lightest = icon.convert("L").getextrema()
+        assert lightest - darkest > 200
+
+
+def test_the_header_keeps_a_wide_logos_proportions():
+    assert icons_of(Image.new("RGB", (500, 100), "teal"))["header"].size == (480, 96)

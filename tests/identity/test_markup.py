@@ -44,3 +44,21 @@ def test_a_text_makes_a_page_of_bounded_size():
     half = LONG_TEXT // 2
     for text in (f"[a]: /{'b' * half}\n\n" + "[a]" * (half // 3), ">" * LONG_TEXT):
         assert len(as_html(text)) < 5 * LONG_TEXT
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("www.example.org", "https://www.example.org"),
+        ("example.org:8443/a?b", "https://example.org:8443/a?b"),
+        ("ada@example.org", "mailto:ada@example.org"),
+        ("/terms/", "/terms/"),
+    ],
+)
+def test_a_link_without_a_scheme_leads_where_it_was_meant_to(typed, meant):
+    assert as_html(f"[a]({typed})") == f'<p><a href="{meant}">a</a></p>\n'
+
+
+@pytest.mark.parametrize(("before", "bold"), [("", "注意\uff1a"), ("これは", "「大事」")])
+def test_emphasis_needs_no_spaces_in_japanese(before, bold):
+    assert as_html(f"{before}**{bold}**ここ") == f"<p>{before}<strong>{bold}</strong>ここ</p>\n"

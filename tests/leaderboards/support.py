@@ -34,7 +34,7 @@ def clear(player, level=1, undos=0, at_ms=None):
     return round.results.get()
 
 
-def give_up(player, level=1, after=0):
+def give_up(player, level=1, after=1):
     """The result of a round that is ended early, `after` so many moves of the solution."""
     round = marbles_round(player, level)
     play(round, *solution(level)[:after], "end")
@@ -42,9 +42,9 @@ def give_up(player, level=1, after=0):
 
 
 def blocks_result(player, score, colours=5):
-    """Only the score is made up."""
+    """Only the counters are made up."""
     round = blocks_round(player, colours)
-    round.log.update(score=score)
+    round.log.update(score=score, moves=1)
     play(round, "end")
     return round.results.get()
 

@@ -281,3 +281,11 @@ def test_names_stay_text(client):
 )
 def test_each_table_says_what_it_counts(client, path, counted):
     assert f"Each player’s {counted}" in client.get(path).text
+
+
+def test_a_round_without_a_move_is_not_ranked(client):
+    client.force_login(player := listed("ann"))
+    play(round := marbles_round(player), "end")
+
+    assert "without a move is not ranked" in client.get(f"/rankings/rounds/{round.pk}/").text
+    assert names(client.get("/rankings/marbles/1/")) == []

@@ -85,7 +85,9 @@ def test_the_admin_neither_gives_a_seed_away_nor_resets_todays_challenge(client)
 
     assert daily.seed not in client.get(f"{ADMIN}{daily.pk}/change/").text
     assert client.get(ADMIN, {"seed__startswith": "a"}).status_code == 400
-    assert client.post(f"{ADMIN}{daily.pk}/delete/", {"post": "yes"}).status_code == 403
+    refusal = client.post(f"{ADMIN}{daily.pk}/delete/", {"post": "yes"}).text
+    assert ("would come back at once" in refusal, "have permission" in refusal) == (True, False)
+    assert Competition.objects.contains(daily)
 
 
 def test_a_layout_serves_one_start_and_stays_unpublished_until_the_end(client, tmp_path):

@@ -13,7 +13,7 @@ from leaderboards.rankings import updating
 from leaderboards.rankings.models import Best
 from tests.leaderboards.support import blocks_result, clear, listed, names
 from tests.support.clients import PASSWORD
-from tests.support.rounds import play
+from tests.support.rounds import begun, play
 
 BLOCKS, ADMIN = "/rankings/blocks/5/", "/admin/rankings/reviewedresult/"
 
@@ -47,7 +47,8 @@ def test_a_backlog_is_worked_off_in_bounded_steps_and_the_page_says_so(client, m
 def test_a_guests_old_results_count_once_they_sign_in_to_a_listed_account(client):
     listed("ann")
     play(
-        Round.objects.get(pk=client.post("/rounds/", {"game": "blocks"}).url.split("/")[-2]), "end"
+        begun(Round.objects.get(pk=client.post("/rounds/", {"game": "blocks"}).url.split("/")[-2])),
+        "end",
     )
     assert names(client.get(BLOCKS)) == []
 

@@ -27,6 +27,15 @@ function layoutFaults() {
     }
   }
 
+  for (const control of root.querySelectorAll(".stage :is(a, button, input):not(#board *)")) {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    const cover = document.elementFromPoint(x + width / 2, y + height * 0.75);
+    const isFree = !cover || control.contains(cover) || cover.closest(".tap-cover");
+    if (isSeen(control) && !isFree) faults.push(`${named(control)} is under ${named(cover)}`);
+  }
+  const spaced = root.innerText.match(/.{1,20}[。！？] +[^\s]{1,20}/);
+  if (spaced) faults.push(`"${spaced}" has a space between Japanese sentences`);
+
   const lines = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
@@ -48,7 +57,8 @@ function layoutFaults() {
     for (const holder of ancestors(line.block)) {
       const { overflowY, borderTopWidth } = getComputedStyle(holder);
       const scrolls = holder === root;
-      if (overflowY === "visible" && borderTopWidth === "0px") continue;
+      const isFramed = borderTopWidth !== "0px" || holder.matches(".arena-corner");
+      if (overflowY === "visible" && !isFramed) continue;
       const sides = ["left", "right", ...(scrolls ? [] : ["top", "bottom"])];
       if (sticksOut(line, holder.getBoundingClientRect(), sides)) {
         faults.push(`${line.text} sticks out of ${named(holder)}`);

@@ -209,7 +209,7 @@ class Trial:
         box, devtools = button.bounding_box(), self.page.context.new_cdp_session(self.page)
         at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
         posted = []
-        self.page.on("request", note := lambda r: r.is_navigation_request() and posted.append(r))
+        self.page.on("request", note := lambda r: posted.append(r))
         stays = button.evaluate("b => b.matches('[hx-post], [action$=\"/download/\"] *')")
         self.page.evaluate("window.isTheOldPage = true")
         self.wire.post_seconds = 0.3 if times > 1 else 0
@@ -231,7 +231,7 @@ class Trial:
         self.wire.post_seconds = 0
         self.page.remove_listener("request", note)
         devtools.detach()
-        return None if stays else next(r for r in posted if r.method == "POST")
+        return None if stays else next(r for r in posted if "csrfmiddlewaretoken" in body_of(r))
 
     def stored(self):
         """Every row, without what differs from run to run."""
@@ -251,6 +251,10 @@ class Trial:
         words = self.page.locator(said).all_inner_texts()
         signed_in = self.page.request.get("/accounts/").text().partition("<h1>")[2][:80]
         return RANDOM.sub("…", repr((urlsplit(self.page.url).path, words, signed_in)))
+
+
+def body_of(request):
+    return (request.post_data_buffer or b"").decode(errors="replace")
 
 
 def send_twice_at_once(post):

@@ -15,11 +15,12 @@ SCREENS = {"320 px": (320, 568, 16), "landscape": (568, 320, 16), "200% text": (
 VIEWS = [
     (fonts.WIDE, "320 px", "de"),
     (fonts.WIDE, "320 px", "ja"),
+    (fonts.WIDE, "320 px", "uk"),
     (fonts.WIDE, "200% text", "en"),
     (fonts.WIDE, "landscape", "de"),
     (fonts.ANDROID, "320 px", "en"),
 ]
-"""German has the longest words, and Japanese the widest letters."""
+"""German and Ukrainian have the longest words, and Japanese the widest letters."""
 if language := os.environ.get("SWEEP_LANGUAGE"):
     VIEWS = [(family, screen, language) for family in fonts.PACKAGES for screen in SCREENS]
 

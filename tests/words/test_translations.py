@@ -5,7 +5,12 @@ from collections import Counter
 
 import polib
 import pytest
+from django.conf import settings
+from django.utils import translation
 
+from games.blocks.lesson import STEPS
+from games.engine.rules import Message
+from games.marbles.game import GAME as MARBLES
 from tests.words.extraction import CATALOGUES, DOMAINS
 
 pytestmark = pytest.mark.once
@@ -67,3 +72,14 @@ def test_the_check_finds_each_kind_of_fault(text, flags, fault):
     [found] = faults_of(polib.POEntry(msgid="%(count)s moves", msgstr=text, flags=flags), 2)
 
     assert found.startswith(fault)
+
+
+@pytest.mark.parametrize("language", [code for code, _ in settings.LANGUAGES])
+def test_the_lesson_calls_a_counter_what_its_label_says(language):
+    with translation.override(language):
+        assert translation.pgettext("count of open lanes", "Open") in str(STEPS[-1].moral)
+
+
+def test_japanese_sentences_are_joined_without_a_space():
+    with translation.override("ja"):
+        assert " " not in MARBLES.say(Message("lost"), Message("no_rainbows"))

@@ -1,20 +1,17 @@
 /** The level editor. The text box holds the layout; the board and the findings follow it. */
 
-import { warnBeforeLeaving } from "../shell/link.js";
+import { isUnsaved, keepWork } from "../admin/work.js";
 import { gettext } from "../shell/words.js";
 import { Canvas } from "./canvas.js";
 import { find } from "./dom.js";
 import { startReplay } from "./replay.js";
 import { inspect, search } from "./server.js";
-import { forgetWork, keepWork, restoreWork } from "./work.js";
 
-const NO_ANSWER = gettext("The server does not answer. Trying again…");
 const SIGNED_OUT = gettext(
   "The server refused that. If your sign-in has ended, reload: your work is kept.",
 );
 
 const editor = find("#editor", HTMLElement);
-const form = find("#level_form", HTMLFormElement);
 const text = find("#id_layout", HTMLTextAreaElement);
 const pack = find("#id_pack", HTMLSelectElement);
 const faultList = find("#faults", HTMLElement);
@@ -25,9 +22,6 @@ const canvas = new Canvas(edit);
 
 /** @type {string[]} Earlier texts, for Ctrl+Z. */
 const earlier = [];
-let unsaved = "unsaved" in editor.dataset || restoreWork();
-/** @type {string | null} The layout as the server has read it from the text. */
-let clean = null;
 // Aborted when the layout changes, so that no late answer is shown beside another layout.
 let inspection = new AbortController();
 let job = new AbortController();
@@ -40,14 +34,8 @@ function edit(layout) {
   changed();
 }
 
-function keep() {
-  unsaved = true;
-  keepWork(clean);
-}
-
 function changed() {
-  clean = null;
-  keep();
+  keepWork();
   editor.querySelector(".errorlist")?.remove();
   text.removeAttribute("aria-invalid");
   clearFindings();
@@ -66,11 +54,10 @@ async function showInspection() {
   inspection.abort();
   const { signal } = (inspection = new AbortController());
   try {
-    const { layout, counts, faults } = await inspect(text.value, pack.value, signal, () =>
-      listFaults([NO_ANSWER]),
+    const { layout, counts, faults } = await inspect(text.value, pack.value, signal, (cause) =>
+      listFaults([cause]),
     );
-    clean = layout;
-    if (unsaved) keep();
+    if (layout && isUnsaved()) keepWork({ layout: layout.replaceAll("/", "\n") });
     if (layout) canvas.draw(layout);
     canvas.mark(faults);
     editor.classList.toggle("unreadable", !layout);
@@ -102,11 +89,13 @@ async function run(action, fields) {
   clearFindings();
   const { signal } = job;
   try {
-    return await search(action, fields, signal, (report) => {
-      stage.textContent = report?.stage ?? NO_ANSWER;
-      progress.value = report?.percent ?? progress.value;
-      progress.hidden = !report?.poll;
-    });
+    /** @param {import("./server.js").Report} report */
+    const show = (report) => {
+      stage.textContent = report.stage;
+      progress.value = report.percent;
+      progress.hidden = !report.poll;
+    };
+    return await search(action, fields, signal, show, (cause) => (stage.textContent = cause));
   } catch {
     if (!signal.aborted) stage.textContent = SIGNED_OUT;
   }
@@ -159,24 +148,6 @@ document.addEventListener("paste", (event) => {
   earlier.push(text.value);
   text.value = pasted;
   changed();
-});
-
-form.addEventListener("input", ({ target }) => {
-  if (target instanceof Node && !editor.contains(target)) keep();
-});
-form.addEventListener("submit", () => {
-  keepWork(clean);
-  unsaved = false;
-});
-warnBeforeLeaving(() => unsaved);
-// A page restored by Back has not heard of the saves since.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-
-find("#unsaved", HTMLElement).hidden = !unsaved;
-find("#discard", HTMLElement).addEventListener("click", () => {
-  unsaved = false;
-  forgetWork();
-  location.replace(location.pathname + location.search);
 });
 
 showInspection();

@@ -26,7 +26,7 @@ const LONGEST_TEXT = 70_000;
  * @param {string} url
  * @param {Record<string, string> | null} fields To post.
  * @param {AbortSignal} signal
- * @param {() => void} onFailure It is then tried again.
+ * @param {(cause: string) => void} onFailure It is then tried again.
  */
 async function request(url, fields, signal, onFailure) {
   const post = fields && { method: "POST", body: new URLSearchParams(fields) };
@@ -42,7 +42,7 @@ const urlOf = (action) => find("#editor", HTMLElement).dataset[action] ?? "";
  * @param {string} text
  * @param {string} pack
  * @param {AbortSignal} signal
- * @param {() => void} onFailure
+ * @param {(cause: string) => void} onFailure
  * @returns {Promise<Inspection>}
  */
 export function inspect(text, pack, signal, onFailure) {
@@ -55,15 +55,16 @@ export function inspect(text, pack, signal, onFailure) {
  * @param {"check" | "generate"} action
  * @param {Record<string, string>} fields
  * @param {AbortSignal} signal
- * @param {(report?: Report) => void} show Without a report while the server does not answer.
+ * @param {(report: Report) => void} show
+ * @param {(cause: string) => void} onFailure
  * @returns {Promise<Report>}
  */
-export async function search(action, fields, signal, show) {
+export async function search(action, fields, signal, show, onFailure) {
   /** @type {Report} */
-  let report = await request(urlOf(action), fields, signal, show);
+  let report = await request(urlOf(action), fields, signal, onFailure);
   for (show(report); report.poll; show(report)) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    report = await request(report.poll, null, signal, show);
+    report = await request(report.poll, null, signal, onFailure);
   }
   return report;
 }

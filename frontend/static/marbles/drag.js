@@ -15,7 +15,7 @@ const SLANT = 0.62;
  * @property {number} x
  * @property {number} y
  * @property {number} size Of a cell, in pixels.
- * @property {number | null} drawn The hand's `drawn` when the board was ready for this drag.
+ * @property {number} drawn The hand's `drawn` when it began.
  */
 
 /**
@@ -61,17 +61,14 @@ export function listenToPointers(grid, hand, host) {
     cancel();
     draggedAt = -Infinity;
     well.setPointerCapture(event.pointerId);
-    /** @type {Drag} */
-    const begun = (drag = {
+    drag = {
       pointer: event.pointerId,
       cell: well.dataset.cell ?? "",
       x: event.clientX,
       y: event.clientY,
       size: well.offsetWidth,
-      drawn: null,
-    });
-    if (hand.sent) begun.drawn = hand.drawn;
-    else host.whenReady(() => (begun.drawn = hand.drawn));
+      drawn: hand.drawn,
+    };
   });
 
   grid.addEventListener("pointermove", (event) => {
@@ -88,8 +85,9 @@ export function listenToPointers(grid, hand, host) {
     draggedAt = event.timeStamp;
     if (!straight) return cancel();
     drag = null;
-    if (hand.sent && holds(ended)) hand.shiftNext(direction, ended.cell);
-    else host.whenReady(() => holds(ended) && hand.shift(direction, ended.cell));
+    if (!holds(ended)) host.missed();
+    else if (hand.sent) hand.shiftNext(direction, ended.cell);
+    else host.whenReady(() => (holds(ended) ? hand.shift(direction, ended.cell) : host.missed()));
   });
 
   // Taps are taken as clicks, since that is all that a screen reader or voice control sends.

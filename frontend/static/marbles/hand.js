@@ -169,7 +169,7 @@ export class Hand {
     const steps = this.#pieces.roll(cell, direction);
     if (steps.length) this.#queued.push(steps);
     this.#host.whenReady(() => {
-      if (drawn !== this.drawn) return;
+      if (drawn !== this.drawn) return this.#host.missed();
       if (!this.#ways(cell).includes(direction)) {
         if (steps.length) this.drop();
         return this.#refuseShift();

@@ -8,6 +8,7 @@ import { marblesOn } from "./grid.js";
 import { Hand } from "./hand.js";
 import { listenToKeys, moveCursor } from "./keys.js";
 import { Pieces, SPRING_MS } from "./pieces.js";
+import { letDrag } from "./rainbows.js";
 import { Stock } from "./stock.js";
 import { cellLabel, lostWords, moveName, turnWords } from "./words.js";
 
@@ -20,6 +21,7 @@ export function create(root, host) {
   listenToKeys(root, grid, hand, host);
   if (host.interactive) listenToPointers(grid, hand, host);
   else grid.setAttribute("aria-readonly", "true");
+  for (const button of findAll("[data-rainbow]", root)) letDrag(button, hand, host);
 
   function followSelection() {
     if (hand.selected) moveCursor(grid, hand.selected, grid.contains(document.activeElement));

@@ -6,6 +6,11 @@ const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 3000;
 
 export const LOST = gettext("Connection lost. Reconnecting… Keep this page open.");
+const UNAVAILABLE = gettext("The server is too busy, or cannot reach its database. Trying again…");
+const FAULT = gettext(
+  "Something broke on the server. If that goes on, tell whoever runs this site.",
+);
+const TRIES_AFTER_A_FAULT = 3;
 
 /** @type {Set<() => void>} */
 const sleepers = new Set();
@@ -24,13 +29,15 @@ export const patience = (failures) => Math.min(5000 * (failures + 1), 20_000);
  * The time between tries. It has jitter, so that not every page reaches a restarted server at
  * once. It ends early on any sign that the connection is back.
  * @param {number} failures
+ * @param {string} [cause] After a lasting fault of the server's, only such a sign ends it.
  * @returns {Promise<void>}
  */
-export function pause(failures) {
+export function pause(failures, cause) {
   const ms = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures);
   return new Promise((resolve) => {
     const wake = () => sleepers.delete(wake) && resolve();
     sleepers.add(wake);
+    if (cause === FAULT && failures + 1 >= TRIES_AFTER_A_FAULT) return;
     setTimeout(wake, ms * (0.5 + Math.random() / 2));
   });
 }
@@ -39,8 +46,14 @@ export function tryAgainNow() {
   for (const wake of [...sleepers]) wake();
 }
 
-/** @param {number} status Zero if there was no answer. */
-export const isPassing = (status) => status === 0 || status >= 500;
+/**
+ * Why a request is worth another try, or nothing if it has been answered.
+ * @param {number} [status] None if no answer came.
+ */
+export function trouble(status = 0) {
+  if (status === 500) return FAULT;
+  return status === 503 ? UNAVAILABLE : !status || status > 500 ? LOST : "";
+}
 
 /** From the cookie, since signing in on another tab changes it. */
 export function csrfHeader() {
@@ -48,7 +61,7 @@ export function csrfHeader() {
 }
 
 /**
- * One try. Returns null on a time-out, an incomplete response or a server error.
+ * One try. Returns null on a time-out or an incomplete response.
  * @param {string} url
  * @param {RequestInit} options
  * @param {number} [failures]
@@ -57,9 +70,10 @@ export async function attempt(url, options, failures = 0) {
   const limits = [AbortSignal.timeout(patience(failures)), options.signal ?? []].flat();
   try {
     const signal = AbortSignal.any(limits);
-    const response = await fetch(url, { ...options, headers: csrfHeader(), signal });
+    const headers = { ...options.headers, ...csrfHeader() };
+    const response = await fetch(url, { ...options, headers, signal });
     await response.clone().arrayBuffer();
-    return response.status && isPassing(response.status) ? null : response;
+    return response;
   } catch {
     return null;
   }
@@ -69,16 +83,18 @@ export async function attempt(url, options, failures = 0) {
  * The server's answer, however many tries that takes. Rejects only if `options.signal` aborts.
  * @param {string} url
  * @param {RequestInit} [options]
- * @param {() => void} [onFailure] By default, the page's notice says that the link is lost.
+ * @param {(cause: string) => void} [onFailure] By default, the page's notice gives the cause.
  */
-export async function ask(url, options = {}, onFailure = () => notify(options, LOST)) {
+export async function ask(url, options = {}, onFailure = (cause) => notify(options, cause)) {
   try {
     for (let failures = 0; ; failures++) {
       const response = await attempt(url, options, failures);
       options.signal?.throwIfAborted();
-      if (response) return response;
-      onFailure();
-      await pause(failures);
+      // A redirect that is not followed has no status.
+      const cause = response ? trouble(response.status || 302) : LOST;
+      if (response && !cause) return response;
+      onFailure(cause);
+      await pause(failures, cause);
     }
   } finally {
     notify(options, "");

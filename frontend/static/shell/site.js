@@ -1,16 +1,13 @@
 /** What every page has. */
 
 import "./dialogs.js";
-import "./fragments.js";
+import "./forms.js";
 import "./preferences.js";
 import "./taps.js";
 
-// The service worker has a page for when there is no connection, but it sees no form.
-document.addEventListener("submit", (event) => {
-  const starts = /** @type {HTMLFormElement} */ (event.target).elements.namedItem("game");
-  if (!starts || navigator.onLine || !navigator.serviceWorker?.controller) return;
-  event.preventDefault();
-  location.reload();
+// Only a secure context has service workers. Elsewhere the browser's own error page stays.
+addEventListener("load", () => {
+  navigator.serviceWorker?.register(document.documentElement.dataset.worker ?? "").catch(() => {});
 });
 
 // An error page may be the answer to a form, which a link to its URL would not send again.

@@ -1,6 +1,6 @@
 /** A websocket that notices when it has died, says so, and comes back. */
 
-import { LOST, attempt, notify, pause, reload, tryAgainNow } from "./link.js";
+import { LOST, attempt, notify, pause, reload, trouble, tryAgainNow } from "./link.js";
 import { gettext } from "./words.js";
 
 const PING_MS = 4000;
@@ -36,6 +36,7 @@ export class Socket {
   #failures = 0;
   /** Attempts in a row that failed while plain HTTP worked. */
   #blocked = 0;
+  #cause = LOST;
   open = false;
 
   /**
@@ -77,6 +78,7 @@ export class Socket {
       if (first) {
         this.open = true;
         this.#failures = this.#blocked = 0;
+        this.#cause = LOST;
         notify(this, "");
         tryAgainNow();
         this.#ping();
@@ -103,12 +105,14 @@ export class Socket {
     this.#listener.then(({ onLoss }) => onLoss?.());
     if (code === DISMISSED) return reload();
 
-    const cause = code === TOO_MANY ? CROWDED : this.#blocked >= 3 ? BLOCKED : LOST;
+    const cause = code === TOO_MANY ? CROWDED : this.#blocked >= 3 ? BLOCKED : this.#cause;
     if (!this.#quiet) notify(this, cause);
     if (!wasOpen && (code ?? 0) < 4000) await this.#findTheCause();
     // Firefox holds a socket back for up to a minute after failed handshakes, so HTTP goes first.
     do await pause(this.#failures++);
-    while (!(await attempt(`${import.meta.url}?${Date.now()}`, { method: "HEAD" })));
+    while (
+      trouble((await attempt(`${import.meta.url}?${Date.now()}`, { method: "HEAD" }))?.status)
+    );
     this.#connect();
   }
 
@@ -116,6 +120,7 @@ export class Socket {
   async #findTheCause() {
     const page = await attempt(location.href, { method: "HEAD" });
     if (page?.status === 404) reload();
+    this.#cause = trouble(page?.status) || LOST;
     this.#blocked = page?.ok ? this.#blocked + 1 : 0;
   }
 }

@@ -30,7 +30,8 @@ export function listed(items, style = "narrow") {
 }
 
 /** @param {(string | false)[]} sentences Each is whole. Empty ones are left out. */
-export const paragraph = (...sentences) => sentences.filter(Boolean).join(" ");
+export const paragraph = (...sentences) =>
+  sentences.filter(Boolean).join(language === "ja" ? "" : " ");
 
 /**
  * @param {string} text

@@ -12,6 +12,7 @@ from games.marbles.levels.reader import BadLayout, read_layout
 from games.marbles.rules import Position
 from games.marbles.rules.board import from_text, to_text
 from games.marbles.solver import generator, search
+from plumbing.text import paragraph
 
 POSITIONS = 400_000
 """The prover gives up after this many: a few seconds."""
@@ -74,5 +75,5 @@ def _start(layout: str, any_shape: bool) -> Position:
     if read_layout(layout) != layout:
         raise BadLayout(_('A layout is stored as seven rows of capitals, joined by "/".'))
     if found := faults(layout, any_shape):
-        raise BadLayout(" ".join(fault.message for fault in found))
+        raise BadLayout(paragraph(*(fault.message for fault in found)))
     return Position(from_text(layout), rainbows=0)

@@ -6,7 +6,7 @@ from math import inf
 from random import Random
 
 from django.core.cache import cache
-from django.utils.text import format_lazy
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
@@ -22,6 +22,7 @@ from games.marbles.rules.board import from_text, to_text
 from games.marbles.solver import difficulty, generator
 from games.marbles.solver.difficulty import Measures
 from games.models import Revision
+from plumbing.text import paragraph
 from plumbing.types import Text
 
 STEPS = 10
@@ -97,7 +98,7 @@ def _solved(layout: str) -> "Proof | Text":
         return in_worker(prove, layout, any_shape=True)
     except BadLayout as error:
         advice = _("A test play that clears it without rainbows counts as proof.")
-        return format_lazy("{} {}", error.args[0], advice)
+        return lazy(paragraph, str)(error.args[0], advice)
     except NoAnswer as error:
         cause: Text = error.args[0]
         return cause

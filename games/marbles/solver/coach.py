@@ -1,6 +1,6 @@
 """Marbles hints: the next move of a line that clears the board, or the way back to one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from games.engine.advice import Advice, Question
@@ -100,5 +100,10 @@ def why_lost(position: Position) -> list[Message]:
     return [
         *(Message(f"few_{letter}", {"count": count}) for letter, count in few.items()),
         Message("few_rainbows", {"count": rainbows}) if rainbows else Message("no_rainbows"),
-        *([Message("lone")] if rainbows and 1 in few.values() else []),
+        *([Message(_why_too_few(rainbows, few.values()))] if rainbows else []),
     ]
+
+
+def _why_too_few(rainbows: int, counts: Collection[int]) -> str:
+    """The case of `can_be_saved` that fails."""
+    return "three_lone" if rainbows > 1 else "lone" if 1 in counts else "five_pairs"

@@ -13,6 +13,7 @@ from games.marbles.rules import Position, marbles
 from games.marbles.rules.board import GAP
 from games.marbles.rules.counting import stranded
 from games.marbles.solver.coach import thrifty_clear, why_lost
+from games.marbles.solver.idea import idea_of
 from games.marbles.solver.search import Budget, shorten
 
 POSITIONS_PER_STRETCH = 110_000
@@ -81,4 +82,5 @@ def _following(
         if [marbles.play(positions[place], move).position] != positions[place + 1 : place + 2]:
             break
         place, line = place + 1, line[1:]
-    return replace(found, winnable=place, line=line)
+    idea = idea_of(positions[place], line)[0] if line else ()
+    return replace(found, winnable=place, line=line, idea=idea)

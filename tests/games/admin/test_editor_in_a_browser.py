@@ -90,7 +90,7 @@ def test_an_admin_mends_checks_plays_and_publishes_while_a_player_carries_on(sit
 
         page.goto(site.url + test_play.origin_url)
         press(page, "Publish")
-        expect(page.locator(".messagelist")).to_contain_text("Published")
+        expect(page.locator(".messagelist .success")).to_contain_text("Published")
         expect(page.locator("#revisions tbody tr")).to_have_count(2)
 
         assert under_way.play(*old.solution[3:])["state"]["cleared"] == 48
@@ -177,7 +177,7 @@ def test_back_from_a_new_levels_test_play_publishes_that_level(site, page):
     expect(page.locator("#unsaved")).to_be_hidden()
     press(page, "Publish")
 
-    expect(page.locator(".messagelist")).to_contain_text("Published")
+    expect(page.locator(".messagelist .success")).to_contain_text("Published")
     assert Level.objects.get(title="Mine").current.layout == LAYOUT
 
 
@@ -197,5 +197,53 @@ def test_work_outlasts_the_end_of_a_sign_in_and_ctrl_z_takes_back_a_revision(sit
     page.keyboard.press("ControlOrMeta+z")
     press(page, "Save draft")
 
-    expect(page.locator(".messagelist")).to_contain_text("Saved")
+    expect(page.locator(".messagelist .success")).to_contain_text("Saved")
     assert Level.objects.get(number=1).draft == LAYOUT
+
+
+@pytest.mark.once
+def test_back_from_a_test_play_that_followed_a_refusal_opens_the_saved_layout(site, page):
+    open_editor(page, site, Level.objects.get(number=1)).fill("RRR" + LAYOUT[3:])
+    press(page, "Publish")
+    expect(page.locator("#editor .errorlist")).to_be_visible()
+    page.get_by_label("As text").fill(LAYOUT)
+    expect(page.locator("#faults")).to_contain_text("obeys")
+    back_from_a_test_play(page)
+
+    assert on_the_board(page) == "".join(ROWS)
+    expect(page.locator("#unsaved")).to_be_hidden()
+    press(page, "Publish")
+    expect(page.locator(".messagelist .success")).to_contain_text("Published")
+
+
+@pytest.mark.once
+def test_a_level_begun_from_a_packs_list_outlasts_the_end_of_a_sign_in(site, admin, page):
+    page.goto(f"{site.url}/admin/games/level/?pack__id__exact={Level.objects.first().pack_id}")
+    page.locator(".object-tools .addlink").click()
+    expect(page.locator("#faults li").first).to_be_visible()
+    page.get_by_label("As text").fill(LAYOUT)
+    page.get_by_label("Title").fill("Mine")
+    Device.objects.all().delete()
+    press(page, "Save draft")
+    page.get_by_label("Name").fill(admin.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
+
+    assert on_the_board(page) == "".join(ROWS)
+    expect(page.get_by_label("Title")).to_have_value("Mine")
+
+
+@pytest.mark.once
+def test_work_outlasts_a_reload_after_its_level_was_deleted(site, page):
+    level = Level.objects.create(game_name="marbles", number=40, title="Doomed")
+    open_editor(page, site, level).fill(LAYOUT)
+    level.delete()
+    page.on("dialog", lambda question: question.accept())
+
+    page.reload()
+
+    assert on_the_board(page) == "".join(ROWS)
+    expect(page.get_by_text("This level was deleted")).to_be_visible()
+    press(page, "Save draft")
+    expect(page.locator(".messagelist .success")).to_be_visible()
+    assert Level.objects.get(title="Doomed").draft == LAYOUT

@@ -1,16 +1,20 @@
+import csv
 import re
 from datetime import timedelta
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games.models import Move, Round
+from games.marbles.levels.proof import prove
+from games.marbles.levels.publishing import publish
+from games.models import Level, Move, Round
 from games.rounds import log
 from games.starts.opening import Terms
 from tests.support.positions import LAYOUT
-from tests.support.rounds import blocks_round, marbles_round, new_player, play, state_of
+from tests.support.rounds import begun, blocks_round, marbles_round, new_player, play, state_of
 
 LIST = "/admin/games/round/"
 
@@ -95,3 +99,39 @@ def test_a_search_ignores_case_in_any_script(admin):
     marbles_round(new_player("Oyvind"))
 
     assert list(admin.get(LIST, {"q": "øyvind"}).context["cl"].result_list) == [round]
+
+
+def test_a_search_finds_a_number_and_a_levels_shown_title_but_no_guests_hidden_name(admin, owner):
+    def found(query):
+        return list(admin.get(LIST, {"q": query}).context["cl"].result_list)
+
+    round = marbles_round(owner, 3)
+    blocks_round(new_player(f"guest:{round.pk}abc", is_guest=True))
+
+    assert found(round.pk) == found("Level 3: Sea Glass") == found("sea") == [round]
+    assert found("abc") == []
+    assert not admin.get("/admin/accounts/player/", {"q": "abc"}).context["cl"].result_list
+
+
+def test_a_round_of_blocks_has_no_rainbows(admin, owner):
+    assert "Rainbows" not in admin.get(f"{LIST}{blocks_round(owner).pk}/change/").text
+
+
+def test_players_by_level_tells_old_results_and_unfinished_tries_apart(admin, owner):
+    for level in (1, 2):
+        play(round := marbles_round(owner, level), *round.solution)
+    publish(Level.objects.get(number=2), prove(LAYOUT))
+    play(begun(marbles_round(owner, 3)), "end")
+    begun(marbles_round(owner, 4))
+
+    sheet = b"".join(async_to_sync(read)(admin.get(f"{LIST}players-by-level.csv"))).decode()
+
+    [row] = (row for row in csv.DictReader(sheet.splitlines()) if row["Player"] == "owner")
+    statuses = [cell for heading, cell in row.items() if heading.endswith("(status)")]
+    assert statuses[:5] == [
+        *("Board cleared", "On an earlier layout", "Not cleared", "Never finished", "")
+    ]
+
+
+async def read(response):
+    return [part async for part in response]

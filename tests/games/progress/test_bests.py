@@ -6,15 +6,21 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from django.utils.html import strip_tags
 
 from games.blocks.game import GAME as BLOCKS
+from games.engine.advice import Advice
+from games.live.hints import _count as count_a_hint
 from games.marbles.game import GAME as MARBLES
 from games.marbles.levels.proof import prove
 from games.marbles.levels.publishing import publish
 from games.models import Level, Purpose, Revision, Round
 from games.progress import bests
-from games.starts.opening import ORDINARY
+from games.starts import boards
+from games.starts.base import Start
+from games.starts.by_game import starts_of
+from games.starts.opening import ORDINARY, start_round
 from tests.support.positions import LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, play, state_of
 
@@ -242,3 +248,61 @@ def test_only_a_guests_first_win_invites_them_to_sign_up(client, db):
 
     pages = [client.get(f"/rounds/{round.pk}/result/").text for round in (lost, first, second)]
     assert ["Sign up to keep it" in page for page in pages] == [False, True, False]
+
+
+def test_nothing_cleared_is_never_a_new_best(owner, words):
+    play(begun(marbles_round(owner, 10)), "end")
+    play(second := marbles_round(owner, 10), "end")
+
+    assert "personal best" not in words(f"/rounds/{second.pk}/result/")
+
+
+@pytest.mark.parametrize(("unfinished", "is_praised"), [(2, True), (3, False)])
+def test_an_unfinished_best_can_be_beaten(owner, words, unfinished, is_praised):
+    Round.objects.filter(pk=blocks_round(owner).pk).update(top_score=unfinished)
+    play(round := blocks_round(owner, **SCORES_THREE), "top-5", "end")
+
+    assert ("A new personal best" in words(f"/rounds/{round.pk}/result/")) == is_praised
+
+
+def test_a_hint_after_the_best_was_reached_leaves_it_unmarked(owner, words):
+    head = play(round := blocks_round(owner, **SCORES_THREE), "top-5")
+    count_a_hint(head, Advice("move", []), head.score)
+
+    assert not bests.bests_of(owner, BLOCKS)[5].score_used_hints
+    Round.objects.filter(pk=round.pk).update(top_score=6)
+    assert "Your best score is 6, with hints." in words("/b/blocks-5/")
+
+
+def test_history_never_calls_a_lower_score_the_best(owner, words):
+    play(round := blocks_round(owner, **SCORES_THREE), "end", "resume", "top-5")
+    assert "best score was" not in words("/history/")
+
+    play(round, "end", "undo")
+    assert "Its best score was 3." in words("/history/")
+
+
+def test_a_link_shows_its_medals_and_best_and_continues_its_round(client, owner, words):
+    board = Start.from_saved(boards.typed(MARBLES, LAYOUT, ""))
+    for start in (board, starts_of(MARBLES).picker.open("2")):
+        assert "Your best" not in words(start.url)
+        round = start_round(owner, start)
+        score = play(round, *round.solution).score
+        play(again := begun(start_round(owner, start)), "end", "resume")
+
+        page = client.get(start.url).text
+
+        assert "3 of 3 medals" in page
+        assert f"Your best score is {score:,}." in page
+        assert re.search(f'href="{again.get_absolute_url()}">.*Continue', page)
+
+
+def test_a_past_daily_says_so_and_is_marked_as_late_in_its_month(client, owner, words):
+    client.post("/rounds/", {"game": "blocks", "daily": "2021-12-30"})
+    play(round := begun(Round.objects.get()), "end")
+    Round.objects.update(top_score=124)
+
+    assert "does not count for your streak. Today’s Blocks" in words("/b/blocks-2021-12-30/")
+    assert "earlier day" not in words(f"/b/blocks-{timezone.localdate()}/")
+    assert "?month=2021-12" in client.get(f"/rounds/{round.pk}/result/").text
+    assert "30 124 Played later" in words("/daily/blocks/?month=2021-12")

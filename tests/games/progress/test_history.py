@@ -42,7 +42,7 @@ def test_history_pages_through_ones_own_rounds_latest_first(client, owner, stran
     first, second = (client.get("/history/", {"page": page}) for page in (1, 2))
 
     assert listed(first) + listed(second) == [marbles, *reversed(rounds)]
-    assert "77" not in first.text.partition("<main")[2].partition("<ul")[0]
+    assert ">77" not in first.text.partition("<main")[2].partition("<ul")[0]
     assert listed(client.get("/history/?game=marbles")) == [marbles]
     assert listed(client.get("/history/?game=chess&page=x")) == listed(first)
 
@@ -114,7 +114,7 @@ def test_a_result_and_its_medals_are_still_shown_after_an_undo(client, owner):
 
     page = client.get("/history/").text
 
-    assert all(words in page for words in ("Under way", "3 medals", f"Best result: {score:,}"))
+    assert all(words in page for words in ("Under way", "3 medals", f"best score was {score:,}"))
 
 
 def test_a_better_result_takes_no_medal_away(client, owner):

@@ -197,3 +197,15 @@ def test_players_of_different_strength_settle_apart_and_solve_two_in_three():
         settled.append(mu - strength)
 
     assert max(map(abs, settled)) < 120
+
+
+@pytest.mark.parametrize("hint_comes_first", [True, False])
+def test_a_hint_in_an_earlier_round_of_a_puzzle_leaves_it_unrated(client, hint_comes_first):
+    hinted = start(client, "marbles", puzzle=1)
+    Round.objects.update(hints=hint_comes_first)
+    again = start(client, "marbles", start=hinted.saved_start.code)
+    Round.objects.filter(pk=hinted.pk).update(hints=1)
+
+    play(again, *again.solution)
+
+    assert rating_after_next(client).tried == 0

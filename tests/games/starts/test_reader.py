@@ -98,3 +98,67 @@ def test_a_slip_never_gives_another_playable_layout(separator, title, at, droppe
 )
 def test_each_breach_of_the_rules_is_marked_on_its_cells(layout, cause, cells):
     assert [fault.cells for fault in faults(layout) if cause in fault.message] == [cells]
+
+
+GAPS = "." * 7
+SHAPED_ROWS = st.one_of(st.just(GAPS), st.text("RGBYP.....", min_size=7, max_size=7))
+SHAPES = st.lists(SHAPED_ROWS, min_size=7, max_size=7).filter(lambda rows: set(rows) != {GAPS})
+TITLES = ["", "My level", "Level 3/10", "Ruby Berry", "B", "3", "GRR", "Level{0}3", "Shape{0}B"]
+FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
+
+
+@given(
+    rows=SHAPES,
+    separator=st.sampled_from(["", " ", "\t", ",", ";"]),
+    between_rows=st.sampled_from(["\n", "\r\n", "\n\n", "/"]),
+    title=st.sampled_from(TITLES),
+    keyboard=st.sampled_from(
+        [str.upper, str.lower, lambda t: t.replace("...", "…"), lambda t: t.translate(FULL_WIDTH)]
+    ),
+)
+@settings(max_examples=500)
+def test_any_shape_with_its_gaps_written_out_reads_back(
+    rows, separator, between_rows, title, keyboard
+):
+    grid = between_rows.join(map(separator.join, rows))
+
+    assert read_layout(keyboard(f"{title.format(separator)}\n{grid}\n")) == "/".join(rows)
+
+
+@given(
+    rows=SHAPES,
+    separator=st.sampled_from("\t,;"),
+    quote=st.sampled_from(["", '"']),
+    title=st.sampled_from(TITLES),
+    blank_rows=st.lists(st.integers(0, 7), max_size=3),
+    margins=st.tuples(st.integers(0, 1), st.integers(0, 2)),
+)
+@settings(max_examples=3000)
+def test_a_shape_from_a_spreadsheet_is_never_read_as_another(
+    rows, separator, quote, title, blank_rows, margins
+):
+    def line(cells):
+        cells = [""] * margins[0] + [cell.strip(".") for cell in cells] + [""] * margins[1]
+        return separator.join(f"{quote}{cell}{quote}" for cell in cells)
+
+    lines = [*map(line, rows)]
+    for place in blank_rows:
+        lines.insert(place, line(GAPS))
+    heading = [title.format(separator) + separator * 6] if title else []
+
+    try:
+        outcome = read_layout("\r\n".join(heading + lines))
+    except BadLayout as refusal:
+        outcome = str(refusal)
+
+    is_in_doubt = (blank_rows and GAPS in rows) or any(margins) or len(title) == 1
+    gives_the_cause = "is unclear" in outcome or "could be a title or a row" in outcome
+    assert outcome == "/".join(rows) or (is_in_doubt and gives_the_cause)
+
+
+@pytest.mark.parametrize("below", ["", "\n\t\t\t\t\t\t"])
+def test_a_pasted_shape_keeps_its_top_row(below):
+    shape = "..RGB../..GBY../RGBYRGB/GBY.GBY/BYRGBYR/..GBY../..BYR.."
+    pasted = "\n".join(map("\t".join, shape.split("/"))).replace(".", "")
+
+    assert read_layout(pasted + below) == shape

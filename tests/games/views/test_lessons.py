@@ -5,7 +5,7 @@ from accounts.preferences import save
 from games.engine.catalogue import GAMES
 from games.models import Round
 from tests.support.lessons import steps_of
-from tests.support.rounds import marbles_round
+from tests.support.rounds import marbles_round, play
 
 
 def kinds(step):
@@ -101,3 +101,17 @@ def test_the_lesson_on_fours_is_offered_before_the_first_level_with_a_debt(clien
     assert (offer(three), offer(four)) == (None, "/learn/marbles/fours/")
     save(owner, {"intro_marbles_fours_seen": True})
     assert not offer(four)
+
+
+def test_a_step_accepts_another_move_that_does_what_it_asks(client, db):
+    def solves(move):
+        return client.get("/learn/marbles/fours/2/", {"move": move}).json()["solved"]
+
+    assert [solves(move) for move in ("e3-left", "b3-right", "d1-down")] == [True, True, False]
+
+
+def test_a_lesson_ends_with_the_first_level_that_is_not_cleared(client, owner):
+    play(round := marbles_round(owner), *round.solution)
+    client.force_login(owner)
+
+    assert client.get("/learn/marbles/").context["start"].choice == 2

@@ -221,3 +221,9 @@ def test_a_guests_link_shows_no_name_after_they_sign_up(client, db):
     sharing.turn_on(round)
 
     assert "Adaline" in Client().get(f"/watch/{round.watch_token}/").text
+
+
+def test_a_revoked_link_says_so_and_asks_for_no_sign_in(db):
+    page = Client().get("/watch/gone/").text.partition("<main")[2]
+
+    assert ("has been revoked" in page, "Sign in" in page) == (True, False)

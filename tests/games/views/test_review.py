@@ -114,3 +114,27 @@ def test_only_a_finished_marbles_round_of_ones_own_has_a_review(client, owner, s
 
     assert review_of(client, blocks).status_code == review_of(client, foreign).status_code == 404
     assert review_of(client, under_way := marbles_round(owner)).url == under_way.get_absolute_url()
+
+
+def test_the_card_follows_the_tab_and_says_what_the_better_move_is_for(client, lost):
+    page = review_of(client, lost, line="better").text
+
+    assert ("A better move 2" in page, "lost the board" in page) == (True, False)
+    assert "can pop together" in page
+
+
+def test_a_lost_practice_can_be_retried_and_still_leads_back_to_its_review(client, lost):
+    client.post(f"/rounds/{lost.pk}/practice/", {"version": 1})
+    play(first := Round.objects.latest("pk"), "end")
+    assert (
+        f'action="/rounds/{first.pk}/practice/"' in client.get(f"/rounds/{first.pk}/result/").text
+    )
+
+    client.post(f"/rounds/{first.pk}/practice/", {"version": 0})
+
+    second = Round.objects.latest("pk")
+    assert second != first
+    assert (state_of(second)["board"], second.origin_url) == (
+        state_of(first)["board"],
+        first.origin_url,
+    )

@@ -8,7 +8,7 @@ import { Socket } from "../../shell/socket.js";
 import { gettext, ngettext } from "../../shell/words.js";
 import { showNews } from "./news.js";
 import { drawStandings } from "./standings.js";
-import "./times.js";
+import "../times.js";
 
 const DAY_MS = 86_400_000;
 
@@ -61,12 +61,10 @@ async function fetchStandings() {
   if (phase === latest.phase) rows.replaceChildren(...findAll("#standings tbody tr", page));
 }
 
-/** A form that is sent while the link is down would leave the browser's error page. */
-async function openTheBoard() {
+function openTheBoard() {
+  /** @type {HTMLFormElement | null} */
   const form = find("#play[data-at-the-start]");
-  if (!(form instanceof HTMLFormElement)) return;
-  await ask(location.href, { method: "HEAD" });
-  form.submit();
+  form?.requestSubmit();
 }
 
 /** Acts on the start and the deadline by its own timer, without waiting for a frame. */

@@ -16,7 +16,7 @@ openTransport(
   (version) => recording.turn(version),
   ({ version, move }) => {
     find("#turn").textContent = numeral(version);
-    find("#move").textContent = version ? move : "";
+    find("#move").textContent = version ? stage.name(move) : "";
   },
 );
 // Through this, the server closes the page when its link is revoked.

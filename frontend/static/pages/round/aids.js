@@ -104,18 +104,17 @@ export class Aids {
     const { version, verdict, message, move, marks, undos } = hint;
     looks.remove("thinking");
     if (!verdict) return stage.note(message);
-    stage.whenReady(() => {
-      if (version !== stage.version) return;
-      if (!move && verdict !== "idea") return this.#offerWayBack(message, undos);
-      looks.add("nudged");
-      stage.hint(move, marks);
-      stage.note(message);
-      stage.readout.say(
-        move
-          ? gettext("The marked move is %(move)s.", { move: stage.name(move) })
-          : marks.length && gettext("Marked: %(cells)s.", { cells: listed(marks) }),
-      );
-    });
+    await stage.atRest();
+    if (version !== stage.version) return;
+    if (!move && verdict !== "idea") return this.#offerWayBack(message, undos);
+    looks.add("nudged");
+    stage.hint(move, marks);
+    stage.note(message);
+    stage.readout.say(
+      move
+        ? gettext("The marked move is %(move)s.", { move: stage.name(move) })
+        : marks.length && gettext("Marked: %(cells)s.", { cells: listed(marks) }),
+    );
   }
 
   /**

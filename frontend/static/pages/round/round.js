@@ -61,9 +61,10 @@ async function askBeforeLeaving(event) {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.matches("[data-new-round]") || stage.state.over || !stage.state.moves) return;
   event.preventDefault();
-  const question = gettext(
-    "This round is not finished. It stays in your history, where you can resume it.",
-  );
+  const question =
+    "rated" in find("#round").dataset && !stage.state.hints
+      ? gettext("If you leave this puzzle now, your rating counts it as not solved.")
+      : gettext("This round is not finished. It stays in your history, where you can resume it.");
   if (!(await confirmed(question, gettext("Start a new round")))) return;
   form.removeAttribute("data-new-round");
   // Its fragment may have been refreshed meanwhile, and only a form in the page can be sent.

@@ -22,9 +22,8 @@ export class Connection {
   #state;
   /** @type {{version: number, move: string, id: string, done(stands: boolean): void} | null} */
   #move = null;
-  /** @type {{nudge: boolean, done(frame: any): void} | null} */
+  /** @type {{version: number, nudge: boolean, done(frame: any): void} | null} */
   #hint = null;
-  #wasLost = false;
 
   /**
    * @param {Stage} stage
@@ -40,9 +39,8 @@ export class Connection {
     socket.listen({
       onFrame: (frame, first) => this.#receive(frame, first),
       onLoss: () => {
-        this.#wasLost = true;
+        stage.setOffline(true);
         stage.readout.stopClock();
-        this.#answerHint({ message: gettext("No hint came, as the connection was lost.") });
         options.onNews({});
       },
     });
@@ -68,12 +66,13 @@ export class Connection {
   }
 
   /**
+   * Asks again after a lost connection, which counts no second hint.
    * @param {boolean} nudge For the idea alone.
    * @returns {Promise<any>} The `hint` frame, or just a `message` that says why there is none.
    */
   hint(nudge) {
     return new Promise((done) => {
-      this.#hint = { nudge, done };
+      this.#hint = { version: this.#version, nudge, done };
       this.#sendHint();
     });
   }
@@ -86,7 +85,8 @@ export class Connection {
 
   #sendHint() {
     if (!this.#hint) return;
-    this.#socket.send({ type: "hint", version: this.#version, nudge: this.#hint.nudge });
+    const { version, nudge } = this.#hint;
+    this.#socket.send({ type: "hint", version, nudge });
   }
 
   /** @param {object} frame */
@@ -100,14 +100,15 @@ export class Connection {
    * @param {boolean} first Of this socket.
    */
   #receive(frame, first) {
+    if (first) this.#stage.setOffline(false);
     if (this.#leavesOpen(frame)) return this.#sendMove();
     if (frame.state) this.#catchUp(frame);
     this.#count(frame.state ?? frame);
-    if (frame.type === "hint" || frame.request === "hint") this.#answerHint(frame);
+    if (frame.request === "hint" && frame.code === "too_fast") {
+      setTimeout(() => this.#sendHint(), RESEND_MS);
+    } else if (frame.type === "hint" || frame.request === "hint") this.#answerHint(frame);
     else if (frame.type === "refused") this.#refused(frame);
     if (first) {
-      // Whatever was tried on a board that did not answer was the same move over again.
-      if (this.#wasLost) this.#stage.dropInput();
       this.#sendMove();
       this.#sendHint();
     }

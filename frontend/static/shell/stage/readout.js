@@ -1,7 +1,7 @@
 /** What stands around the board: counters, the clock, the note, and words for screen readers. */
 
 import { find, findAll } from "../page.js";
-import { numeral } from "../words.js";
+import { numeral, paragraph } from "../words.js";
 
 /**
  * Such as 4:07 or 1:02:03.
@@ -20,6 +20,7 @@ export class Readout {
   #counters = findAll("[data-counter]");
   #ticker = 0;
   #warning = "";
+  #told = "";
 
   /** @param {Record<string, any>} values */
   set(values) {
@@ -64,8 +65,26 @@ export class Readout {
 
   /** @param {string} text */
   note(text) {
-    find("#note").textContent = text || this.#warning;
+    find("#note").textContent = text || paragraph(this.#told, this.#warning);
     this.say(text);
+  }
+
+  /**
+   * A note that later turns do not clear. An empty text does.
+   * @param {string} text
+   */
+  tell(text) {
+    const before = this.#told;
+    this.#told = text;
+    if (text || before) this.note(text);
+  }
+
+  /**
+   * @param {string} outdated
+   * @param {string} text What to tell instead, if that is being told.
+   */
+  retell(outdated, text) {
+    if (this.#told === outdated) this.tell(text);
   }
 
   /**

@@ -17,6 +17,12 @@ import { Readout } from "./readout.js";
 
 /** Turns that may wait behind the one on show before the stage hurries to catch up. */
 const BACKLOG = 2;
+const CHANGED = gettext("The board changed first, so what you did next was not played.");
+const DROPPED = gettext(
+  "The connection is back. Of what you did without it, only the first move was played.",
+);
+const OFFLINE = gettext("Not played: your last move is still waiting for the connection.");
+
 /** @type {Record<string, string>} For the events that every game has. */
 const OWN_WORDS = {
   undone: gettext("Move taken back."),
@@ -49,9 +55,10 @@ export class Stage {
   /** @type {WeakSet<TurnPace>} Those in which more happens than the move itself. */
   #cascades = new WeakSet();
   #line = Promise.resolve();
-  /** @type {(() => void)[]} */
+  /** @type {{action: () => void, onBoard: boolean}[]} Each runs, or the player is told. */
   #input = [];
   #held = false;
+  #offline = false;
   /** Whether the unanswered move has set off. */
   #early = false;
   /** @type {(() => void)[]} */
@@ -70,7 +77,8 @@ export class Stage {
     this.#options = options;
     this.#renderer = create(find("#stage"), {
       interactive: Boolean(options.onMove),
-      whenReady: (action) => this.whenReady(action),
+      whenReady: (action) => this.whenReady(action, true),
+      missed: () => this.#tell(CHANGED),
       move: (move, setOff) => this.move(move, setOff),
       refuse: (message) => this.#complain(message),
       note: (text) => this.note(text),
@@ -85,22 +93,39 @@ export class Stage {
     document.addEventListener("visibilitychange", () => this.skip());
   }
 
-  /** @param {() => void} action */
-  whenReady(action) {
+  /**
+   * @param {() => void} action
+   * @param {boolean} [onBoard] It is aimed at the board that is on show.
+   */
+  whenReady(action, onBoard = false) {
     if (this.inputWaits) return;
-    this.#input.push(action);
+    this.#input.push({ action, onBoard });
+    if (this.#offline && this.#held) this.#dropInput(OFFLINE);
     this.#takeInput();
   }
 
-  /** Queues an action that always runs. Input is dropped by a cascade or a lost connection. */
+  /** @param {boolean} offline One move may wait for the connection, and nothing behind it. */
+  setOffline(offline) {
+    this.#offline = offline;
+    if (offline && this.#held && this.#input.length) this.#dropInput(OFFLINE);
+    if (!offline) this.readout.retell(OFFLINE, DROPPED);
+  }
+
+  /** Waits until every move is answered and shown. Unlike input, this is never dropped. */
   async atRest() {
     while (this.#held || this.#coming.size) {
       await new Promise((resolve) => this.#awaitingRest.push(() => resolve(null)));
     }
   }
 
-  dropInput() {
-    this.#input = [];
+  /**
+   * @param {string} cause
+   * @param {boolean} [onlyOnBoard]
+   */
+  #dropInput(cause, onlyOnBoard = false) {
+    const kept = this.#input.filter(({ onBoard }) => onlyOnBoard && !onBoard);
+    if (kept.length < this.#input.length) this.#tell(cause);
+    this.#input = kept;
     this.#renderer.dropInput?.();
   }
 
@@ -110,6 +135,7 @@ export class Stage {
    */
   move(move, setOff) {
     if (setOff) this.#enqueue(true, setOff);
+    this.readout.tell("");
     this.#early = Boolean(setOff);
     this.#held = true;
     return this.#options.onMove?.(move);
@@ -118,7 +144,8 @@ export class Stage {
   /** @param {Turn} turn */
   show(turn) {
     const queues = this.#renderer.queuesInput(turn.events);
-    if (!queues) this.dropInput();
+    const isOwn = (turn.move ?? "") in OWN_MOVES;
+    if (!queues || isOwn) this.#dropInput(CHANGED, queues);
     if (this.#coming.size > BACKLOG) this.skip();
     this.note("");
     const step = async (/** @type {TurnPace} */ pace) => {
@@ -137,7 +164,7 @@ export class Stage {
    * @param {number} version
    */
   draw(state, version) {
-    this.dropInput();
+    this.#dropInput(CHANGED);
     this.skip();
     this.note("");
     this.#held = this.#early = false;
@@ -155,7 +182,7 @@ export class Stage {
    * @param {string} message
    */
   refuse(message) {
-    this.dropInput();
+    this.#dropInput(CHANGED);
     this.#held = false;
     if (this.#early) {
       this.#enqueue(true, async (pace) => {
@@ -163,7 +190,7 @@ export class Stage {
         this.#renderer.draw(this.state);
       });
     } else if (!this.#coming.size) this.#renderer.draw(this.state);
-    this.#complain(message);
+    this.#tell(message);
     this.#takeInput();
   }
 
@@ -200,6 +227,12 @@ export class Stage {
     cue("refuse");
   }
 
+  /** @param {string} message Why a move was not played. It stays until the player's next. */
+  #tell(message) {
+    this.readout.tell(message);
+    cue("refuse");
+  }
+
   /**
    * @param {boolean} queuesInput
    * @param {(pace: TurnPace) => unknown} step
@@ -232,7 +265,7 @@ export class Stage {
   }
 
   #takeInput() {
-    while (!this.#held && !this.#coming.size && this.#input.length) this.#input.shift()?.();
+    while (!this.#held && !this.#coming.size && this.#input.length) this.#input.shift()?.action();
     for (const wake of this.#awaitingRest.splice(0)) wake();
   }
 

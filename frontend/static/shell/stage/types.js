@@ -16,6 +16,7 @@
 /**
  * @typedef {object} Turn
  * @property {number} version
+ * @property {string} [move]
  * @property {GameEvent[]} events
  * @property {State} state After the events.
  */
@@ -39,7 +40,9 @@
  * @typedef {object} Host
  * @property {boolean} interactive False for watchers and replays: take no moves.
  * @property {(action: () => void) => void} whenReady Every input goes through here. The action
- *   runs once earlier turns are on show, or never if one of them does not queue input.
+ *   runs once earlier turns are on show. If one of them is an undo or does not queue input, the
+ *   player is told instead.
+ * @property {() => void} missed Says that an input was aimed at a board that has changed since.
  * @property {(move: string, setOff?: (pace: Pace) => unknown) => void} move Call it within an
  *   action. A `play` or a `draw` follows. `setOff` shows a legal move's first motion at once, and
  *   ends before either. That `play` may be of another device's move, or of no events if refused.

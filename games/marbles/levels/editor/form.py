@@ -14,11 +14,16 @@ from games.marbles.levels.reader import BadLayout, read_layout
 from games.marbles.levels.searches import found_proof
 from games.marbles.rules.board import EMPTY, to_text
 from games.models import Level, Pack
+from plumbing.text import paragraph
 
 PUBLISH, TEST_PLAY = "_publish", "_test_play"
 """The names of the submit buttons."""
 
 EMPTY_BOARD = to_text(EMPTY)
+DELETED = gettext_lazy(
+    "This level was deleted while you were editing. Your work is still below, unsaved. Save again"
+    " to add it as a new level."
+)
 
 
 class LayoutField(forms.CharField):
@@ -112,12 +117,7 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
         # Having been told, the admin may save again.
         self.data = dict(self.data.items(), edition=level.edition)
         if not level.pk and self.cleaned_data.get("edition"):
-            raise ValidationError(
-                _(
-                    "This level was deleted while you were editing. Your work is still below,"
-                    " unsaved. Save again to add it as a new level."
-                )
-            )
+            raise ValidationError(DELETED)
         if level.pk and (self.changes_the_level() or self._replaces_the_published()):
             published = level.current and not self.changes_the_level() and level.current.layout
             self.conflicting_layout = published or level.working_layout
@@ -134,7 +134,7 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
                 "Your changes are still below, unsaved. Save again to replace their version, or"
                 " discard yours to keep it."
             )
-            raise ValidationError(f"{cause % {'level': level}} {advice}")
+            raise ValidationError(paragraph(cause % {"level": level}, advice))
 
     def _replaces_the_published(self) -> bool:
         return PUBLISH in self.data and bool(self.instance.draft)

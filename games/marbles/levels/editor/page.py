@@ -4,6 +4,8 @@ from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.admin.options import IS_POPUP_VAR
+from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Max
@@ -19,7 +21,7 @@ from games.marbles.game import GAME
 from games.marbles.levels import publishing, searches
 from games.marbles.levels.editor import endpoints
 from games.marbles.levels.editor.endpoints import signed_in
-from games.marbles.levels.editor.form import PUBLISH, TEST_PLAY, LevelForm
+from games.marbles.levels.editor.form import DELETED, PUBLISH, TEST_PLAY, LevelForm
 from games.marbles.levels.editor.level_list import LevelList
 from games.marbles.levels.figures import figures_by_revision
 from games.marbles.levels.proof import Proof
@@ -27,11 +29,8 @@ from games.marbles.rules.board import NAMES
 from games.models import Level, Purpose, Revision, Round
 from games.starts.base import Start, whole_number
 from games.starts.opening import Terms, start_round
-from plumbing.stale_forms import AddsOnce
+from plumbing.stale_forms import HAS_WORK, SAVED, AddsOnce
 from plumbing.types import View
-
-SAVED = "saved"
-"""A message tag, which tells editor/work.js to discard its copy of the unsaved work."""
 
 
 class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges their Media.
@@ -79,12 +78,12 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         form_url: str = "",
         extra_context: Any = None,
     ) -> HttpResponse:
-        was_deleted = (
-            object_id and request.POST.get("edition") and not self.get_object(request, object_id)
-        )
+        has_work = request.POST.get("edition") or HAS_WORK in request.GET
+        was_deleted = object_id and has_work and not self.get_object(request, object_id)
         if was_deleted and self.has_add_permission(request):
-            # The form keeps the work, and says so.
             object_id, form_url = None, reverse("admin:games_level_add")
+            if request.method == "GET":  # After a save, the form says so.
+                self.message_user(request, DELETED, messages.WARNING)
         # Django saves in a transaction. On SQLite, waiting for the solver there would stall moves.
         may_save = self.has_change_permission(request) or self.has_add_permission(request)
         if PUBLISH in request.POST and may_save:
@@ -120,9 +119,15 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
             self._publish(request, obj, form.proof)
 
     def response_add(self, request: HttpRequest, obj: Level, *args: Any, **kwargs: Any) -> Any:
-        return self.response_change(request, obj)
+        return self._stay(request, obj) or super().response_add(request, obj, *args, **kwargs)
 
     def response_change(self, request: HttpRequest, obj: Level) -> HttpResponse:
+        return self._stay(request, obj) or super().response_change(request, obj)
+
+    def _stay(self, request: HttpRequest, obj: Level) -> HttpResponse | None:
+        """The answer to the editor's own buttons. Django answers the others."""
+        if request.POST.keys() & {"_save", "_addanother", IS_POPUP_VAR}:
+            return None
         if TEST_PLAY in request.POST:
             return self._test_play(request, obj)
         if PUBLISH not in request.POST:
@@ -131,7 +136,8 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
             else:
                 note = _("Saved “%(level)s”.")
             self.message_user(request, note % {"level": obj}, messages.SUCCESS, SAVED)
-        return redirect(_page_of(obj))
+        filters: Any = {"preserved_filters": self.get_preserved_filters(request), "opts": self.opts}
+        return redirect(add_preserved_filters(filters, _page_of(obj)))
 
     @method_decorator(require_POST)
     def test_play_view(self, request: HttpRequest, level_id: int) -> HttpResponse:
