@@ -88,7 +88,7 @@ def test_after_careless_play_a_hint_leads_to_a_clear_or_back_to_where_one_exists
         (
             "G.B.P.*",
             1,
-            "1 green is left. Only 1 blue is left. Only 1 purple is left. Only 2 rainbows",
+            "1 purple is left. Only 2 rainbows are left. Two rainbows can save two lone marbles",
         ),
     ],
 )
