@@ -76,7 +76,7 @@ def test_a_link_shows_the_round_live_until_it_is_revoked(open_board, site, new_p
     page.evaluate(
         "() => { window.kept = navigator.clipboard; delete Navigator.prototype.clipboard }"
     )
-    board.button("Share").click()
+    board.button("Watch link").click()
     board.button("Create a link").click()
     expect(board.button("Copy link")).to_be_focused()
     assert violations(page) == []

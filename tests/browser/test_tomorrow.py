@@ -174,7 +174,7 @@ def test_two_processes_agree_on_a_daily_across_midnight_and_summer_time(new_site
     sign_up(page)
     open_todays(29)
     press(page, "Calendar", "link")
-    expect(page.locator(".day.won b")).to_have_text(["27", "28"])
+    expect(page.locator(".day.kept b")).to_have_text(["27", "28"])
     expect(page.get_by_text("2-day streak")).to_be_visible()
     assert not violations(page)
     press(page, "3", "link")

@@ -124,7 +124,7 @@ def test_a_streak_counts_days_played_on_the_day(client, travel):
     play(start(client, "blocks", daily="2026-03-05"), "end")
 
     assert [streak_on(day) for day in (4, 5, 6)] == [2, 2, 0]
-    assert client.get("/daily/blocks/").text.count("day played") == 3
+    assert client.get("/daily/blocks/").text.count("<small>") == 3
 
 
 @pytest.mark.parametrize(("hour", "zone"), [(23, "Asia/Tokyo"), (1, "America/Chicago")])
