@@ -26,6 +26,7 @@ _OWN: Preferences = {
     "haptics": True,
     "strong_marks": False,
     "clock": True,
+    "rating": True,
 }
 _CHOICES = {
     "language": (AUTOMATIC, *dict(settings.LANGUAGES)),

@@ -16,6 +16,7 @@ NAMES = (
     "engines",
     "solver",
     "coach",
+    "medals",
     "browser",
     "pages",
     "rankings",

@@ -40,4 +40,5 @@ class GamesConfig(AppConfig):
         ratings.hand_over(guest, account)
         guest.rounds.exclude(watch_token=None).update(shared_as_guest=True)
         guest.rounds.update(player=account)
+        guest.runs.update(player=account)
         guest.results.update(player=account)

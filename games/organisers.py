@@ -6,7 +6,6 @@ from typing import Protocol, runtime_checkable
 
 from django.apps import apps
 
-from accounts.models import Player
 from games.engine.game import Game
 
 
@@ -21,11 +20,8 @@ class Organiser(Protocol):
     def seeds_in_play(self) -> Collection[str]:
         """Those on which someone is still competing."""
 
-    def holds_daily(self, game: Game, day: date) -> bool:
-        """Whether that daily is to be played on the organiser's terms alone, for now."""
-
-    def enter_daily(self, game: Game, day: date, player: Player) -> str:
-        """Returns the URL of the player's round in a daily that it holds. Raises NoSuchStart."""
+    def daily_begins(self, game: Game, day: date) -> None:
+        """Someone begins a round of today's daily."""
 
 
 def _organisers() -> Iterator[Organiser]:
@@ -45,5 +41,6 @@ def seeds_in_play() -> set[str]:
     return {seed for app in _organisers() for seed in app.seeds_in_play()}
 
 
-def holder_of_daily(game: Game, day: date) -> Organiser | None:
-    return next((app for app in _organisers() if app.holds_daily(game, day)), None)
+def daily_begins(game: Game, day: date) -> None:
+    for app in _organisers():
+        app.daily_begins(game, day)

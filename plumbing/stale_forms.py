@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.core.cache import cache
@@ -44,6 +44,8 @@ class AddsOnce(admin.ModelAdmin):  # type: ignore[type-arg]
             added = request.method == "GET" and (pk := cache.get(key))
             item = self.get_object(request, str(pk)) if added else None
             if item and self.has_view_or_change_permission(request, item):
+                note = _("You have added this already, and are now editing it.")
+                self.message_user(request, note, messages.WARNING)
                 page = admin_urlname(self.opts, "change")  # type: ignore[arg-type]
                 return redirect(reverse(page, args=[item.pk], query=query))
         return super().add_view(request, *args, **kwargs)

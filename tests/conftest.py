@@ -17,11 +17,13 @@ from playwright.sync_api import expect, sync_playwright
 
 from config.operations import catalogues
 from games.marbles.levels.shipped import load_missing_levels
+from games.starts import dailies
 from identity import current
 from tests.browser.wire import Wire
 from tests.support import fonts
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
+from tests.support.lines import greedy_line
 from tests.support.rounds import new_player
 from tests.support.services import Missing, Postgres, Redis, find_program
 from tests.support.sites import Site
@@ -121,6 +123,18 @@ def _quick_pages(request, settings):
 def _no_identity(monkeypatch):
     """A process remembers the last that it read, which would be another test's."""
     monkeypatch.setattr(current, "_last", current.Look())
+
+
+@pytest.fixture(autouse=True)
+def _hasty_coach(request, monkeypatch):
+    """In the test's own process, a daily's par is quick to find, unless it asks for `real_par`."""
+    if "real_par" not in request.fixturenames:
+        monkeypatch.setattr(dailies, "coachs_line", greedy_line)
+
+
+@pytest.fixture
+def real_par():
+    """See `_hasty_coach`."""
 
 
 @pytest.fixture

@@ -37,6 +37,6 @@ class PageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 def by_name_or_number(term: str) -> Q:
     """For a search among rows that have a player. A guest's name is never shown, so never found."""
     key = names.key_of(term)
-    if (number := whole_number(key)) >= 0:
+    if (number := whole_number(key.removeprefix("#"))) >= 0:
         return Q(pk=number) | Q(player__name_key=key)
     return Q(player__is_guest=False, player__name_key__contains=key)

@@ -11,7 +11,6 @@ class Colours(Choices):
     label = _("Colours")
     unit = _("colours")
     heading = _("Choose your colours")
-    home_heading = _("%(game)s: choose your colours")
     refusal = _("Choose %(first)d to %(last)d colours.")
 
 

@@ -31,6 +31,7 @@ def admit(tickets: Sequence[Ticket]) -> list[tuple[Round, Entry] | None]:
     players = players_of({ticket.session_key for ticket in tickets if ticket.session_key})
     rounds = (
         Round.objects.defer("coach_memo")
+        .select_related("revision", "saved_start")
         .annotate(of_a_guest=F("player__is_guest"))
         .filter(
             Q(pk__in=[ticket.round_id for ticket in tickets if ticket.session_key in players])

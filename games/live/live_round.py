@@ -13,8 +13,8 @@ from games.live.rows import Summary, deadlines, save_summaries
 from games.live.sockets import Socket, encode
 from games.live.threads import BACKGROUND, MOVES
 from games.models import Round
-from games.rounds import log
-from games.rounds.entry import Entry, now_ms
+from games.rounds import log, par
+from games.rounds.entry import END, Entry, now_ms
 from games.rounds.referee import Referee, Request
 from plumbing.refusal import Refusal
 from plumbing.relay import Relay
@@ -39,7 +39,7 @@ class LiveRound:
         self.id: int = round.pk
         self.player_id: int = round.player_id
         self.of_a_guest = False
-        self.referee = Referee.of(round)
+        self.referee = Referee.with_par(round)
         self.head = head
         self.hints = round.hints
         self.hints_allowed = round.hints_allowed
@@ -131,12 +131,21 @@ class LiveRound:
                 await self._catch_up()
                 await self._refuse_as_stale(version, client_id)
             self._adopt(entry)
+            if entry.over:
+                await self._claim_par(entry)
             frame = self.frame("turn", move=text, events=events)
             await self.broadcast(frame)
             if self.shared:
                 self._relay.post("turn", self.id, list(entry), frame)
         if entry.over != head.over:
             await self.check_the_deadline()
+
+    async def _claim_par(self, finish: Entry) -> None:
+        """If that fails, the page with the result tries again."""
+        if self.referee.par and finish.moves < self.referee.par["moves"] and finish.text != END:
+            with suppress(Refusal):
+                if round := await BACKGROUND.run(par.claim, self.id, finish.version):
+                    self.referee = self.referee._replace(par=Referee.with_par(round).par)
 
     async def _refuse_as_stale(self, version: int, client_id: str) -> NoReturn:
         """A move whose answer was lost is sent again, perhaps after other devices have moved."""

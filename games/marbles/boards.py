@@ -1,6 +1,7 @@
 """Boards beyond the levels: new ones, and those that players type."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from games.engine.workers import for_players
 from games.marbles.levels import publishing
@@ -12,6 +13,11 @@ from games.starts.base import Deal, NoSuchStart
 
 class Boards:
     difficulties = range(1, len(LADDER) + 1)
+    offered = (
+        (2, pgettext_lazy("difficulty", "Easy")),
+        (5, pgettext_lazy("difficulty", "Medium")),
+        (9, pgettext_lazy("difficulty", "Hard")),
+    )
 
     def fresh(self, difficulty: int, seed: str) -> Deal:
         rung = LADDER[difficulty - 1]

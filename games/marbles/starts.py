@@ -19,6 +19,7 @@ from games.marbles.levels.jobs import in_worker
 from games.marbles.levels.proof import prove, proven_layout, valid
 from games.marbles.levels.reader import BadLayout
 from games.marbles.levels.shipped import load_missing_levels
+from games.marbles.words import grade_of
 from games.models import Revision, SavedStart
 from games.starts.base import Deal, NoSuchStart, Start
 from games.starts.contracts import Starts
@@ -35,7 +36,8 @@ class Daily:
         return Boards().fresh(WEEK[day.weekday()], seed)
 
     def terms(self, day: date) -> str:
-        return _("A new board, like level %(number)d.") % {"number": WEEK[day.weekday()]}
+        grades = _("An easy board."), _("A board of medium difficulty."), _("A hard board.")
+        return grades[grade_of(WEEK[day.weekday()])]
 
 
 class Competitions:

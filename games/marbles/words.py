@@ -1,13 +1,32 @@
 """What the rules and the coach of Marbles say."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-WORDS = {
+from plumbing.types import Text
+
+
+def grade_of(level: int) -> int:
+    """Easy, medium or hard, from 0, for a board that is like that shipped level."""
+    return (level > 3) + (level > 6)
+
+
+class _ByDifficulty:
+    def __init__(self, *titles: Text) -> None:
+        self._titles = titles
+
+    def __mod__(self, values: Mapping[str, int]) -> str:
+        return str(self._titles[grade_of(values["number"])])
+
+
+WORDS: dict[str, Any] = {
     "puzzle": ngettext_lazy(
         "Clear the board in %(count)d", "Clear the board in %(count)d", "count"
     ),
-    "fresh": _("New board, like level %(number)s"),
+    "fresh": _ByDifficulty(_("Easy new board"), _("Medium new board"), _("Hard new board")),
     "own_layout": _("Handmade board"),
     "not_in": ngettext_lazy(
         "The board cannot be cleared in %(count)d more move.",

@@ -1,5 +1,6 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
 from games.models.rounds import Move, PackedMoves, Purpose, Result, Round
+from games.models.runs import Run, RunKind
 from games.models.saved import PuzzleRating, RatedTry, SavedStart
 
 __all__ = [
@@ -14,5 +15,7 @@ __all__ = [
     "Result",
     "Revision",
     "Round",
+    "Run",
+    "RunKind",
     "SavedStart",
 ]

@@ -1,4 +1,4 @@
-"""Levels and their packs. A layout lives in revisions, which never change once made."""
+"""Levels and their packs. A layout lives in revisions, and never changes once it is in one."""
 
 from typing import Any
 
@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from games import titles
 from games.engine.catalogue import GAMES
-from games.engine.rules import Json, Message
+from games.engine.par import Par, par_of
+from games.engine.rules import Engine, Json, Message
 
 HIGHEST_NUMBER = 9999
 ONE_LINE = RegexValidator(
@@ -137,3 +138,6 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return gettext("Revision of %(time)s") % {"time": f"{self.created_at:%Y-%m-%d %H:%M}"}
+
+    def par_by(self, engine: Engine[Any]) -> Par | None:
+        return par_of(engine, self.layout, "", self.solution)

@@ -10,9 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from games import organisers, titles
 from games.engine.catalogue import GAMES
 from games.engine.game import Game, Rules
+from games.engine.par import Par
 from games.engine.review import Reviewer
 from games.engine.rules import Message
 from games.models.levels import Revision
+from games.models.runs import Run
 from games.models.saved import SavedStart
 
 
@@ -54,6 +56,7 @@ class Round(models.Model):
         Revision, models.PROTECT, null=True, related_name="rounds", verbose_name=_("revision")
     )
     saved_start = models.ForeignKey(SavedStart, models.PROTECT, null=True, related_name="rounds")
+    run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="rounds")
     title_code = models.CharField(max_length=20, help_text="See `games.titles`.")
     title_values = models.JSONField(default=dict)
     seed = models.CharField(max_length=64)
@@ -157,6 +160,14 @@ class Round(models.Model):
         """The best known win from its start, if one is stored."""
         source = self.revision or self.saved_start
         return list(source.solution) if source else []
+
+    @property
+    def par(self) -> Par | None:
+        """As it is today. A puzzle has its number of moves instead."""
+        if self.is_puzzle or not (rules := self.rules):
+            return None
+        source = self.revision or self.saved_start
+        return source.par_by(rules.engine) if source else None
 
     @property
     def reviewer(self) -> Reviewer | None:
@@ -269,6 +280,9 @@ class Result(models.Model):
     hints = models.PositiveIntegerField(_("hints"))
     active_ms = models.PositiveBigIntegerField(_("active ms"))
     finished_at = models.DateTimeField(_("finished at"))
+    beaten_par = models.PositiveIntegerField(
+        null=True, editable=False, help_text="If it set a new par, the moves of the old one."
+    )
 
     class Meta:
         verbose_name, verbose_name_plural = _("result"), _("results")

@@ -1,12 +1,15 @@
 """Starts other than levels, stored so that their links keep working, and puzzle ratings."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 
 from games import titles
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
-from games.engine.rules import Message
+from games.engine.par import Par, par_of
+from games.engine.rules import Engine, Message
 
 
 class SavedStart(models.Model):
@@ -22,6 +25,9 @@ class SavedStart(models.Model):
     position = models.TextField(blank=True, help_text="A stored position, in place of a setup.")
     seed = models.CharField(max_length=64, blank=True, help_text="Empty if each round has its own.")
     solution = models.JSONField(default=list, help_text="The best known win, if there is one.")
+    coachs_score = models.PositiveIntegerField(
+        null=True, help_text="In an endless game, `solution` is the coach's line, and scores this."
+    )
     move_limit = models.PositiveSmallIntegerField(null=True)
     day = models.DateField(null=True, help_text="Of a daily.")
     mu = models.FloatField(null=True, help_text="A puzzle's rating.")
@@ -43,6 +49,11 @@ class SavedStart(models.Model):
     @property
     def title(self) -> Message:
         return Message(self.title_code, self.title_values)
+
+    def par_by(self, engine: Engine[Any]) -> Par | None:
+        if self.coachs_score is not None:
+            return Par(self.coachs_score, len(self.solution))
+        return par_of(engine, self.setup, self.seed, self.solution)
 
 
 class PuzzleRating(models.Model):
@@ -73,6 +84,9 @@ class RatedTry(models.Model):
     solved = models.BooleanField()
     puzzle_mu = models.FloatField()
     puzzle_sigma = models.FloatField()
+    number = models.PositiveIntegerField(default=0, help_text="Among its player's, from 1.")
+    mu = models.FloatField(default=0, help_text="The player's rating after it.")
+    change = models.IntegerField(default=0)
 
     class Meta:
         default_permissions = ()

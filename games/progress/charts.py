@@ -1,4 +1,4 @@
-"""A player's recent scores from one start, laid out as a chart."""
+"""A player's recent scores from one start, or their puzzle rating, laid out as a chart."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -96,3 +96,21 @@ def _chart(game: Game, rows: list[Any]) -> Chart:
     ]
     code, values = rows[-1][2:]
     return Chart(str(Round(game_name=game.name, title_code=code, title_values=values)), points)
+
+
+class Curve(NamedTuple):
+    """Numbers in order, drawn between their lowest and their highest."""
+
+    values: list[int]
+    line: str
+    low: int
+    high: int
+
+
+def curve_of(values: list[int]) -> Curve | None:
+    if len(values) < 2:
+        return None
+    low, high, gaps = min(values), max(values), len(values) - 1
+    heights = (1000 * (high - value) // max(high - low, 1) for value in values)
+    line = " ".join(f"{1000 * n // gaps},{y}" for n, y in enumerate(heights))
+    return Curve(values, line, low, high)

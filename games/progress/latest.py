@@ -15,7 +15,7 @@ def last_played(player: Player | None) -> list[current.Moment]:
     played = played.defer("coach_memo").order_by("-played_at")
     rounds = [round for game in GAMES for round in played.filter(game_name=game)[:1]]
     rounds.sort(key=lambda round: round.played_at, reverse=True)
-    return [current.now(round, head) for round, head in log.heads(rounds)]
+    return [current.in_a_list(round, head) for round, head in log.heads(rounds)]
 
 
 def under_way_on(player: Player, game: Game, key: int, saved_id: int | None) -> Round | None:
@@ -23,4 +23,4 @@ def under_way_on(player: Player, game: Game, key: int, saved_id: int | None) -> 
     own = Round.objects.begun().filter(player=player, game_name=game.name, start_key=key)
     own = own.filter(saved_start=saved_id, purpose__in=[Purpose.PLAY, Purpose.PUZZLE])
     round = own.order_by("-played_at").first()
-    return round if round and not current.now(round).state["over"] else None
+    return round if round and not current.in_a_list(round, log.head(round)).state["over"] else None

@@ -1,4 +1,4 @@
-"""Rating first tries at puzzles. It happens when the next is asked for, off a move's path."""
+"""Rating first tries at puzzles. It happens when a result or the next puzzle is asked for."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
@@ -46,6 +46,20 @@ def settle(player: Player, game: Game, ended_only: bool = False) -> PuzzleRating
     return rating
 
 
+def try_of(round: Round) -> RatedTry | None:
+    """How a finished round was rated, if it was."""
+    if round.awaits_rating:
+        settle(round.player, round.game, ended_only=True)
+    return RatedTry.objects.filter(round=round).first()
+
+
+def recent(player: Player, game: Game, most: int) -> list[int]:
+    """The rating before the latest tries and after each, oldest first."""
+    tries = RatedTry.objects.filter(round__player=player, round__game_name=game.name, number__gt=0)
+    rows = list(tries.order_by("-number").values_list("mu", "change")[:most])[::-1]
+    return [round(rows[0][0]) - rows[0][1], *(round(mu) for mu, _ in rows)] if rows else []
+
+
 def hand_over(guest: Player, account: Player) -> None:
     """The guest's tries count after the account's. Of two at one puzzle, the account's counts."""
     guests, accounts = (each.rounds.filter(purpose=Purpose.PUZZLE) for each in (guest, account))
@@ -66,6 +80,7 @@ def hand_over(guest: Player, account: Player) -> None:
         tries = RatedTry.objects.filter(round__player=guest, round__game_name=brought.game_name)
         for rated in tries.order_by("pk"):
             _take_in(rating, rated)
+            rated.save()
         rating.save()
 
 
@@ -102,9 +117,11 @@ def _as_a_try(round: Round, puzzle: SavedStart) -> RatedTry | None:
 
 
 def _take_in(rating: PuzzleRating, rated: RatedTry) -> Rating:
-    """Changes the player's rating, and returns the puzzle's."""
+    """Changes the player's rating, notes that on the try, and returns the puzzle's."""
     sides = Rating(rating.mu, rating.sigma), Rating(rated.puzzle_mu, rated.puzzle_sigma)
     (rating.mu, rating.sigma), puzzle = scale.after_a_try(*sides, rated.solved)
     rating.tried += 1
     rating.solved += rated.solved
+    rated.number, rated.mu = rating.tried, rating.mu
+    rated.change = round(rating.mu) - round(sides[0].mu)
     return puzzle

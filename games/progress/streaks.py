@@ -1,17 +1,20 @@
 """A player's results in the dailies, and their streak."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, Min, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
-from games.models import Round
+from games.engine.par import Par
+from games.models import Round, SavedStart
+from games.progress import grades
 from games.rounds import log
 
 
@@ -23,13 +26,13 @@ class Day:
     """The latest."""
     under_way: bool = False
     """Whether that one is."""
-    score: int | None = None
-    """The best, if there is one."""
+    score: int = 0
     medals: int = 0
+    fewest_moves: int | None = None
     is_done: bool = False
-    """Whether any has a result."""
+    """Whether any has a result, after a move."""
     on_the_day: bool = False
-    """Whether one with a result was begun on the daily's own day."""
+    """Whether such a one was begun on the daily's own day."""
 
 
 Days = dict[date, Day]
@@ -42,37 +45,66 @@ def days_of(player: Player | None, game: Game) -> Days:
 def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Days]:
     games: dict[str, Days] = {name: {} for name in names}
     for row in _dailies_played(player, names) if player else ():
-        game, when, round_id, on_its_day, deadline, reached, score, medals, moves, over = row
-        if not over and deadline and deadline < timezone.now():  # That stores no result.
-            score, medals, moves, over = max(score or 0, reached), medals or 0, True, True
-        if GAMES[game].endless and reached:  # As for any best.
-            score, medals = max(score or 0, reached), medals or 0
-        day = games[game].setdefault(when, Day(round_id))
-        day.round_id, day.under_way = round_id, not over
-        if moves or score:
-            day.score, day.medals = max(day.score or 0, score), max(day.medals, medals)
-        day.is_done |= bool(moves)
-        day.on_the_day |= bool(moves) and on_its_day
+        # A round that ran out of time has no stored result.
+        timed_out = bool(not row.over and row.deadline and row.deadline < timezone.now())
+        day = games[row.game_name].setdefault(row.day, Day(row.pk))
+        day.round_id, day.under_way = row.pk, not (row.over or timed_out)
+        unfinished = row.top_score if timed_out or GAMES[row.game_name].endless else 0
+        day.score = max(day.score, row.score or 0, unfinished)
+        earned = grades.of_score(day.score, row.par).medals if row.par else row.medals or 0
+        day.medals = max(day.medals, earned)
+        day.fewest_moves = min(filter(None, [day.fewest_moves, row.fewest]), default=None)
+        if row.moves or timed_out:
+            day.is_done, day.on_the_day = True, day.on_the_day or row.on_its_day
     return games
 
 
 def _dailies_played(player: Player, names: Collection[str]) -> QuerySet[Any, Any]:
-    figures: QuerySet[Any, Any] = (
-        Round.objects.begun()
-        .filter(player=player, game_name__in=names, saved_start__day__isnull=False)
-        .values_list("game_name", "saved_start__day", "pk", "on_its_day", "deadline", "top_score")
-        .annotate(Max("results__score"), Max("results__medals"), Max("results__moves"))
-        .annotate(over=log.of_the_latest("over"))
-    )
-    return figures.order_by("pk")
+    figures = {
+        "day": F("saved_start__day"),
+        "par": F("saved_start__coachs_score"),
+        "score": Max("results__score"),
+        "medals": Max("results__medals"),
+        "moves": Max("results__moves"),
+        "fewest": Min("results__moves", filter=Q(results__medals__gt=0)),
+        "over": log.of_the_latest("over"),
+    }
+    own = ("pk", "game_name", "on_its_day", "deadline", "top_score")
+    rounds = Round.objects.begun().filter(player=player, game_name__in=names)
+    rows: QuerySet[Any, Any] = rounds.filter(saved_start__day__isnull=False).values(*own)
+    rows = rows.annotate(**figures).values_list(*own, *figures, named=True)
+    return rows.order_by("pk")
 
 
 def streak(days: Days) -> int:
     """Days in a row, each played on the day. Today's can still be played, so it breaks none."""
-    kept = {when for when, day in days.items() if day.on_the_day}
-    today = timezone.localdate()
+    lengths, today = _streaks(days), timezone.localdate()
     # Tomorrow's can have been played before the site's time zone was changed.
-    last, length = max(kept & {today + timedelta(days=n) for n in (-1, 0, 1)}, default=today), 0
-    while last - timedelta(days=length) in kept:
-        length += 1
-    return length
+    return next(filter(None, (lengths.get(today + timedelta(days=n)) for n in (1, 0, -1))), 0)
+
+
+def _streaks(days: Days) -> dict[date, int]:
+    """The length of the streak on each day that counted."""
+    lengths: dict[date, int] = {}
+    for when in sorted(when for when, day in days.items() if day.on_the_day):
+        lengths[when] = lengths.get(when - timedelta(days=1), 0) + 1
+    return lengths
+
+
+class Statistics(NamedTuple):
+    played: int
+    longest_streak: int
+    against_par: list[tuple[str, int]]
+    """The number of days in each band."""
+
+
+def statistics(game: Game, days: Days) -> Statistics:
+    done = {when: day for when, day in days.items() if day.is_done}
+    counts = Counter[int]()
+    starts = SavedStart.objects.filter(game_name=game.name, day__in=done)
+    for when, score, line in starts.values_list("day", "coachs_score", "solution"):
+        if when and line:
+            par, day = Par(score or 0, len(line)), done[when]
+            counts[grades.band_of(game, par, day.score, day.fewest_moves)] += 1
+    bands = [(name, counts[place]) for place, name in enumerate(grades.bands(game))]
+    return Statistics(len(done), max(_streaks(days).values(), default=0), bands)

@@ -19,10 +19,16 @@ class Moment(NamedTuple):
 
 
 def now(round: Round, head: Entry | None = None) -> Moment:
-    head = head or log.head(round)
-    return Moment(
-        round, head, Referee.of(round).state(head, round.hints, round.active_ms, now_ms())
-    )
+    return _moment(Referee.with_par(round), round, head or log.head(round))
+
+
+def in_a_list(round: Round, head: Entry) -> Moment:
+    """Without par, which would cost each row a query."""
+    return _moment(Referee.of(round), round, head)
+
+
+def _moment(referee: Referee, round: Round, head: Entry) -> Moment:
+    return Moment(round, head, referee.state(head, round.hints, round.active_ms, now_ms()))
 
 
 def exactly_now(round: Round) -> Moment:
@@ -31,3 +37,14 @@ def exactly_now(round: Round) -> Moment:
     if head.over and round.sealed:
         round.deadline = organisers.early_deadlines([round.pk]).get(round.pk, round.deadline)
     return now(round, head)
+
+
+def opening_of(puzzle: Round) -> Json:
+    """For a picture, as a solved puzzle's own board is empty."""
+    assert puzzle.saved_start
+    referee = Referee.of(puzzle)
+    return referee.engine.view(referee.first_position("", puzzle.saved_start.position))
+
+
+def picture_of(now: Moment) -> Json:
+    return opening_of(now.round) if now.round.is_puzzle else now.state

@@ -26,18 +26,21 @@ def tables_of(player: Player) -> Tables:
         *("id", "game_name", "title_code", "title_values", "purpose", "rules_version"),
         *("started_at", "played_at", "deadline", "undo_allowed", "hints_allowed", "hints"),
         *("active_ms", "top_score", "move_limit"),
-        "on_its_day",
+        *("on_its_day", "run_id", "unhinted_score"),
         start=F("saved_start__code"),
         rated_as_solved=F("rated_try__solved"),
+        rating_change=F("rated_try__change"),
     )
     results = Result.objects.values(
         *("round_id", "version", "finished_at", "ended_early", "medals", "hints"),
-        *("progress", "score", "moves", "undos", "spent", "active_ms"),
+        *("progress", "score", "moves", "undos", "spent", "active_ms", "beaten_par"),
     )
+    runs = player.runs.values("id", "kind", "started_at", "ends_at", game=F("game_name"))
     return {
         "rounds": map(_in_words, each_of(about, ["id"], streaming.ROWS_PER_QUERY)),
         "moves": _moves_of(rounds.unsealed()),
         "results": _of_rounds(results, rounds),
+        "puzzle_runs": each_of(runs, ["id"], streaming.ROWS_PER_QUERY),
         "puzzle_ratings": player.puzzle_ratings.values(
             "tried", "solved", game=F("game_name"), rating=F("mu"), uncertainty=F("sigma")
         ),

@@ -39,6 +39,7 @@ class Referee(NamedTuple):
     deadline_ms: int | None = None
     move_limit: int | None = None
     is_puzzle: bool = False
+    par: Json | None = None
 
     @classmethod
     def of(cls, round: Round) -> "Referee":
@@ -46,6 +47,11 @@ class Referee(NamedTuple):
         deadline = to_ms(round.deadline) if round.deadline else None
         terms = (round.undo_allowed, deadline, round.move_limit, round.is_puzzle)
         return cls(game, (rules or game).engine, rules, round.seed, *terms)
+
+    @classmethod
+    def with_par(cls, round: Round) -> "Referee":
+        """For a state that a player gets. It reads the round's start too."""
+        return cls.of(round)._replace(par=par._asdict() if (par := round.par) else None)
 
     @classmethod
     def of_rules(cls, game: Game, version: int, seed: str, undo_allowed: bool) -> "Referee":
@@ -210,6 +216,8 @@ class Referee(NamedTuple):
             state["legal"] = []
         if self.move_limit:
             state["target" if self.is_puzzle else "move_limit"] = self.move_limit
+        if self.par:
+            state["par"] = self.par
         if self.game.spent_key:
             state[self.game.spent_key] = entry.spent
         return state

@@ -16,7 +16,7 @@ CHUNK = 50
 
 def state_at(round: Round, entry: Entry, last: int) -> Json:
     """The log does not say when hints were given, so only the `last` turn knows how many."""
-    referee = Referee.of(round).in_hindsight()
+    referee = Referee.with_par(round).in_hindsight()
     if entry.version == last:
         return referee.state(entry, round.hints, round.active_ms, entry.at_ms)
     return referee.state(entry, None if round.hints else 0, 0, entry.at_ms)

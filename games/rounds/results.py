@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Max, OuterRef, Subquery
+from django.db.models import Max, OuterRef, Q, Subquery
 
 from games.engine.game import Tally
 from games.models import Result, Round
@@ -43,8 +43,12 @@ def medals_of(round_ids: Collection[int]) -> dict[int, int]:
     return dict(results.values_list("round").annotate(Max("medals")))
 
 
-def best_of(round_ids: Collection[int]) -> dict[int, Result]:
+def best_of(round_ids: Collection[int], *conditions: Q) -> dict[int, Result]:
     """Each round's best result, if it has any, however many that is. Of equals, the earliest."""
-    best = Result.objects.filter(round=OuterRef("pk")).order_by("-merit", "version").values("pk")
+    best = (
+        Result.objects.filter(*conditions, round=OuterRef("pk"))
+        .order_by("-merit", "version")
+        .values("pk")
+    )
     chosen = Round.objects.filter(pk__in=round_ids).values(best=Subquery(best[:1]))
     return {result.round_id: result for result in Result.objects.filter(pk__in=chosen)}

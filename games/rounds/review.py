@@ -26,7 +26,7 @@ def carry_on(round: Round, reviewer: Reviewer, line: Sequence[Entry]) -> Finding
 
 def played_out(round: Round, entry: Entry, moves: Sequence[str]) -> list[Json]:
     """That entry and these moves after it, as a replay's turns."""
-    referee = Referee.of(round).in_hindsight()
+    referee = Referee.with_par(round).in_hindsight()
     told: list[tuple[Entry, list[Json]]] = [(entry._replace(version=0, over=False), [])]
     for move in moves:
         told.append(referee.follow(told[-1][0], Request(move, "", 0, 0)))

@@ -23,8 +23,6 @@ class Picker(ABC):
     label: Text
     heading: Text
     """Above the picker."""
-    home_heading: Text
-    """The same, with %(game)s."""
     template: str
     names_stand_alone = False
     """Whether a round's page leaves out the game's name before the start's."""
@@ -119,6 +117,10 @@ class Boards(Protocol):
     """For a game whose players can have new boards made, or type their own."""
 
     difficulties: range
+
+    @property
+    def offered(self) -> Sequence[tuple[int, Text]]:
+        """The difficulties that have a button, with their names."""
 
     def fresh(self, difficulty: int, seed: str) -> Deal:
         """Raises NoAnswer."""

@@ -1,36 +1,39 @@
 """One start a day for each game.
 
 Its seed is derived from the site's secret key, so nobody can guess it and every process makes the
-same one. Its first round stores it, and from then on no upgrade can change it.
+same one. Once it is stored, a day ahead or with its first round, no upgrade can change it.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import date, timedelta
+from itertools import product
 
-from django.contrib.auth.views import redirect_to_login
 from django.http import Http404
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from games import organisers, titles
+from accounts.models import Player
+from games import organisers
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
+from games.engine.par import coachs_line, played
 from games.engine.rules import Message
-from games.engine.workers import alone
-from games.models import Purpose, Round, SavedStart
-from games.progress.streaks import days_of, streak
-from games.rounds import usage
+from games.engine.workers import NoAnswer, alone, for_players
+from games.models import Round, SavedStart
+from games.progress.today import Today, today_of
+from games.rounds import current, log, usage
 from games.starts import saved
 from games.starts.base import Deal, NoSuchStart, Start
 from games.starts.by_game import starts_of
-from games.starts.kind import Elsewhere, Kind, Link, Visitor
+from games.starts.kind import Elsewhere, Kind, Link, Offer, Onward, Visitor
 from plumbing.text import paragraph
 
 FIRST_DAY = date(2020, 1, 1)
+TODAY = "today"
+"""In a form, in place of a day. It resumes a round that is under way."""
 
 _dealt: dict[str, Deal] = {}
 """A cache by seed. It has at most one small entry for each day since the first."""
@@ -45,6 +48,10 @@ class Daily(Kind):
         return ["daily"]
 
     def read(self, game: Game, form: Mapping[str, str], visitor: Visitor) -> Start:
+        if form["daily"] == TODAY:
+            if visitor.player and (round := unfinished(visitor.player, game, timezone.localdate())):
+                raise Elsewhere(round.get_absolute_url())
+            return self.open(code_of(game, timezone.localdate()), visitor)
         if not (day := day_in(form["daily"])):
             raise NoSuchStart(_("A day looks like 2027-01-31."))
         return self.open(code_of(game, day), visitor)
@@ -53,39 +60,38 @@ class Daily(Kind):
         return code[:-11] in GAMES and code[-11] == "-" and day_in(code[-10:]) is not None
 
     def open(self, code: str, visitor: Visitor) -> Start:
-        game, day = _game_and_day(code)
-        if not (organiser := organisers.holder_of_daily(game, day)):
-            return Start.from_saved(of_day(game, day, visitor.ip))
-        if not visitor.player or visitor.player.is_guest:
-            raise Elsewhere(redirect_to_login(reverse("start", args=[code])).url)
-        raise Elsewhere(organiser.enter_daily(game, day, visitor.player))
+        return Start.from_saved(with_par(of_day(*_game_and_day(code), visitor.ip), visitor.ip))
 
     def link(self, code: str, visitor: Visitor) -> Link:
         game, day = _game_and_day(code)
-        title = titles.say(game, title_of(day))
-        todays = code_of(game, today) if day != (today := timezone.localdate()) else ""
-        extras = {"day": day, "todays": todays, "own": days_of(visitor.player, game).get(day)}
-        if organisers.holder_of_daily(game, day):
-            return Link(game, title, starts_of(game).daily.terms(day), None, extras)
-        start = Start.from_saved(of_day(game, day, visitor.ip))
-        return Link(game, title, self.terms(start), start, extras)
+        start, today = Start.from_saved(of_day(game, day, visitor.ip)), timezone.localdate()
+        extras = {"day": day, "todays": code_of(game, today) if day != today else ""}
+        return Link(game, str(start), self.terms(start), start, extras)
 
     def terms(self, start: Start) -> str:
         assert start.saved
         assert start.saved.day
         terms = starts_of(start.game).daily.terms(start.saved.day)
-        if start.saved.solution:
+        if not start.game.endless:
             return paragraph(terms, _("It is proven that this board can be cleared."))
         # Release 1 stored its daily competitions with no limit, so today's terms are not theirs.
         return terms if start.saved.move_limit else ""
 
     def prepare(self, round: Round) -> None:
-        """A daily competition keeps its hours, even if the site's time zone has changed since."""
-        is_today = bool(round.saved_start and round.saved_start.day == timezone.localdate())
-        round.on_its_day = is_today or round.purpose == Purpose.COMPETITION
+        day = timezone.localdate()
+        round.on_its_day = bool(round.saved_start and round.saved_start.day == day)
+        if round.on_its_day:
+            organisers.daily_begins(round.game, day)
 
     def standing(self, round: Round) -> Mapping[str, object]:
-        return {"streak": streak(days_of(round.player, round.game))}
+        assert round.saved_start
+        with_par(round.saved_start)
+        today = today_of(round.player)
+        [daily] = (each for each in today.dailies if each.game is round.game)
+        return {"streak": daily.streak, "today": today}
+
+    def after(self, round: Round, won: bool) -> Onward:
+        return Onward(offer=next_of(today_of(round.player)))
 
 
 KIND = Daily()
@@ -106,11 +112,6 @@ def day_in(text: str) -> date | None:
 
 def has_come(day: date) -> bool:
     return FIRST_DAY <= day <= timezone.localdate()
-
-
-def dawn(day: date) -> datetime:
-    """When the day begins. With summer time, a day has 23 to 25 hours."""
-    return datetime.combine(day, time(), timezone.get_default_timezone()).astimezone(UTC)
 
 
 def code_of(game: Game, day: date) -> str:
@@ -143,3 +144,51 @@ def _search(game: Game, day: date, seed: str, ip: str) -> Deal:
                     usage.charge_for_a_search(ip)
                 _dealt[seed] = starts_of(game).daily.deal(day, seed)
     return _dealt[seed]
+
+
+def with_par(daily: SavedStart, ip: str = "") -> SavedStart:
+    """Has the coach play it, if its par is the coach's score and is not known yet.
+
+    Never call it in a transaction. If the solver is busy, the daily goes without for now.
+    """
+    rules = daily.game.rules_of(daily.rules_version)
+    if daily.solution or not (rules and daily.game.endless and daily.move_limit):
+        return daily
+    with alone(f"par {daily.seed}"), suppress(NoAnswer):
+        stored = SavedStart.objects.filter(code=daily.code)
+        if found := stored.exclude(coachs_score=None).first():
+            daily.solution, daily.coachs_score = found.solution, found.coachs_score
+            return daily
+        if ip and daily.day != timezone.localdate():
+            usage.charge_for_a_search(ip)
+        deal = daily.setup, daily.seed
+        line = for_players.run(coachs_line, rules.engine, rules.coach, *deal, daily.move_limit)
+        score = played(rules.engine, *deal, line).score
+        daily.solution, daily.coachs_score = list(line), score
+        saved.keep(daily)
+        stored.update(solution=daily.solution, coachs_score=score)
+    return daily
+
+
+def prepare_ahead() -> None:
+    """Stores today's and tomorrow's dailies with their par, so that no player waits for one."""
+    today = timezone.localdate()
+    for game, day in product(GAMES.values(), [today, today + timedelta(days=1)]):
+        with suppress(NoAnswer):
+            saved.keep(with_par(of_day(game, day)))
+
+
+def unfinished(player: Player, game: Game, day: date) -> Round | None:
+    """The player's latest round of that daily, unless it is over."""
+    own = player.rounds.filter(game_name=game.name, saved_start__code=code_of(game, day))
+    round = own.order_by("-played_at").first()
+    return round if round and not current.in_a_list(round, log.head(round)).state["over"] else None
+
+
+def next_of(today: Today) -> Offer | None:
+    """The first of today's things that is still to be done."""
+    if game := next((daily.game for daily in today.dailies if not daily.is_done), None):
+        return Offer(game, "daily", TODAY, _("Today’s %(game)s") % {"game": game})
+    if today.puzzles and not today.puzzles.finished:
+        return Offer(today.puzzles.game, "puzzle", "next", _("Today’s puzzles"))
+    return None

@@ -33,8 +33,7 @@ class Link(NamedTuple):
     game: Game
     title: str
     terms: str
-    start: Start | None
-    """None while it is a secret."""
+    start: Start
     extras: Mapping[str, object] = {}
     """Further context for the template."""
 
@@ -46,10 +45,11 @@ class Offer(NamedTuple):
     form_field: str
     form_value: str
     label: str
+    url: str = ""
 
     @property
     def form_action(self) -> str:
-        return reverse("new_round")
+        return self.url or reverse("new_round")
 
 
 class Onward(NamedTuple):

@@ -18,13 +18,14 @@ from games.starts.saved import keep
 
 @dataclass(frozen=True)
 class Terms:
-    """How `games` enforces a competition or a test play without knowing of either."""
+    """How a round is played, in a competition, a run or a test play."""
 
     purpose: Purpose = Purpose.PLAY
     deadline: datetime | None = None
     undo_allowed: bool = True
     hints_allowed: bool = True
     origin_url: str = ""
+    run_id: int | None = None
     rules_version: int | None = None
     """None for the start's own. A saved start has its own in any case."""
 

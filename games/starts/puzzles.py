@@ -7,6 +7,7 @@ from functools import cache
 from heapq import nsmallest
 from importlib.resources import files
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -15,7 +16,7 @@ from games.engine.puzzles import Made
 from games.engine.rules import Message
 from games.engine.workers import for_players
 from games.models import Purpose, Round, SavedStart
-from games.progress import ratings, scale
+from games.progress import ratings, runs, scale
 from games.progress.scale import Rating
 from games.starts import saved
 from games.starts.base import Deal, NoSuchStart, Start, whole_number
@@ -42,17 +43,20 @@ class Puzzle(Kind):
         return _("Any line of that many moves wins, and none is shorter.")
 
     def prepare(self, round: Round) -> None:
-        """Only a first try is rated. A round with neither a move nor a hint is not a try."""
+        """A first try is rated, outside a run. A round with no move and no hint is not a try."""
         earlier = Round.objects.filter(player=round.player, saved_start=round.saved_start)
         tried = earlier.begun() | earlier.filter(hints__gt=0)
-        round.purpose, round.awaits_rating = Purpose.PUZZLE, not tried.exists()
+        round.purpose, round.awaits_rating = Purpose.PUZZLE, not (round.run_id or tried.exists())
         if round.awaits_rating:
             earlier.update(awaits_rating=False)
 
     def standing(self, round: Round) -> Mapping[str, object]:
-        return {"rating": ratings.current(round.player, round.game)}
+        return {"rated": ratings.try_of(round)}
 
     def after(self, round: Round, won: bool) -> Onward:
+        if round.run and not runs.standing(round.run).is_over:
+            url = reverse("run_next", args=[round.run_id])
+            return Onward(offer=Offer(round.game, "puzzle", "next", _("Next puzzle"), url))
         return Onward(offer=Offer(round.game, "puzzle", "next", _("Next puzzle")))
 
 
@@ -72,7 +76,7 @@ def _code_of(game: Game, made: Made) -> str:
 
 
 @cache
-def _first_guesses(game: Game) -> dict[str, float]:
+def first_guesses(game: Game) -> dict[str, float]:
     return {code: _first_guess(made).mu for code, made in bank_of(game).items()}
 
 
@@ -104,19 +108,21 @@ def next_for(player: Player | None, game: Game, asked: str) -> SavedStart:
     unseen = [code for code in bank if code not in seen and len(bank[code].solution) in targets]
     if not unseen:
         return _made_to_order(game, puzzles, random.choice(targets), seen)
-    mus = _first_guesses(game) | {code: mu or 0 for code, mu in tried.values_list("code", "mu")}
-    return _start(game, bank[pick(unseen, mus, Rating(rating.mu, rating.sigma), random.Random())])
+    mus = first_guesses(game) | {code: mu or 0 for code, mu in tried.values_list("code", "mu")}
+    return start_from(
+        game, bank[pick(unseen, mus, Rating(rating.mu, rating.sigma), random.Random())]
+    )
 
 
 def _made_to_order(game: Game, puzzles: Puzzles, target: int, seen: set[str]) -> SavedStart:
     for _try in range(TRIES_AT_A_NEW_ONE):
-        start = _start(game, for_players.run(puzzles.make, target, secrets.token_hex()))
+        start = start_from(game, for_players.run(puzzles.make, target, secrets.token_hex()))
         if start.code not in seen:
             break
     return start
 
 
-def _start(game: Game, made: Made) -> SavedStart:
+def start_from(game: Game, made: Made) -> SavedStart:
     assert game.puzzles
     target, code = len(made.solution), _code_of(game, made)
     title = Message("puzzle", {"count": target})

@@ -124,3 +124,9 @@ def timestamp(moment: datetime) -> SafeString:
     """In the site's time zone, until times.js shows it in the viewer's."""
     text = date_format(local := timezone.localtime(moment), gettext("j M Y, H:i"))
     return format_html('<time datetime="{}">{} {}</time>', moment.isoformat(), text, local.tzname())
+
+
+@register.filter
+def live(number: int | None, key: str) -> str:
+    """A number that scripts keep in step with that key of the state."""
+    return format_html('<span data-counter="{}">{}</span>', key, number) if number else ""

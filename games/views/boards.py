@@ -20,10 +20,10 @@ from plumbing.rate_limits import ip_of
 @throttled
 def boards_page(request: HttpRequest, game: str) -> HttpResponse:
     """A layout that is posted here gets a URL of its own."""
-    if not (offered := starts_of(chosen := game_or_404(game)).boards):
+    if not (maker := starts_of(chosen := game_or_404(game)).boards):
         raise Http404
     typed = request.POST.get("layout", "")
-    context = {"game": chosen, "difficulties": offered.difficulties, "typed": typed}
+    context = {"game": chosen, "difficulties": maker.offered, "typed": typed}
     if request.method != "POST":
         return render(request, "starts/boards.html", context)
     if not may_play(request):

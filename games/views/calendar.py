@@ -1,4 +1,4 @@
-"""The calendar of a game's dailies."""
+"""The calendar of a game's dailies, with the player's statistics."""
 
 from calendar import Calendar
 from datetime import date, timedelta
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
 from games.engine.catalogue import GAMES
-from games.progress.streaks import days_of, streak
+from games.progress.streaks import days_of, statistics, streak
 from games.starts import dailies
 from games.views.finding import game_or_404
 
@@ -41,5 +41,6 @@ def calendar_page(request: HttpRequest, game: str) -> HttpResponse:
         "before": dailies.has_come(before) and before,
         "after": dailies.has_come(after) and after,
         "streak": streak(days),
+        "statistics": statistics(chosen, days),
     }
     return render(request, "starts/calendar.html", context)

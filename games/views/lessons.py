@@ -8,9 +8,8 @@ from django.views.decorators.http import require_safe
 from accounts.visitors import current_player
 from games.lessons.by_game import lessons_of
 from games.lessons.steps import Lesson
-from games.progress.bests import cleared_keys
-from games.starts.by_game import starts_of
 from games.views.finding import game_or_404
+from games.views.picker import suggestion_for
 from plumbing.refusal import Refusal
 
 
@@ -37,9 +36,7 @@ def lesson(request: HttpRequest, game: str, topic: str = "") -> HttpResponse:
         "steps": steps,
         "positions": [{"state": step.state, "move": step.move} for step in steps],
         "back": way_back(request),
-        "start": starts_of(found.game).picker.suggest(
-            cleared_keys(player, found.game) if player else None
-        ),
+        "start": suggestion_for(player, found.game),
     }
     return render(request, "lesson.html", context)
 

@@ -11,6 +11,7 @@ from accounts.visitors import current_player
 from games.engine import pictures
 from games.engine.rules import Json
 from games.progress.bests import best_on
+from games.progress.grades import medals_on
 from games.progress.latest import under_way_on
 from games.rounds.referee import Referee
 from games.starts import kinds
@@ -24,7 +25,7 @@ def _link(request: HttpRequest, code: str) -> Link:
     if not (kind := kinds.of_code(code)):
         raise Http404
     link = kind.link(code, visitor_of(request))
-    if link.start and not link.game.rules_of(link.start.rules_version):
+    if not link.game.rules_of(link.start.rules_version):
         raise Http404
     return link
 
@@ -40,8 +41,10 @@ def _own(player: Player, start: Start) -> dict[str, object]:
     saved_id = start.saved.pk if start.saved else None
     if start.saved and not saved_id:  # Nobody has played it.
         return {}
+    best = best_on(player, start.game, start.key, saved_id)
     return {
-        "best": best_on(player, start.game, start.key, saved_id),
+        "best": best,
+        "medals": best and medals_on(start.saved, best.score, best.medals),
         "under_way": under_way_on(player, start.game, start.key, saved_id),
     }
 
@@ -52,9 +55,9 @@ def _own(player: Player, start: Start) -> dict[str, object]:
 @throttled
 def start_page(request: HttpRequest, code: str) -> HttpResponse:
     link = _link(request, code)
-    state = link.start and _opening(link.start)
+    state = _opening(link.start)
     context = {"code": code, "state": state, **link._asdict(), **link.extras}
-    if link.start and (player := current_player(request)):
+    if player := current_player(request):
         context |= _own(player, link.start)
     return render(request, "starts/page.html", context)
 
@@ -63,6 +66,7 @@ def start_page(request: HttpRequest, code: str) -> HttpResponse:
 @throttled
 @cache_control(max_age=3600)
 def picture(request: HttpRequest, code: str) -> HttpResponse:
-    if not (start := _link(request, code).start) or not (paint := start.game.paint):
+    start = _link(request, code).start
+    if not (paint := start.game.paint):
         raise Http404
     return HttpResponse(pictures.as_png(paint, _opening(start)), "image/png")

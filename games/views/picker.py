@@ -7,6 +7,7 @@ from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.models import Player
@@ -17,7 +18,6 @@ from games.progress.bests import Best, bests_of, cleared_keys
 from games.starts.base import Start, whole_number
 from games.starts.by_game import starts_of
 from games.starts.contracts import Picker
-from games.starts.pickers.levels import Levels
 from games.views.finding import game_or_404
 
 STARTS_PER_PAGE = 20
@@ -36,9 +36,13 @@ class PickerPage(NamedTuple):
     def source(self) -> Picker:
         return starts_of(self.game).picker
 
-    @property
-    def home_heading(self) -> str:
-        return self.source.home_heading % {"game": self.game}
+
+def suggestion_for(player: Player | None, game: Game) -> Start | None:
+    """The next to play in the game's first pack."""
+    picker = starts_of(game).picker
+    if pack := next(iter(picker.packs()), None):
+        picker = picker.within(pack)
+    return picker.suggest(cleared_keys(player, game) if player else None)
 
 
 def picker_for(
@@ -71,9 +75,10 @@ def picker_for(
 
 @require_safe
 @never_cache
+@ensure_csrf_cookie
 def levels(request: HttpRequest, game: str) -> HttpResponse:
-    if not isinstance(starts_of(chosen := game_or_404(game)).picker, Levels):
-        raise Http404
+    """A game's own page."""
+    chosen = game_or_404(game)
     pack_id = whole_number(request.GET["pack"]) if "pack" in request.GET else None
     page = request.GET.get("page")
     picker = picker_for(current_player(request), chosen, page=page, pack_id=pack_id)

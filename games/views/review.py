@@ -109,6 +109,22 @@ def practise(request: HttpRequest, round_id: int) -> HttpResponse:
     return redirect(start_round(round.player, start, terms, round.seed))
 
 
+@require_safe
+@never_cache
+def coach_page(request: HttpRequest, round_id: int) -> HttpResponse:
+    """The coach's own line, where that is par. It would give an unfinished round's draws away."""
+    round, _head, state = current.exactly_now(own_round(request, round_id))
+    if not (round.game.endless and round.par):
+        raise Http404
+    if not state["over"]:
+        return redirect(round)
+    turns = review.played_out(round, log.between(round.pk, 0, 0)[0], round.solution)
+    context = {"round": round, "game": round.game, "turns": turns, "last": len(turns) - 1}
+    return render(
+        request, "review/coach.html", context | {"state": turns[0]["state"], "version": 0}
+    )
+
+
 def _not_yet(request: HttpRequest) -> HttpResponse:
     reason = _("This round can be reviewed once its competition has closed.")
     return render(request, "403.html", {"reason": reason}, status=403)

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import known_player
 from games.lessons import by_game as lessons
-from games.models import Purpose, Round
-from games.progress import bests
-from games.rounds import current, limits
-from games.rounds.entry import now_ms, to_ms
+from games.models import Purpose, Result, Round
+from games.progress import bests, grades, runs
+from games.rounds import current, limits, par
+from games.rounds.entry import Entry, now_ms, to_ms
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
 from games.starts import kinds
@@ -27,8 +27,9 @@ def own_round(request: HttpRequest, round_id: int) -> Round:
 @require_safe
 @never_cache
 def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = current.exactly_now(own_round(request, round_id))
+    round, head, state = now = current.exactly_now(own_round(request, round_id))
     context = {
+        **(puzzle_context(now) if round.is_puzzle else {}),
         "state": state,
         "version": head.version,
         "left_ms": round.deadline and to_ms(round.deadline) - now_ms(),
@@ -37,6 +38,24 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
         position = Referee.of(round).position(head)
         context["lesson"] = lessons.due(round.game, position, round.player.preferences)
     return render(request, "round.html", _about(round) | _record(round) | context)
+
+
+def puzzle_context(now: current.Moment) -> dict[str, Any]:
+    """A puzzle's page shows its result under the board."""
+    round, head, state = now
+    context = {
+        "offer": kinds.after(round, won=False).offer,
+        "solved": len(runs.standing(round.run).solved) if round.run else None,
+    }
+    if not state["over"]:
+        return context
+    ending = {"result": _result_at(round, head), "again": _about(round)["again"]}
+    return context | ending | dict(kinds.of_round(round).standing(round))
+
+
+def _result_at(round: Round, head: Entry) -> Result:
+    """A round that ran out of time has no stored result."""
+    return round.results.filter(version=head.version).first() or result_of(round, head)
 
 
 @require_safe
@@ -59,20 +78,28 @@ def round_menu(request: HttpRequest, round_id: int) -> HttpResponse:
 @never_cache
 def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
     round, head, state = current.exactly_now(own_round(request, round_id))
-    # A round that ran out of time has no stored result.
-    result = round.results.filter(version=head.version).first() or result_of(round, head)
+    standing = kinds.of_round(round).standing(round)
+    if state["over"] and round.par and head.moves < round.par.moves:
+        round = par.claim(round.pk, head.version) or round
+    result = _result_at(round, head)
+    graded = round.game.endless and round.par
+    grade = grades.of_score(result.score, graded.score) if graded else None
     referee, new_best = Referee.of(round), bests.is_new_best(result)
     context = {
         "state": state,
         "result": result,
+        "par": round.par,
+        "over_par": round.par and result.moves - round.par.moves,
+        "grade": grade,
         "ending": (ending := referee.ending(head)),
         "may_play_on": ending == "player" and not referee.is_late(now_ms()),
         "most_moves": limits.MOVES_PER_ROUND,
-        "celebrate": result.medals or (new_best and ending == "rules" and round.game.endless),
+        "celebrate": (grade or result).medals
+        or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
         "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
         **kinds.after(round, won=result.medals > 0)._asdict(),
-        **kinds.of_round(round).standing(round),
+        **standing,
     }
     return render(request, "round/result.html", _about(round) | _record(round) | context)
 
@@ -85,7 +112,7 @@ def _about(round: Round) -> dict[str, Any]:
         "game": round.game,
         "ordinary": ordinary,
         "start": start,
-        "again": None if round.purpose == Purpose.COMPETITION else start,
+        "again": None if round.purpose == Purpose.COMPETITION or round.run_id else start,
     }
 
 

@@ -16,6 +16,7 @@ from games.starts.base import BY_CODE, NoSuchStart
 from games.starts.kind import Elsewhere
 from games.starts.opening import start_round
 from games.views.finding import visitor_of
+from games.views.puzzles import in_place_or_redirect
 from games.views.throttle import throttled
 
 
@@ -30,7 +31,8 @@ def new_round(request: HttpRequest) -> HttpResponse:
             return redirect_to_login(_way_back(form.get(BY_CODE, "")))
         start = kinds.read(game, form, visitor_of(request))
         with transaction.atomic():
-            return redirect(start_round(player_or_new_guest(request), start))
+            round = start_round(player_or_new_guest(request), start)
+        return in_place_or_redirect(request, round)
     except Elsewhere as elsewhere:
         return redirect(elsewhere.url)
     except NoSuchStart as error:

@@ -45,7 +45,8 @@ def _cost(request: HttpRequest) -> dict[Meter, int]:
     player, ip = current_player(request), ip_of(request)
     budgets = usage.for_moves(player.pk if player else None, not player or player.is_guest, ip)
     cost = dict.fromkeys(budgets, usage.MOVES_PER_NEW_ROUND)
-    cost[usage.NEW_ROUNDS.of_ip(ip)] = 1
+    if not (player and "puzzle" in request.POST):  # A class gets through thousands of those.
+        cost[usage.NEW_ROUNDS.of_ip(ip)] = 1
     if settings.GUESTS and not player:
         cost[usage.NEW_GUESTS.of_ip(ip)] = 1
     return cost

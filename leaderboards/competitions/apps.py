@@ -47,16 +47,8 @@ class CompetitionsConfig(AppConfig):
 
         return openings.seeds_in_use()
 
-    def holds_daily(self, game: "Game", day: date) -> bool:
+    def daily_begins(self, game: "Game", day: date) -> None:
         from leaderboards.competitions import dailies
 
-        return dailies.is_held(game, day)
-
-    def enter_daily(self, game: "Game", day: date, player: "Player") -> str:
-        from games.starts.base import NoSuchStart
-        from leaderboards.competitions import dailies, entries, openings
-
-        try:
-            return entries.attempt(dailies.of_day(game, day), player, 1).get_absolute_url()
-        except openings.NotNow as refusal:
-            raise NoSuchStart(str(refusal)) from None
+        if settings.COMPETITIONS:
+            dailies.of_day(game, day)

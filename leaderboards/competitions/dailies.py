@@ -1,15 +1,26 @@
-"""While competitions are on, each game's daily is one until its day ends."""
+"""While competitions are on, each game's daily has standings.
+
+Its rounds are ordinary ones, the same for everyone. A player who is listed, or has entered, is
+placed by the first of them.
+"""
 
 from datetime import date, timedelta
 
-from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from accounts.models import Player
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
+from games.models import Move, Purpose, Round
+from games.progress.today import dawn
+from games.rounds import log
 from games.starts import dailies
 from games.starts.by_game import starts_of
-from leaderboards.competitions.models import Competition, Use
+from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
+from leaderboards.rankings.models import Listing
 
 
 def _key(game: Game, day: date) -> str:
@@ -22,8 +33,8 @@ def of_day(game: Game, day: date) -> Competition:
         "use": Use.DAILY,
         "game": game,
         "setup": starts_of(game).competitions.setup(None),
-        "starts_at": dailies.dawn(day),
-        "ends_at": dailies.dawn(day + timedelta(days=1)),
+        "starts_at": dawn(day),
+        "ends_at": dawn(day + timedelta(days=1)),
     }
     return Competition.objects.get_or_create(key=_key(game, day), defaults=terms)[0]
 
@@ -36,10 +47,67 @@ def todays() -> list[int]:
     return [(found.get(key) or of_day(game, today)).pk for key, game in games.items()]
 
 
-def is_held(game: Game, day: date) -> bool:
-    """One that is stored goes by its own end, as the site's time zone may have changed since."""
-    if not settings.COMPETITIONS:
+def _tries(day: date, game: Game) -> QuerySet[Round]:
+    """Rounds with a move or a hint, in the order in which they had their first."""
+    rounds = Round.objects.filter(saved_start__code=dailies.code_of(game, day))
+    first_move = Move.objects.filter(round=OuterRef("pk"), version=1).values("at_ms")
+    tried = rounds.filter(
+        Q(hints__gt=0) | Exists(Move.objects.filter(round=OuterRef("pk"), version__gt=0))
+    )
+    return tried.order_by(Coalesce(Subquery(first_move), 0), "pk")
+
+
+def enrol(daily: Competition) -> None:
+    """Brings the entrants and their attempts up to date with the day's rounds."""
+    if daily.final or not daily.day:
+        return
+    entrants = daily.entrants.all()
+    if (left := entrants.filter(by_listing=True, player__listing=None)).exists():
+        left.delete()
+    waiting = (
+        _tries(daily.day, daily.game)
+        .filter(Q(player__listing__isnull=False) | Q(player__in=entrants.values("player")))
+        .filter(started_at__lte=daily.ends_at, purpose=Purpose.PLAY)
+        .exclude(player__in=entrants.filter(attempts__isnull=False).values("player"))
+    )
+    if not (firsts := dict(reversed(waiting.values_list("player", "pk")))):
+        return
+    with transaction.atomic():
+        new = (Entrant(competition=daily, player_id=pk, by_listing=True) for pk in firsts)
+        Entrant.objects.bulk_create(new, ignore_conflicts=True)
+        ids = entrants.filter(player__in=firsts).values_list("pk", "player")
+        attempts = (Attempt(entrant_id=pk, round_id=firsts[player], number=1) for pk, player in ids)
+        Attempt.objects.bulk_create(attempts, ignore_conflicts=True)
+
+
+def running_for(round: Round) -> Competition | None:
+    """The standings that an ordinary round of a daily may be placed in."""
+    day = round.saved_start.day if round.saved_start and round.purpose == Purpose.PLAY else None
+    daily = Competition.objects.filter(key=_key(round.game, day)).first() if day else None
+    return daily if daily and daily.phase == "running" else None
+
+
+def is_a_first_try(round: Round) -> bool:
+    """Or will be, with its first move."""
+    assert round.saved_start
+    assert round.saved_start.day
+    return _tries(round.saved_start.day, round.game).filter(player=round.player).first() in (
+        None,
+        round,
+    )
+
+
+def keeps_the_terms(game: Game, hints: int, undos: int) -> bool:
+    return not hints and (game.undo_is_fair or not undos)
+
+
+def has_a_place_to_lose(round: Round) -> bool:
+    daily = running_for(round)
+    if not daily or not keeps_the_terms(round.game, round.hints, log.head(round).undos):
         return False
-    if stored := Competition.objects.filter(key=_key(game, day)).first():
-        return stored.phase in ("upcoming", "running")
-    return day == timezone.localdate()
+    return takes_part(daily, round.player) and is_a_first_try(round)
+
+
+def takes_part(daily: Competition, player: Player) -> bool:
+    has_entered = daily.entrants.filter(player=player, by_listing=False)
+    return Listing.objects.filter(player=player).exists() or has_entered.exists()

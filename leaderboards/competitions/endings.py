@@ -30,7 +30,7 @@ def early_deadlines(round_ids: Collection[int]) -> dict[int, datetime]:
 @transaction.atomic
 def call_off(competition: Competition) -> None:
     """Deletes it. Its rounds end now, and stay in their players' histories."""
-    rounds = Round.objects.filter(attempt__entrant__competition=competition)
+    rounds = Round.objects.filter(attempt__entrant__competition=competition).exclude(deadline=None)
     rounds.update(origin_url="")
     end_now(rounds)
     competition.delete()

@@ -1,11 +1,17 @@
 """Entering a competition and beginning attempts."""
 
+from datetime import date
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from games.engine.workers import NoAnswer
 from games.models import Purpose, Round
+from games.starts import dailies as daily_starts
+from games.starts.base import Start
 from games.starts.opening import Terms, start_round
+from leaderboards.competitions import dailies
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.races import held
@@ -34,6 +40,8 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
         raise NotNow(_("This competition has not started yet."))
     if not 1 <= number <= competition.attempts:
         raise NotNow(_("You have no attempts left."))
+    if competition.day:
+        return _of_a_daily(competition, competition.day, player)
     start = start_of(competition)
     terms = Terms(
         Purpose.COMPETITION,
@@ -51,3 +59,16 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
         round = start_round(player, start, terms, competition.seed)
         Attempt.objects.create(round=round, entrant=entrant, number=len(made) + 1)
     return round
+
+
+def _of_a_daily(daily: Competition, day: date, player: Player) -> Round:
+    try:
+        start = Start.from_saved(daily_starts.with_par(daily_starts.of_day(daily.game, day)))
+    except NoAnswer as error:
+        raise NotNow(str(error)) from None
+    with transaction.atomic():
+        entrant = enter(daily, player)
+        dailies.enrol(daily)
+        if made := entrant.attempts.first():
+            return made.round
+        return daily_starts.unfinished(player, daily.game, day) or start_round(player, start)

@@ -139,6 +139,9 @@ class Entrant(models.Model):
     )
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="entries")
     joined_at = models.DateTimeField(default=timezone.now)
+    by_listing = models.BooleanField(
+        default=False, help_text="In a daily, for as long as their player agrees to be listed."
+    )
 
     # Their line of the final standings, written once.
     place = models.PositiveIntegerField(null=True)

@@ -1,17 +1,14 @@
 """What every entrant starts from."""
 
-from dataclasses import replace
-from datetime import date
-
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.engine.workers import NoAnswer, alone
+from games.engine.workers import alone
 from games.models import SavedStart
-from games.starts import dailies, saved
+from games.starts import dailies
 from games.starts.base import NoSuchStart, Start
 from games.starts.by_game import starts_of
-from leaderboards.competitions.models import Competition, new_secret
+from leaderboards.competitions.models import Competition, Use, new_secret
 
 
 class NotNow(Exception):
@@ -23,7 +20,7 @@ def _still_to_end() -> QuerySet[Competition]:
 
 
 def is_in_use(layout: str) -> bool:
-    return _still_to_end().filter(setup=layout).exists()
+    return _still_to_end().exclude(use=Use.DAILY).filter(setup=layout).exists()
 
 
 def seeds_in_use() -> list[str]:
@@ -32,8 +29,6 @@ def seeds_in_use() -> list[str]:
 
 def start_of(competition: Competition) -> Start:
     """Generates its setup if this is the first use. Raises NotNow."""
-    if competition.day:
-        return _daily(competition, competition.day)
     if not competition.setup:
         try:
             _generate(competition)
@@ -42,19 +37,6 @@ def start_of(competition: Competition) -> Start:
     return starts_of(competition.game).competitions.start(
         competition.setup, competition.coded_title
     )
-
-
-def _daily(competition: Competition, day: date) -> Start:
-    try:
-        daily = dailies.of_day(competition.game, day)
-    except NoAnswer as error:
-        raise NotNow(str(error)) from None
-    if not daily.pk:
-        daily.rules_version = competition.rules_version
-        daily = saved.keep(daily)
-    if not competition.setup:  # For `is_in_use`.
-        Competition.objects.filter(pk=competition.pk).update(setup=daily.setup)
-    return replace(Start.from_saved(daily), title=competition.coded_title)
 
 
 def _generate(competition: Competition) -> None:

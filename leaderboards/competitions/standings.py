@@ -11,6 +11,7 @@ from datetime import datetime
 from typing import NamedTuple, TypeVar
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
@@ -19,6 +20,7 @@ from games.models import Result, Round
 from games.rounds import log, results
 from games.rounds.entry import END, Entry, from_ms, to_ms
 from games.rounds.referee import Referee
+from leaderboards.competitions import dailies
 from leaderboards.competitions.models import GRACE, Competition, Use
 from plumbing import sql
 
@@ -84,6 +86,7 @@ def standings(competition: Competition) -> list[Line]:
         if not competition.final:
             return _lines(field)
     placed = competition.entrants.filter(place__isnull=False, player__is_active=True)
+    placed = placed.exclude(by_listing=True, player__listing=None)
     rows = placed.order_by("place").values_list("player", "player__username", *_FROZEN)
     return [Line._make(row) for row in rows]
 
@@ -104,33 +107,51 @@ def settle(competition: Competition, at_once: bool = False) -> datetime | None:
 
 
 def _field(competition: Competition) -> _Field:
+    dailies.enrol(competition)
     entrants = competition.entrants.filter(player__is_active=True).order_by("pk")
-    rows = list(entrants.values_list("player", "player__username", "attempts"))
-    owners = {round_id: player for player, _, round_id in rows if round_id}
+    rows = list(
+        entrants.values_list("player", "player__username", "attempts", "attempts__round__hints")
+    )
+    owners = {round_id: (player, hints) for player, _, round_id, hints in rows if round_id}
     heads: dict[int, list[Entry]] = defaultdict(list)
     marks: dict[int, list[_Mark]] = defaultdict(list)
+    game, end, broke_the_terms = competition.game, competition.ends_at, set()
 
-    def note(at: Entry | Result, at_ms: int, over: bool) -> None:
-        if at.moves or at.undos:  # No move, no place.
+    def note(at: Entry | Result, at_ms: int, over: bool, hints: int) -> None:
+        player = owners[at.round_id][0]
+        if not dailies.keeps_the_terms(game, hints, at.undos):
+            broke_the_terms.add(player)
+        elif at.moves or at.undos:  # No move, no place.
             counters = {name: getattr(at, name) for name in _COUNTERS}
-            merit = competition.game.merit(Tally(**counters, spent=at.spent, hints=0))
-            marks[owners[at.round_id]].append(_Mark(-merit, at_ms, not over, (*counters.values(),)))
+            merit = game.merit(Tally(**counters, spent=at.spent, hints=0))
+            marks[player].append(_Mark(-merit, at_ms, not over, (*counters.values(),)))
 
+    # A daily's rounds are ordinary ones, so they can have aids and can go on after its end.
+    within_the_terms = Q(hints=0, finished_at__lte=end) if competition.day else Q()
+    if competition.day and not game.undo_is_fair:
+        within_the_terms &= Q(undos=0)
     for batch in _batches(list(owners)):
-        latest = [head for head in log.latest(batch) if head]
-        for head in latest:
-            heads[owners[head.round_id]].append(head)
-            note(head, head.at_ms, head.over)
-        # A finish stands even if its player has played on since, in the hope of a better one.
-        reopened = [
-            head.round_id for head in latest if head.version > head.moves + (head.text == END)
-        ]
-        for result in results.best_of(reopened).values():
-            note(result, to_ms(result.finished_at), over=True)
-
+        reopened = []
+        for last in filter(None, log.latest(batch)):
+            player, hints = owners[last.round_id]
+            head = _as_it_was(last, to_ms(end)) if competition.day and end else last
+            heads[player].append(head)
+            note(head, head.at_ms, head.over, hints)
+            # A finish stands even if its player has played on since, in the hope of a better one.
+            if hints or head.version > head.moves + (head.text == END):
+                reopened.append(head.round_id)
+        for result in results.best_of(reopened, within_the_terms).values():
+            note(result, to_ms(result.finished_at), True, result.hints)
     best = sorted((min(own), player) for player, own in marks.items())
-    names = {player: name for player, name, _ in rows}
+    names = {row[0]: row[1] for row in rows if row[0] in marks or row[0] not in broke_the_terms}
     return _Field(names, dict(heads), {player: mark for mark, player in best})
+
+
+def _as_it_was(last: Entry, at_ms: int) -> Entry:
+    if last.at_ms <= at_ms:
+        return last
+    in_time = (e for e in log.whole(last.round_id) if e.at_ms <= at_ms or not e.version)
+    return max(in_time, key=lambda entry: entry.version)
 
 
 def _batches(rows: list[T]) -> Iterator[list[T]]:

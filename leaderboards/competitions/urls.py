@@ -9,6 +9,8 @@ urlpatterns = behind(
     [
         path("", views.index, name="index"),
         path("races/", views.new_race, name="new_race"),
+        path("unlist/", views.unlist, name="unlist"),
+        path("rounds/<int:round_id>/", views.place, name="place"),
         path("<slug:key>/", views.competition, name="competition"),
         path("<slug:key>/play/", views.play, name="play"),
         path("<slug:key>/join/", views.join, name="join"),

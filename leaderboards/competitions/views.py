@@ -24,12 +24,16 @@ from games.models import Round
 from games.rounds import log
 from games.starts.base import NoSuchStart, whole_number
 from games.starts.by_game import starts_of
+from games.starts.dailies import code_of
+from games.views.rounds import own_round
 from leaderboards.competitions import dailies, entries, hosting, qr, races
 from leaderboards.competitions.forms import RaceForm
 from leaderboards.competitions.live import TOP, Snapshot
 from leaderboards.competitions.models import Competition, Entrant, Use
 from leaderboards.competitions.openings import NotNow, move_limit_of
-from leaderboards.competitions.standings import settle
+from leaderboards.competitions.standings import settle, standings
+from leaderboards.rankings import updating
+from leaderboards.rankings.models import Listing
 
 PAST_PER_PAGE = 10
 LOBBY_LIFE = timedelta(days=1)
@@ -40,6 +44,8 @@ Action = Callable[[HttpRequest, Competition, Player], Round | Competition | None
 
 def index(request: HttpRequest) -> HttpResponse:
     now, today = timezone.now(), dailies.todays()
+    for daily in Competition.objects.filter(use=Use.DAILY, final=False):
+        dailies.enrol(daily)
     own = Entrant.objects.filter(player=request.user.pk or 0)
     hosted = Q(host=request.user.pk or 0)
     field = Entrant.objects.filter(competition=OuterRef("pk"))
@@ -104,6 +110,42 @@ def entrants(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "competitions/entrants.html", context)
 
 
+def _terms(shown: Competition) -> str:
+    if shown.day:
+        return _(
+            "The same daily for everyone, which anyone can open. So the places rest on honour."
+        )
+    return starts_of(shown.game).competitions.terms(shown.setup)
+
+
+@never_cache
+def place(request: HttpRequest, round_id: int) -> HttpResponse:
+    """A fragment of a daily's result. A POST to it is the one click to be listed."""
+    round = own_round(request, round_id)
+    if not (daily := dailies.running_for(round)):
+        return HttpResponse()
+    if request.method == "POST" and not round.player.is_guest:
+        updating.join(round.player)
+    lines = [line for line in standings(daily) if line.place]
+    context = {
+        "round": round,
+        "daily": daily,
+        "own": next((line for line in lines if line.player == round.player_id), None),
+        "size": len(lines),
+        "takes_part": dailies.takes_part(daily, round.player),
+    }
+    return render(request, "competitions/place.html", context)
+
+
+@require_POST
+def unlist(request: HttpRequest) -> HttpResponse:
+    """The rankings have this button too, but they may be off."""
+    if isinstance(request.user, Player):
+        updating.leave(request.user)
+        messages.success(request, _("You have left the lists. Your results stay in your history."))
+    return redirect("competitions:index")
+
+
 def _about(request: HttpRequest, shown: Competition) -> dict[str, Any]:
     snapshot = Snapshot.of(shown)
     player = request.user if isinstance(request.user, Player) else None
@@ -116,7 +158,9 @@ def _about(request: HttpRequest, shown: Competition) -> dict[str, Any]:
         "phase": snapshot.shared["phase"],
         "frame": snapshot.seen_by(request.user.pk),
         "columns": shown.game.columns,
-        "terms": starts_of(shown.game).competitions.terms(shown.setup),
+        "terms": _terms(shown),
+        "daily_code": shown.day and code_of(shown.game, shown.day),
+        "listed": player and Listing.objects.filter(player=player).exists(),
         "move_limit": shown.day and move_limit_of(shown),
         "page": page,
         "own": own,

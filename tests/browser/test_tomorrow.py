@@ -52,16 +52,17 @@ def test_a_new_board_is_won_shared_and_tried_by_a_friend(site, new_page):
     page = new_page(base_url=site.url, permissions=["clipboard-read"], **CALM)
     page.add_init_script("delete Navigator.prototype.share")
     page.goto("/")
+    press(page, "Choose : Marbles", "link")
     press(page, "New boards", "link")
     assert not violations(page)
-    press(page, "Like level 2")
+    press(page, "Easy")
     result = win(page)
     expect(result).to_contain_text("Sign up to keep it")
 
     press(result, "Share")
     expect(result.get_by_role("status")).to_have_text("Copied.")
     line, link = page.evaluate("navigator.clipboard.readText()").split("\n")
-    assert re.fullmatch(r"Marbles, New board, like level 2: cleared in \d+ moves\.", line)
+    assert re.fullmatch(r"Marbles, Easy new board: cleared in \d+ moves\.", line)
     shared = board_of(page).round.saved_start
     sign_up(page)
     expect(page.get_by_role("button", name="Another new board")).to_be_visible()
@@ -82,7 +83,7 @@ def test_a_packs_level_is_won_as_a_guest_and_kept_across_a_sign_up(new_site, new
     heart = Level(game_name="marbles", pack=pack, number=40, title="Heart")
     publishing.publish(heart, prove(HEART, any_shape=True))
     page = new_page(base_url=url, **CALM)
-    page.goto("/")
+    page.goto("/levels/marbles/")
     press(page, "Shapes", "link")
     press(page, "Heart")
     expect(win(page)).to_contain_text("Board cleared!")
@@ -107,32 +108,30 @@ def test_a_typed_layout_is_refused_with_its_cause_and_then_gets_a_link(site, new
     expect(win(page)).to_contain_text("Board cleared!")
 
 
-def test_puzzles_are_retried_answered_and_rated_across_a_sign_up(site, new_page, game):
+def test_a_returning_player_has_the_whole_day_on_the_first_screen(site, new_page):
     page = new_page(base_url=site.url, **CALM)
-    page.goto("/puzzles/")
-    press(page, f"Next puzzle : {game.title()}")
+    page.goto("/")
+    page.locator("[data-today=marbles]").click()
+    press(win(page), "Today’s Blocks")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Daily Blocks")
     board = board_of(page)
-    assert board.state["target"] == 1
-    coach, engine = board.round.rules.coach, board.round.rules.engine
-    opening = engine.load(board.round.saved_start.position, "")
-    after = {m: engine.dump(engine.play(opening, m).position) for m in board.state["legal"]}
-    board.play(next(move for move, text in after.items() if coach.solve(text, 0) is None))
+    board.play(board.any_move())
 
-    press(board.dialog("Result"), "Show the answer", "link")
-    expect(page.get_by_role("heading", name="The answer")).to_be_visible()
-    press(page, "Close", "link")
-    press(page, "See the result")
-    with page.expect_navigation():
-        press(board.dialog("Result"), "Retry")
-    result = win(page)
-    expect(result).to_contain_text("Solved!")
-    with page.expect_navigation():
-        press(result, "Next puzzle")
-    expect(win(page)).to_contain_text("Solved!")
+    page.goto("/")
 
-    sign_up(page)
-    page.goto("/puzzles/")
-    expect(page.get_by_text("You solved 1 of 2 at the first try.")).to_be_visible()
+    for control in [page.get_by_role("link", name="Continue"), *page.locator("[data-today]").all()]:
+        expect(control).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollHeight") <= 2 * 640
+    assert not violations(page)
+    page.locator("[data-today=blocks]").click()
+    assert board_of(page).round == board.round
+    expect(board.counter("undos")).to_be_hidden()
+    press(page, "More")
+    expect(board.counter("undos")).to_be_visible()
+    play(board.round, "end")
+    press(board.dialog("Result"), "Watch the coach", "link")
+    board.ready().page.keyboard.press("End")
+    expect(board.counter("score")).to_have_text(f"{board.round.par.score:,}")
 
 
 def test_two_processes_agree_on_a_daily_across_midnight_and_summer_time(new_site, new_page):
@@ -146,7 +145,7 @@ def test_two_processes_agree_on_a_daily_across_midnight_and_summer_time(new_site
 
     def open_todays(day):
         page.goto("/")
-        press(page, "Daily Marbles", "link")
+        press(page, "Daily Marbles")
         expect(page.get_by_role("heading", level=1)).to_have_text(
             f"Daily Marbles, {day} March 2027"
         )
@@ -159,7 +158,6 @@ def test_two_processes_agree_on_a_daily_across_midnight_and_summer_time(new_site
     assert len(pictures) == 1
     page = new_page(base_url=one.url, **CALM)
     open_todays(27)
-    press(page, "Play")
     board_of(page)
 
     travel("2027-03-28T00:00:01+01:00")
@@ -167,12 +165,12 @@ def test_two_processes_agree_on_a_daily_across_midnight_and_summer_time(new_site
     travel("2027-03-28T23:50+02:00")
     assert Visitor(other.url).get("/b/marbles-2027-03-29/").status_code == 404
     open_todays(28)
-    press(page, "Play")
     expect(win(page)).to_contain_text("2-day streak")
 
     travel("2027-03-29T00:00:01+02:00")
     sign_up(page)
     open_todays(29)
+    page.goto("/")
     press(page, "Calendar", "link")
     expect(page.locator(".day.kept b")).to_have_text(["27", "28"])
     expect(page.get_by_text("2-day streak")).to_be_visible()
@@ -195,4 +193,5 @@ def test_without_a_connection_the_site_shows_its_own_page_and_returns_by_itself(
 
         expect(page.get_by_role("heading", name="Puzzles")).to_be_visible()
         press(page, "Next puzzle")
-        expect(win(page)).to_contain_text("Solved!")
+        win(page)
+        expect(page.locator("#verdict")).to_contain_text("Solved!")

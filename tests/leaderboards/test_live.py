@@ -11,7 +11,7 @@ from accounts.models import Player
 from games.models import Round
 from leaderboards.competitions import entries
 from leaderboards.competitions.live import TOP
-from leaderboards.competitions.models import GRACE, Attempt, Competition
+from leaderboards.competitions.models import GRACE, Competition
 from leaderboards.competitions.standings_socket import SOCKETS_PER_PLAYER
 from tests.leaderboards.support import any_move, competition, move_deadline, solution
 from tests.support.clients import Visitor, new_name
@@ -87,11 +87,8 @@ def test_devices_on_two_processes_get_one_daily_one_layout_and_one_attempt(arena
         daily = Competition.objects.get(use="daily", game_name="marbles")
         rounds = set(pool.map(lambda device: begin(device, daily), devices))
 
-    attempt = Attempt.objects.get(entrant__competition=daily)
-    daily.refresh_from_db()
-    assert rounds == {attempt.pk}
-    with devices[0].connect(attempt.pk) as board:
-        assert board.state["board"] == daily.setup
+    assert rounds == {Round.objects.get(player__username=name).pk}
+    assert daily.entrants.count() == 1
 
 
 def test_sockets_and_their_frames_are_limited(arena):

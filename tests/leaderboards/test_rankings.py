@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.models import Purpose, Result, Round
+from games.progress.today import dawn
 from games.rounds.entry import now_ms
-from games.starts.dailies import dawn
 from games.starts.opening import Terms
 from leaderboards.rankings import updating, views
 from leaderboards.rankings.models import Best

@@ -40,7 +40,7 @@ def blocks_round(player, colours=5, seed="", terms=ORDINARY, **position):
 
 def state_of(round):
     head = log.head(round)
-    return Referee.of(round).state(head, round.hints, head.active_ms, now_ms())
+    return Referee.with_par(round).state(head, round.hints, head.active_ms, now_ms())
 
 
 def play(round, *moves, at_ms=None):

@@ -33,6 +33,10 @@ function layoutFaults() {
     const isFree = !cover || control.contains(cover) || cover.closest(".tap-cover");
     if (isSeen(control) && !isFree) faults.push(`${named(control)} is under ${named(cover)}`);
   }
+  const tops = [...root.querySelectorAll(".site-header :is(a, button)")]
+    .filter(isSeen)
+    .map((link) => link.getBoundingClientRect());
+  if (tops.some(({ top }) => top >= tops[0].bottom)) faults.push("The header wraps");
   const spaced = root.innerText.match(/.{1,20}[。！？] +[^\s]{1,20}/);
   if (spaced) faults.push(`"${spaced}" has a space between Japanese sentences`);
 
@@ -41,6 +45,7 @@ function layoutFaults() {
   while (walker.nextNode()) {
     const { parentElement: parent, data } = walker.currentNode;
     if (!data.trim() || parent.closest("svg") || !isSeen(parent)) continue;
+    if (getComputedStyle(parent).textOverflow === "ellipsis") continue;
     const range = new Range();
     range.setStart(walker.currentNode, data.search(/\S/));
     range.setEnd(walker.currentNode, data.trimEnd().length);

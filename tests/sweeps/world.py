@@ -20,11 +20,12 @@ from accounts.signing_in.ways import Ways
 from games.blocks.game import GAME as BLOCKS
 from games.engine.catalogue import GAMES
 from games.marbles.levels import proof, publishing
-from games.models import Level, Move, Pack, Result, Round
+from games.models import Level, Move, Pack, Result, Round, RunKind
 from games.rounds import sharing
-from games.starts import boards, puzzles
+from games.starts import boards, puzzles, runs
 from games.starts import dailies as daily_starts
 from games.starts.base import Start
+from games.starts.kind import Visitor
 from games.starts.opening import start_round
 from identity import current
 from identity.models import ONLY, PAGES
@@ -41,6 +42,7 @@ from tests.sweeps.survey import routes
 LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff-Montgomery the Marbler 3"
 LONG_TITLE = "A Wonderfully Long-Winded Labyrinth of Incomprehensibilities"
 LARGE = 888_888
+NOBODY = Visitor(None, "")
 DAY = 86_400
 """In seconds. Nothing may begin or end while a sweep runs."""
 prove, proven_layout = cache(proof.prove), cache(proof.proven_layout)
@@ -119,6 +121,15 @@ def build():
     saved = [begun(start_round(owner, Start.from_saved(each))) for each in kept]
     play(saved[1], "end")
     play(saved[2], "end")
+    streak, sprint = (runs.begin(owner, BLOCKS, kind) for kind in (RunKind.STREAK, RunKind.SPRINT))
+    play(sprint, "end")
+    runs.end(sprint.run)
+    play(streak, *streak.solution)
+    streak = runs.go_on(streak.run)
+    play(
+        todays := begun(start_round(owner, daily_starts.KIND.open(f"blocks-{today}", NOBODY))),
+        "end",
+    )
     under_way = [begun(marbles_round(owner, 2)), begun(blocks_round(owner))]
     for round in (*under_way, cleared):
         sharing.turn_on(round)
@@ -127,7 +138,10 @@ def build():
     standings(past)
     dailies.todays()
 
-    rounds = [round.pk for round in (*under_way, cleared, ended, given_up, attempt, *saved[1:])]
+    rounds = [
+        round.pk
+        for round in (*under_way, cleared, ended, given_up, attempt, todays, saved[2], streak)
+    ]
     values = {
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
@@ -143,6 +157,7 @@ def build():
         ],
         "/admin/ round_id": [cleared.pk, attempt.pk],
         "round_id": rounds,
+        "run_id": [streak.run_id, sprint.run_id],
         "token": [round.watch_token for round in (*under_way, cleared)],
         "game": list(GAMES),
         "choice": [1, 10],

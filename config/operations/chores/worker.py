@@ -30,6 +30,7 @@ def main(name: str) -> None:
     from config.operations import pairing
     from config.operations.backups import folder
     from config.operations.chores import schedule
+    from games.starts import dailies
 
     try:
         pairing.check()
@@ -38,6 +39,7 @@ def main(name: str) -> None:
             folder.make_daily(since=timezone.now() - schedule.LEASE)
         else:
             call_command(name)
+            dailies.prepare_ahead()
     except (folder.BackupFailed, CommandError) as error:
         sys.exit(str(error))
     except django.db.Error as error:

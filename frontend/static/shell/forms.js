@@ -23,20 +23,23 @@ function sayThatItWaits() {
 }
 
 /**
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} button
+ * The server's answer, or null once a later form has been sent.
+ * @param {string} url
+ * @param {string[][]} fields
+ * @param {string} accept
  */
-async function send(form, button) {
+export async function post(url, fields, accept = "text/html") {
   latest.abort();
   const { signal } = (latest = new AbortController());
-  const url = button?.getAttribute("formaction") ?? form.action;
-  const fields = /** @type {string[][]} */ ([...new FormData(form, button)]);
-  const post = { method: "POST", body: new URLSearchParams(fields), signal };
-  for (let failures = 0; !signal.aborted; failures++) {
-    const headers = { "X-Redirect": "manual" };
-    const answer = await attempt(url, { ...post, headers }, HEAD_START + failures);
-    if (signal.aborted) return;
-    if (answer && trouble(answer.status) !== LOST) return follow(answer, url, fields);
+  const headers = { accept, "x-redirect": "manual" };
+  const options = { method: "POST", body: new URLSearchParams(fields), headers, signal };
+  for (let failures = 0; ; failures++) {
+    const answer = await attempt(url, options, HEAD_START + failures);
+    if (signal.aborted) return null;
+    if (answer && trouble(answer.status) !== LOST) {
+      notice?.remove();
+      return answer;
+    }
     sayThatItWaits();
     await pause(failures);
   }
@@ -48,8 +51,7 @@ async function send(form, button) {
  * @param {string} action
  * @param {string[][]} fields
  */
-function follow(answer, action, fields) {
-  notice?.remove();
+export function follow(answer, action, fields) {
   const onward = answer.headers.get("location");
   if (onward) return location.assign(onward);
   const form = Object.assign(document.createElement("form"), { action, method: "post" });
@@ -59,9 +61,12 @@ function follow(answer, action, fields) {
   document.body.appendChild(form).submit();
 }
 
-addEventListener("submit", (event) => {
+addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented || !form.matches("[data-patient]")) return;
   event.preventDefault();
-  send(form, event.submitter);
+  const url = event.submitter?.getAttribute("formaction") ?? form.action;
+  const fields = /** @type {string[][]} */ ([...new FormData(form, event.submitter)]);
+  const answer = await post(url, fields);
+  if (answer) follow(answer, url, fields);
 });

@@ -26,7 +26,7 @@ const BLOCKED = gettext(
 export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
-  #url;
+  #url = "";
   /** @type {(listener: Listener) => void} Frames wait for it, so the socket may open first. */
   listen = () => {};
   /** @type {Promise<Listener>} */
@@ -45,11 +45,16 @@ export class Socket {
    */
   constructor(path, listener) {
     if (listener) this.listen(listener);
-    this.#url = location.origin.replace("http", "ws") + path;
     this.#quiet = listener?.quiet;
     setInterval(() => this.#ping(), PING_MS);
     document.addEventListener("visibilitychange", () => this.#ping());
     addEventListener("online", () => this.#ping());
+    this.moveTo(path);
+  }
+
+  /** @param {string} path */
+  moveTo(path) {
+    this.#url = location.origin.replace("http", "ws") + path;
     this.#connect();
   }
 
@@ -69,6 +74,7 @@ export class Socket {
   }
 
   #connect() {
+    this.#hangUp();
     const socket = (this.#socket = new WebSocket(this.#url));
     this.#watchdog = setTimeout(() => this.#lose(), CONNECT_MS);
     socket.onclose = ({ code }) => this.#lose(code);
@@ -87,6 +93,16 @@ export class Socket {
     };
   }
 
+  #hangUp() {
+    if (this.#socket) {
+      this.#socket.onclose = this.#socket.onmessage = null;
+      this.#socket.close();
+    }
+    this.#socket = null;
+    this.open = false;
+    this.#calm();
+  }
+
   #calm() {
     clearTimeout(this.#watchdog);
     this.#watchdog = 0;
@@ -95,13 +111,7 @@ export class Socket {
   /** @param {number} [code] */
   async #lose(code) {
     const wasOpen = this.open;
-    if (this.#socket) {
-      this.#socket.onclose = this.#socket.onmessage = null;
-      this.#socket.close();
-    }
-    this.#socket = null;
-    this.open = false;
-    this.#calm();
+    this.#hangUp();
     this.#listener.then(({ onLoss }) => onLoss?.());
     if (code === DISMISSED) return reload();
 

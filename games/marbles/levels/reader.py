@@ -115,8 +115,8 @@ def _without_padding_columns(rows: list[_Row]) -> list[_Row]:
 def _ambiguous() -> BadLayout:
     return BadLayout(
         _(
-            "There are more empty cells around the layout than it has gaps, so its place is"
-            " unclear. Copy exactly 7 rows of 7 cells, or write a full stop in each gap."
+            "It is unclear which of the empty rows or columns belong to the layout."
+            " Copy exactly 7 rows of 7 cells, or write a full stop in each gap."
         )
     )
 

@@ -17,7 +17,6 @@ class Levels(Picker):
     field = "level"
     label = gettext_lazy("Level")
     heading = gettext_lazy("Choose a level")
-    home_heading = gettext_lazy("%(game)s: choose a level")
     template = "starts/levels.html"
     names_stand_alone = add_up = True
     _pack: int | None = None

@@ -103,9 +103,9 @@ def test_what_is_scored_after_an_early_end_counts_when_time_runs_out(client):
     round = start(client, "blocks", daily="2026-03-02")
     play(round, "end", "resume")
     begun(round)
-    Round.objects.update(top_score=400, deadline=timezone.now())
+    Round.objects.update(top_score=400, deadline=timezone.now(), purpose="competition")
 
-    assert "Your best score is 400." in client.get("/b/blocks-2026-03-02/").text
+    assert "<small>400</small>" in client.get("/daily/blocks/?month=2026-03").text
 
 
 def test_a_streak_counts_days_played_on_the_day(client, travel):
@@ -136,42 +136,3 @@ def test_a_streak_outlasts_a_change_of_the_sites_time_zone(client, settings, tra
     settings.TIME_ZONE = zone
 
     assert client.get("/daily/blocks/").context["streak"] == 2
-
-
-def test_with_competitions_on_todays_is_the_competition_until_it_ends(
-    client, owner, settings, travel
-):
-    settings.COMPETITIONS, today = True, timezone.localdate()
-    address, guest = f"/b/marbles-{today}/", Client()
-    start(guest, level=1)
-
-    assert guest.post("/rounds/", {"game": "marbles", "daily": today}).url.endswith(address)
-    assert guest.get(f"{address}picture.png").status_code == 404
-    assert guest.get(address).context["state"] is None
-    client.force_login(owner)
-    attempt = start(client, daily=today)
-    assert attempt == start(client, start=f"marbles-{today}") == owner.rounds.get()
-    assert (attempt.attempt.entrant.competition.day, attempt.hints_allowed) == (today, False)
-    layout = state_of(attempt)["board"]
-    assert guest.post("/rounds/", {"game": "marbles", "board": layout}).status_code == 400
-    play(attempt, *attempt.solution)
-    assert client.get("/daily/marbles/").context["streak"] == 1
-
-    travel((attempt.deadline + timedelta(seconds=1)).isoformat())
-    ordinary = start(guest, daily=today)
-    assert (state_of(ordinary)["board"], ordinary.hints_allowed) == (layout, True)
-
-
-def test_an_attempt_that_ran_out_of_time_shows_its_score_and_the_day_opens(
-    client, owner, settings, travel
-):
-    settings.COMPETITIONS, today = True, timezone.localdate()
-    client.force_login(owner)
-    attempt = begun(start(client, "blocks", daily=today))
-    Round.objects.update(top_score=42)
-
-    travel((attempt.deadline + timedelta(seconds=1)).isoformat())
-
-    page = client.get(f"/b/blocks-{today}/").text
-    assert "Your best score is 42." in page
-    assert 'name="start"' in page

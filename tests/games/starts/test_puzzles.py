@@ -1,3 +1,4 @@
+import re
 from math import exp
 from random import Random
 from statistics import fmean
@@ -69,7 +70,7 @@ def test_a_first_try_moves_both_ratings_and_a_second_neither(client):
     round = start(client, puzzle=2)
     before = round.saved_start.mu
     play(round, *round.solution)
-    shown = client.get(f"/rounds/{round.pk}/result/").context["rating"]
+    shown = client.get(f"/rounds/{round.pk}/result/").context["rated"]
     play(start(client, start=round.saved_start.code), "end")
 
     rating = rating_after_next(client)
@@ -209,3 +210,35 @@ def test_a_hint_in_an_earlier_round_of_a_puzzle_leaves_it_unrated(client, hint_c
     play(again, *again.solution)
 
     assert rating_after_next(client).tried == 0
+
+
+@pytest.mark.parametrize(
+    ("how", "words"),
+    [
+        ("solved", r"Solved!.*Your rating: \d+ \(<bdi>\+\d+"),
+        ("failed", r"Not this time.*Your rating: \d+ \(<bdi>-\d+"),
+        ("undo", r"Solved!.*<bdi>-\d+.*with an undo"),
+        ("hint", "Solved!.*as you took a hint"),
+        ("again", "Solved!.*not your first try"),
+    ],
+)
+def test_a_try_says_how_far_the_rating_moved_or_why_it_did_not(client, how, words):
+    round = start(client, puzzle=2)
+    if how == "hint":
+        Round.objects.update(hints=1)
+    elif how == "undo":
+        play(begun(round), "undo")
+    elif how == "again":
+        round = start(client, start=begun(round).saved_start.code)
+    fail(round) if how == "failed" else play(round, *round.solution)
+
+    assert re.search(words, client.get(f"/rounds/{round.pk}/verdict/").json()["verdict"], re.S)
+
+
+def test_the_graph_has_the_rating_before_the_first_try_and_after_each(client):
+    shown = [scale.NEWCOMER.mu]
+    for _ in range(3):
+        play(puzzle := start(client, puzzle="next"), *puzzle.solution)
+        shown.append(client.get(f"/rounds/{puzzle.pk}/result/").context["rated"].mu)
+
+    assert client.get("/puzzles/").context["rows"][0].curve.values == [*map(round, shown)]

@@ -62,9 +62,8 @@ async function fetchStandings() {
 }
 
 function openTheBoard() {
-  /** @type {HTMLFormElement | null} */
   const form = find("#play[data-at-the-start]");
-  form?.requestSubmit();
+  if (form instanceof HTMLFormElement) form.requestSubmit();
 }
 
 /** Acts on the start and the deadline by its own timer, without waiting for a frame. */

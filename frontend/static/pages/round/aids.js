@@ -92,7 +92,8 @@ export class Aids {
       if (!(await confirmed(warning.textContent?.trim() ?? "", action))) return;
       warning.removeAttribute("data-warn-before");
     }
-    this.#stage.whenReady(use);
+    if (aid === "hint") this.#stage.atRest().then(use);
+    else this.#stage.whenReady(use);
   }
 
   /** The first press on a position gives the idea, and the next the move. */

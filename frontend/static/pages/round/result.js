@@ -14,9 +14,14 @@ export class Result {
   /** The version of the finish that has been shown. */
   #shown;
   #celebrated = false;
+  #opensItself;
 
-  /** @param {Stage} stage */
-  constructor(stage) {
+  /**
+   * @param {Stage} stage
+   * @param {boolean} opensItself
+   */
+  constructor(stage, opensItself) {
+    this.#opensItself = opensItself;
     this.#stage = stage;
     this.#shown = stage.state.over ? stage.version : null;
     this.#button.addEventListener("htmx:afterRequest", () => this.#open());
@@ -37,7 +42,7 @@ export class Result {
     } else if (before !== version) {
       this.#celebrated = false;
       this.#body.replaceChildren();
-      this.#button.click();
+      if (this.#opensItself) this.#button.click();
     }
     this.#button.hidden = !state.over;
   }
@@ -51,7 +56,7 @@ export class Result {
   #open() {
     if (!this.#stage.state.over) return;
     if (!this.dialog.open) this.dialog.showModal();
-    if (this.#celebrated || !find("[data-celebrate]", this.dialog)) return;
+    if (this.#celebrated || !this.#opensItself || !find("[data-celebrate]", this.dialog)) return;
     this.#celebrated = true;
     cue("win");
     if (!calm())

@@ -13,10 +13,12 @@ import { openStage } from "../../shell/stage/stage.js";
 import { gettext } from "../../shell/words.js";
 
 const socket = new Socket(find("#round").dataset.socket ?? "");
-const stage = await openStage({ onMove, onShown });
-const result = new Result(stage);
+/** @type {(() => void)[]} */
+const followers = [];
+export const stage = await openStage({ onMove, onShown });
+const result = new Result(stage, !find("#verdict"));
 const countdown = find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
-const connection = new Connection(stage, socket, {
+export const connection = new Connection(stage, socket, {
   owner: true,
   onNews: ({ left_ms }) => left_ms === undefined || countdown.set(left_ms),
 });
@@ -34,13 +36,19 @@ function onShown() {
   find("#offer")?.remove();
   aids.follow();
   result.follow();
+  for (const follow of followers) follow();
+}
+
+/** @param {() => void} follow Called whenever the stage shows another state. */
+export function whenShown(follow) {
+  followers.push(follow);
 }
 
 /**
  * A move that was asked for in a dialog waits its turn, and is then played or refused aloud.
  * @param {"end" | "resume"} move
  */
-async function insist(move) {
+export async function insist(move) {
   for (const dialog of findAll("dialog[open]")) /** @type {HTMLDialogElement} */ (dialog).close();
   stage.skip();
   if (connection.waits)

@@ -46,6 +46,24 @@ export class Connection {
     });
   }
 
+  /**
+   * Shows another round at once. Its first move waits until its socket is open.
+   * @param {string} path
+   * @param {import("./types.js").State} state
+   * @param {number} version
+   */
+  moveTo(path, state, version) {
+    this.#move?.done(false);
+    this.#move = null;
+    this.#answerHint({ message: "" });
+    this.#version = version;
+    this.#state = state;
+    this.#socket.moveTo(path);
+    this.#stage.readout.stopClock();
+    this.#stage.readout.tell("");
+    this.#stage.draw(state, version);
+  }
+
   /** Whether a move is still unanswered. */
   get waits() {
     return this.#move !== null;

@@ -2,14 +2,19 @@
 
 /** @import { Cue, Pace } from "./types.js" */
 import { cue } from "./feedback.js";
+import { find } from "../page.js";
 import { calm, preference } from "../preferences.js";
 
 /** @type {Record<string, number>} */
 const STRETCH = { normal: 1, fast: 0.4, instant: 0 };
 
+const IN_PUZZLES = 0.25;
+
+const longest = find("#stage[data-puzzle]") ? IN_PUZZLES : 1;
+
 /** @implements {Pace} */
 export class TurnPace {
-  #stretch = calm() ? 0 : (STRETCH[preference("speed") ?? ""] ?? 1);
+  #stretch = calm() ? 0 : Math.min(longest, STRETCH[preference("speed") ?? ""] ?? 1);
   /** @type {Set<Animation>} */
   #running = new Set();
   /** @type {Set<Cue>} */

@@ -22,6 +22,11 @@ export class Readout {
   #warning = "";
   #told = "";
 
+  constructor() {
+    const more = find("#more-counters");
+    more.addEventListener("click", () => (more.ariaExpanded = `${more.ariaExpanded !== "true"}`));
+  }
+
   /** @param {Record<string, any>} values */
   set(values) {
     Object.assign(this.#values, values);

@@ -108,7 +108,8 @@ export class Stage {
   setOffline(offline) {
     this.#offline = offline;
     if (offline && this.#held && this.#input.length) this.#dropInput(OFFLINE);
-    if (!offline) this.readout.retell(OFFLINE, DROPPED);
+    if (offline) this.readout.retell(DROPPED, "");
+    else this.readout.retell(OFFLINE, DROPPED);
   }
 
   /** Waits until every move is answered and shown. Unlike input, this is never dropped. */

@@ -10,7 +10,6 @@ class Sizes(Choices):
     label = _("Size")
     unit = _("tiles")
     heading = _("Choose a size")
-    home_heading = _("%(game)s: choose a size")
     refusal = _("Choose %(first)d to %(last)d tiles.")
 
 

@@ -1,0 +1,95 @@
+"""Beginning a run of puzzles, and going on to its next."""
+
+import secrets
+from bisect import bisect_left
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import cache
+from itertools import count, islice
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from games.engine.game import Game
+from games.models import Round, Run, RunKind, SavedStart
+from games.progress import runs
+from games.rounds import log
+from games.rounds.notices import recheck_round
+from games.starts import puzzles
+from games.starts.base import NoSuchStart, Start
+from games.starts.opening import Terms, start_round
+
+SPRINT = timedelta(minutes=3)
+RISE = {RunKind.STREAK: 55, RunKind.SPRINT: 30}
+"""In rating points, from one puzzle to the next. A further move is worth 330."""
+
+
+@cache
+def _by_difficulty(game: Game) -> list[tuple[float, str]]:
+    return sorted((mu, code) for code, mu in puzzles.first_guesses(game).items())
+
+
+def sequence(game: Game, seed: str, rise: int) -> Iterator[str]:
+    """The codes of ever harder puzzles, and then of the hardest that are left. None comes twice."""
+    left, chance = list(_by_difficulty(game)), Random(seed)
+    for floor in count(left[0][0], rise):
+        if not left:
+            return
+        first = min(bisect_left(left, (floor, "")), len(left) - 1)
+        beyond = max(bisect_left(left, (floor + rise, "")), first + 1)
+        yield left.pop(chance.randrange(first, beyond))[1]
+
+
+@transaction.atomic
+def begin(player: Player, game: Game, kind: RunKind) -> Round | Run:
+    """Resumes a streak or a sprint that is under way. Raises NoSuchStart."""
+    Player.objects.select_for_update(no_key=True).get(pk=player.pk)  # Two devices get one run.
+    if kind == RunKind.MISSES:
+        if not runs.misses(player, game).exists():
+            raise NoSuchStart(_("You have no missed puzzles left."))
+    elif standing := runs.under_way(player, game, kind):
+        return go_on(standing.run)
+    ends_at = timezone.now() + SPRINT if kind == RunKind.SPRINT else None
+    seed = secrets.token_hex(8)
+    return go_on(player.runs.create(game_name=game.name, kind=kind, seed=seed, ends_at=ends_at))
+
+
+@transaction.atomic(savepoint=False)
+def go_on(run: Run) -> Round | Run:
+    """The round to play now, which is begun if the last has finished. The run, if that is over."""
+    run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
+    if (standing := runs.standing(run)).is_over:
+        return run
+    if standing.rounds and not log.head(last := standing.rounds[-1]).over:
+        return last
+    if not (puzzle := _next_puzzle(standing)):
+        return end(run)
+    aids = not run.is_scored
+    terms = Terms(deadline=run.ends_at, undo_allowed=aids, hints_allowed=aids, run_id=run.pk)
+    return start_round(run.player, Start.from_saved(puzzle), terms)
+
+
+def _next_puzzle(standing: runs.Standing) -> SavedStart | None:
+    run, played = standing.run, [round.saved_start_id for round in standing.rounds]
+    if not run.is_scored:
+        waiting = (pk for (pk,) in runs.misses(run.player, run.game) if pk not in played)
+        return SavedStart.objects.filter(pk=next(waiting, 0)).first()
+    codes = sequence(run.game, run.seed, RISE[RunKind(run.kind)])
+    code = next(islice(codes, len(played), None), None)
+    return puzzles.start_from(run.game, puzzles.bank_of(run.game)[code]) if code else None
+
+
+@transaction.atomic(savepoint=False)
+def end(run: Run) -> Run:
+    """The puzzle that is open ends with it, and counts as nothing."""
+    run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
+    if not runs.standing(run).is_over:
+        run.ends_at = timezone.now()
+        run.save(update_fields=["ends_at"])
+        unfinished = run.rounds.filter(results=None)
+        recheck_round(*unfinished.values_list("pk", flat=True))
+        unfinished.update(deadline=run.ends_at)
+    return run
