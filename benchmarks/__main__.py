@@ -18,6 +18,7 @@ NAMES = (
     "coach",
     "medals",
     "browser",
+    "day",
     "pages",
     "rankings",
 )

@@ -160,7 +160,7 @@ def _about(request: HttpRequest, shown: Competition) -> dict[str, Any]:
         "columns": shown.game.columns,
         "terms": _terms(shown),
         "daily_code": shown.day and code_of(shown.game, shown.day),
-        "listed": player and Listing.objects.filter(player=player).exists(),
+        "listed": shown.day and player and Listing.objects.filter(player=player).exists(),
         "move_limit": shown.day and move_limit_of(shown),
         "page": page,
         "own": own,

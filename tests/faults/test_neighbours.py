@@ -93,7 +93,7 @@ def test_pages_do_not_grow_with_the_levels_and_reach_them_all(client, owner):
     add_levels(410)
 
     assert sizes() == few
-    assert "All 410 levels" in client.get("/").text
+    assert "All 410 levels" in client.get(f"/rounds/{round.pk}/settings/").text
     assert 'name="level" value="410"' in client.get("/levels/marbles/?page=21").text
 
 

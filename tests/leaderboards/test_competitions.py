@@ -205,5 +205,5 @@ def test_pages_take_the_same_queries_whatever_their_size(
 
     with django_assert_num_queries(8):
         assert names(client.get(cup.url)) == ["p0", "p1", last.username]
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(14):
         client.get("/competitions/")

@@ -1,4 +1,4 @@
-"""Bests, medals and Continue, as the home page and a round's dialogs show them."""
+"""Bests, medals and Continue, as the pickers, the home page and a round's dialogs show them."""
 
 import re
 from dataclasses import replace
@@ -24,6 +24,7 @@ from games.starts.opening import ORDINARY, start_round
 from tests.support.positions import LAYOUT
 from tests.support.rounds import begun, blocks_round, marbles_round, play, state_of
 
+LEVELS = "/levels/marbles/"
 CONTEST = replace(ORDINARY, purpose=Purpose.COMPETITION, origin_url="/competitions/1/")
 SCORES_THREE = {
     "field": "/".join(["." * 10] * 4 + ["....00...."] + ["." * 10] * 4 + [".1........"]),
@@ -78,29 +79,29 @@ def test_competitions_and_other_players_count_for_nothing(owner, stranger):
 
 def test_the_picker_notes_a_level_that_changed_since_the_best(owner, words):
     old = cleared(owner).revision
-    assert "Changed since" not in words("/")
+    assert "Changed since" not in words(LEVELS)
 
     edited = Revision.objects.create(level=old.level, layout=old.layout, solution=old.solution)
     Level.objects.filter(pk=old.level_id).update(current=edited)
-    assert words("/").count("Changed since your best") == 1
+    assert words(LEVELS).count("Changed since your best") == 1
     assert record(owner).medals == 3
 
     play(marbles_round(owner), "end")
-    assert "Changed since" in words("/")
+    assert "Changed since" in words(LEVELS)
 
     play(marbles_round(owner), "d3-down", "undo", *old.solution)
-    assert "Changed since" not in words("/")
+    assert "Changed since" not in words(LEVELS)
     assert record(owner).medals == 2
 
 
 def test_a_tile_follows_its_levels_name_and_its_own_players_best(client, owner, stranger, words):
     play(round := marbles_round(owner), *round.revision.solution)
-    assert "Your fewest" in words("/")
+    assert "Your fewest" in words(LEVELS)
 
     Level.objects.filter(number=1).update(title="Renamed")
-    assert "Renamed" in words("/")
+    assert "Renamed" in words(LEVELS)
     client.force_login(stranger)
-    assert "Your fewest" not in words("/")
+    assert "Your fewest" not in words(LEVELS)
 
 
 def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):
@@ -108,7 +109,7 @@ def test_an_unfinished_round_counts_where_there_are_no_levels(owner, words):
     Round.objects.filter(pk=earlier.pk).update(top_score=1234)
     play(blocks_round(owner, 5, **SCORES_THREE), "top-5")
 
-    assert "5 colours Best 3 6 colours Best 1,234 7 colours 8" in words("/")
+    assert "5 colours Best 3 6 colours Best 1,234 7 colours 8" in words("/levels/blocks/")
 
 
 def test_home_leads_with_the_round_last_played(client, owner, words):
@@ -129,7 +130,7 @@ def test_after_a_clear_home_continues_with_the_next_published_level(client, owne
     Level.objects.filter(number=2).update(retired=True)
 
     assert "up next Level 3" in words("/")
-    assert client.get("/").context["pickers"][0].suggestion.choice == 3
+    assert client.get("/").context["suggestions"][0][1].choice == 3
 
 
 def test_a_result_offers_the_next_level_and_the_last_offers_the_picker(owner, words):
@@ -198,7 +199,7 @@ def test_a_dead_end_is_not_celebrated_and_offers_the_way_back(client, owner, wor
     assert "No three of a colour" in result
     assert ("data-celebrate" in result, "Undo the last move" in result) == (False, True)
     assert "<dt>Rainbows used</dt><dd>0</dd>" in result
-    assert "Back to the round" in words("/")
+    assert "finished Level 1: First Light Retry" in words("/")
     assert "up next" not in words("/")
 
 
@@ -207,15 +208,15 @@ def test_a_result_is_compared_with_the_best_on_its_own_layout(owner, words):
     publish(Level.objects.get(number=1), prove(LAYOUT))
     cleared(owner)
 
-    play(earlier, *earlier.revision.solution)
+    score = play(earlier, *earlier.revision.solution).score
+    play(earlier, "undo", "end")
 
-    score = state_of(earlier)["score"]
     assert f"Your best score is {score:,}." in words(f"/rounds/{earlier.pk}/result/")
 
 
 def test_a_tile_starts_its_level_though_the_numbers_have_changed(client, db):
     first = Level.objects.get(number=1)
-    [action] = re.findall(r'value="1" formaction="([^"]+)"', client.get("/").text)
+    [action] = re.findall(r'value="1" formaction="([^"]+)"', client.get(LEVELS).text)
     for old, new in [(1, 99), (2, 1), (99, 2)]:
         Level.objects.filter(number=old).update(number=new)
 
@@ -228,7 +229,9 @@ def test_a_best_score_is_marked_while_only_a_round_with_hints_has_reached_it(cli
     client.force_login(owner)
 
     def marks():
-        return client.get("/").text.count("with hints")
+        return sum(
+            client.get(path).text.count("with hints") for path in (LEVELS, "/levels/blocks/")
+        )
 
     for hints, expected in ((1, 2), (0, 0)):
         level, blocks = marbles_round(owner), blocks_round(owner)

@@ -18,7 +18,7 @@ from tests.support.rounds import blocks_round, marbles_round, play, state_of
 from tests.support.starts import start
 
 DETOUR = ["d3-down", "d4-up"]
-TWO_PAIRS = "......./......./......./.RR.RR./......./......./......."
+FOUR_PAIRS = "......./...R.../...R.../.RR.RR./...R.../...R.../......."
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_a_result_stands_beside_the_best_known_line(owner, result):
 
     assert state_of(round)["par"] == {"score": score, "moves": len(line)}
     assert "2 moves over par." in result(round)
-    assert f"Moves {len(line) + 2} {len(line)} Score {score} {score}" in result(round)
+    assert f"Moves{len(line) + 2}{len(line)} Score{score:,}{score:,}" in result(round)
     assert "par" not in state_of(blocks_round(owner))
 
 
@@ -60,7 +60,7 @@ def test_a_shorter_clear_sets_a_new_par_and_is_told_so(owner, result):
 
 
 def test_a_shorter_clear_with_a_rainbow_sets_no_par(client, result):
-    round = start(client, board=TWO_PAIRS)
+    round = start(client, board=FOUR_PAIRS)
     before = round.solution
 
     play(round, "d4-rainbow")

@@ -66,7 +66,7 @@ def test_blocks_ends_after_its_shots_and_is_no_best_of_five_colours(client):
     with pytest.raises(Refusal, match="over"):
         play(round, "top-1")
     assert "Those were your 3 moves." in client.get(f"/rounds/{round.pk}/result/").text
-    assert "Best <b>" not in client.get("/").text
+    assert "Best <b>" not in client.get("/levels/blocks/").text
     assert not play(round, "undo").over
 
 

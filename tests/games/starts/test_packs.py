@@ -170,17 +170,17 @@ def test_the_next_level_and_the_settings_stay_within_a_pack(player, owner):
     assert [start.choice for start, _ in picker.rows] == [11, 13]
 
 
-def test_home_shows_the_first_pack_and_links_to_the_others_in_order_at_no_cost(player):
-    player.get("/")
+def test_a_games_page_shows_the_first_pack_and_links_to_the_others_in_order_at_no_cost(player):
+    player.get("/levels/marbles/")
     with CaptureQueriesContext(connection) as alone:
-        assert "Other packs" not in player.get("/").text
+        assert "Other packs" not in player.get("/levels/marbles/").text
     queries = len(alone)
     load(entry(11, "Late", pack_order=9), entry(12, "<b>Early", pack_order=0), entry(13, "Late"))
     load(entry(14, "Hidden"))
     Level.objects.filter(number=14).update(retired=True)
 
     with CaptureQueriesContext(connection) as among_others:
-        home = player.get("/")
+        home = player.get("/levels/marbles/")
 
     assert len(among_others) == queries
     assert "Other packs &lt;b&gt;Early 1 level Late 2 levels" in text(home)
@@ -193,7 +193,7 @@ def test_with_the_first_pack_retired_the_next_one_is_the_front_door(player):
     load(entry(11))
     Level.objects.filter(number__lte=10).update(retired=True)
 
-    assert player.get("/").context["pickers"][0].suggestion.choice == 11
+    assert player.get("/").context["suggestions"][0][1].choice == 11
 
 
 def test_packs_round_trip_through_an_empty_site(db):

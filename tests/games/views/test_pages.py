@@ -65,7 +65,7 @@ def test_a_levels_title_stays_text(client, owner):
     path = marbles_round(owner).get_absolute_url()
     client.force_login(owner)
 
-    for page in ("/", path, path + "settings/"):
+    for page in ("/levels/marbles/", path, path + "settings/"):
         assert "&lt;b&gt;Bold" in client.get(page).text
         assert "<b>Bold" not in client.get(page).text
 
@@ -75,7 +75,7 @@ def test_the_home_page_stands_with_no_level_published(client, db):
 
     page = client.get("/").text
 
-    assert "No level is published" in page
+    assert "No level is published" in client.get("/levels/marbles/").text
     assert "Play Marbles" not in page
 
 
@@ -85,7 +85,8 @@ def test_rankings_and_competitions_show_only_when_switched_on(client, db, settin
 
     home = client.get("/").text
 
-    assert ('href="/rankings/"' in home) is ('href="/competitions/"' in home) is on
+    assert ('href="/rankings/"' in home, 'href="/competitions/"' in home) == (False, on)
+    assert ('href="/rankings/"' in client.get("/competitions/").text) is on
     assert ("not switched on" not in client.get("/help/marbles/").text) is on
 
 
