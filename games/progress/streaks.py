@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
+from math import inf
 from typing import Any, NamedTuple
 
 from django.db.models import F, Max, Min, Q, QuerySet
@@ -29,6 +30,8 @@ class Day:
     score: int = 0
     medals: int = 0
     fewest_moves: int | None = None
+    with_hints: bool = False
+    """Whether the best of them took any."""
     is_done: bool = False
     """Whether any has a result, after a move."""
     on_the_day: bool = False
@@ -50,7 +53,11 @@ def days_by_game(player: Player | None, names: Collection[str]) -> dict[str, Day
         day = games[row.game_name].setdefault(row.day, Day(row.pk))
         day.round_id, day.under_way = row.pk, not (row.over or timed_out)
         unfinished = row.top_score if timed_out or GAMES[row.game_name].endless else 0
-        day.score = max(day.score, row.score or 0, unfinished)
+        score = max(row.score or 0, unfinished)
+        own = (-(row.fewest or inf), score, not row.hints)
+        if own >= (-(day.fewest_moves or inf), day.score, not day.with_hints) or not day.is_done:
+            day.with_hints = bool(row.hints)
+        day.score = max(day.score, score)
         earned = grades.of_score(day.score, row.par).medals if row.par else row.medals or 0
         day.medals = max(day.medals, earned)
         day.fewest_moves = min(filter(None, [day.fewest_moves, row.fewest]), default=None)
@@ -69,7 +76,7 @@ def _dailies_played(player: Player, names: Collection[str]) -> QuerySet[Any, Any
         "fewest": Min("results__moves", filter=Q(results__medals__gt=0)),
         "over": log.of_the_latest("over"),
     }
-    own = ("pk", "game_name", "on_its_day", "deadline", "top_score")
+    own = ("pk", "game_name", "on_its_day", "deadline", "top_score", "hints")
     rounds = Round.objects.begun().filter(player=player, game_name__in=names)
     rows: QuerySet[Any, Any] = rounds.filter(saved_start__day__isnull=False).values(*own)
     rows = rows.annotate(**figures).values_list(*own, *figures, named=True)
@@ -94,6 +101,7 @@ def _streaks(days: Days) -> dict[date, int]:
 class Statistics(NamedTuple):
     played: int
     longest_streak: int
+    with_hints: int
     against_par: list[tuple[str, int]]
     """The number of days in each band."""
 
@@ -107,4 +115,5 @@ def statistics(game: Game, days: Days) -> Statistics:
             par, day = Par(score or 0, len(line)), done[when]
             counts[grades.band_of(game, par, day.score, day.fewest_moves)] += 1
     bands = [(name, counts[place]) for place, name in enumerate(grades.bands(game))]
-    return Statistics(len(done), max(_streaks(days).values(), default=0), bands)
+    hinted = sum(day.with_hints for day in done.values())
+    return Statistics(len(done), max(_streaks(days).values(), default=0), hinted, bands)

@@ -52,9 +52,10 @@ def begin(player: Player, game: Game, kind: RunKind) -> Round | Run:
             raise NoSuchStart(_("You have no missed puzzles left."))
     elif standing := runs.under_way(player, game, kind):
         return go_on(standing.run)
-    ends_at = timezone.now() + SPRINT if kind == RunKind.SPRINT else None
-    seed = secrets.token_hex(8)
-    return go_on(player.runs.create(game_name=game.name, kind=kind, seed=seed, ends_at=ends_at))
+    run = Run(player=player, game_name=game.name, kind=kind, seed=secrets.token_hex(8))
+    run.ends_at = run.started_at + SPRINT if kind == RunKind.SPRINT else None
+    run.save()
+    return go_on(run)
 
 
 @transaction.atomic(savepoint=False)

@@ -66,6 +66,7 @@ def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
         "run": run,
         "game": run.game,
         "standing": standing,
+        "out_of_time": run.kind == RunKind.SPRINT and run.ends_at == run.started_at + runs.SPRINT,
         "misses": [(round.saved_start, opening_of(round)) for round in standing.missed],
         "has_misses": progress.misses(run.player, run.game).exists(),
         "best": best,

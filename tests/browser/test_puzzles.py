@@ -106,6 +106,8 @@ def test_a_streak_moves_on_by_itself_on_two_devices_and_ends_with_its_miss(page,
     expect(board.counter("solved")).to_have_text("1")
     board.press(wrong_move(board))
 
+    expect(page.locator("#verdict")).to_contain_text("Not this time")
+    assert not page.locator("#next-puzzle").is_visible()
     for device in (page, other):
         expect(device.get_by_role("heading", level=1)).to_have_text("1 puzzle solved")
     assert not violations(page)
@@ -115,7 +117,7 @@ def test_a_streak_moves_on_by_itself_on_two_devices_and_ends_with_its_miss(page,
 
 def test_a_sprint_can_skip_and_ends_when_its_time_is_up(page):
     board = begin(page, "blocks", "Sprint")
-    expect(page.locator("#countdown")).to_contain_text(re.compile(r"[23]:\d\d left"))
+    expect(page.locator("#countdown")).to_have_text(re.compile(r"[23]:\d\d"))
     press(page, "Skip")
     board = following(board)
     board.press(board.round.solution[0])

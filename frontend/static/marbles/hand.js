@@ -91,6 +91,8 @@ export class Hand {
     const piece = this.#pieces.at(cell);
     if (!this.#legal.length) return this.#host.refuse(gettext("The round is over."));
     if (this.#rainbow && !piece) return this.#place(cell);
+    if (!piece && this.#selected)
+      this.#host.note(gettext("Drag a marble, or tap it and then an arrow."));
     this.select(cell);
     if (!piece) return;
     this.#host.cue("click");

@@ -7,7 +7,8 @@ import { language } from "../shell/words.js";
 const { locale: own } = new Intl.DateTimeFormat().resolvedOptions();
 const locale = own.split("-")[0] === language.split("-")[0] ? own : language;
 
-for (const element of findAll("time[datetime], [data-day]")) {
+/** @param {HTMLElement} element */
+function localise(element) {
   const { day } = element.dataset;
   const moment = new Date(day ?? element.getAttribute("datetime") ?? "");
   const text = moment.toLocaleString(locale, {
@@ -18,3 +19,7 @@ for (const element of findAll("time[datetime], [data-day]")) {
   });
   element.textContent = (element.dataset.before ?? "") + text;
 }
+
+const localiseAll = () => findAll("time[datetime], [data-day]").forEach(localise);
+document.addEventListener("htmx:afterSwap", localiseAll);
+localiseAll();

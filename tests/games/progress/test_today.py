@@ -60,3 +60,15 @@ def test_an_open_puzzle_is_resumed_with_one_tap(client):
 def test_each_game_has_a_page_with_its_picker(client, game):
     assert 'class="tile"' in client.get(f"/levels/{game}/").text
     assert 'class="tile"' not in client.get("/").text
+
+
+def test_a_day_is_marked_while_its_best_took_hints(client):
+    hinted = start(client, daily="today")
+    Round.objects.update(hints=2)
+    play(hinted, *hinted.solution)
+    assert "With hints" in client.get("/").text
+    assert client.get("/daily/marbles/").context["statistics"].with_hints == 1
+
+    play(alone := start(client, daily="today"), *alone.solution)
+
+    assert "With hints" not in client.get("/").text

@@ -36,7 +36,8 @@ export class Countdown {
     const deadline = Date.now() + leftMs;
     const tick = () => {
       const left = deadline - Date.now();
-      this.#element.textContent = timeLeft(left);
+      this.#element.textContent =
+        "bare" in this.#element.dataset ? clock(Math.max(left, 0)) : timeLeft(left);
       if (left > 0) this.#ticker = setTimeout(tick, (left % 1000) + 5);
       else if (this.#ticker) this.#onTimeUp();
       if (left <= 0) this.#ticker = 0;

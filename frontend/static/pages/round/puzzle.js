@@ -107,6 +107,8 @@ whenShown(() => {
   if (moment() === shown) return;
   const told = showVerdict();
   if (!nextOfRun || !stage.state.over || (movesOn === undefined && !skips)) return;
+  // A button that vanished by itself would pass its tap on to Skip.
+  onward.toggleAttribute("data-passing", true);
   const ms = () => (skips ? 0 : find(".solved", verdict) ? SOLVED_MS : MISSED_MS);
   const pause = told.then(() => new Promise((done) => setTimeout(done, ms())));
   goOn(
@@ -116,7 +118,7 @@ whenShown(() => {
       ["csrfmiddlewaretoken", csrfHeader()["X-CSRFToken"]],
     ],
     pause,
-  ).then(() => (skips = false));
+  ).then(() => (skips = onward.toggleAttribute("data-passing", false)));
 });
 
 document.addEventListener("submit", (event) => {
