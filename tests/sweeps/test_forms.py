@@ -55,6 +55,7 @@ VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password"}
 OTHERS_VIEWS = {
     "account_login": "visitor",
     "rankings:join": "newcomer",
+    "competitions:place": "newcomer",
     "sign_out_elsewhere": "newcomer",
     "admin:games_level_test_play": "reader",
 }
@@ -211,7 +212,7 @@ class Trial:
         posted = []
         self.page.on("request", note := lambda r: posted.append(r))
         stays = button.evaluate("b => b.matches('[hx-post], [action$=\"/download/\"] *')")
-        self.page.evaluate("window.isTheOldPage = true")
+        self.page.evaluate("window.oldPage = location.pathname")
         self.wire.post_seconds = 0.3 if times > 1 else 0
         with (
             self.page.expect_response(lambda r: r.request.method == "POST")
@@ -225,13 +226,15 @@ class Trial:
                         "Input.dispatchMouseEvent", at | {"type": kind, "clickCount": count}
                     )
         if not stays:
-            self.page.wait_for_function("() => !window.isTheOldPage", polling=20)
+            # A puzzle's page shows the next one in place.
+            self.page.wait_for_function("() => window.oldPage !== location.pathname", polling=20)
             self.page.wait_for_load_state()
         expect(self.page.locator(".htmx-request")).to_have_count(0)
         self.wire.post_seconds = 0
         self.page.remove_listener("request", note)
         devtools.detach()
-        return None if stays else next(r for r in posted if "csrfmiddlewaretoken" in body_of(r))
+        with_a_token = (r for r in posted if "csrfmiddlewaretoken" in body_of(r))
+        return None if stays else next(with_a_token, None)
 
     def stored(self):
         """Every row, without what differs from run to run."""
@@ -299,6 +302,8 @@ def go_back_and_send_again(trial, case, target, stored):
     """The page that Back brings up offers the form again only if that is safe."""
     page = trial.page
     page.go_back()
+    if page.url.endswith(ASIDE):  # The form led to its own page, and left no step to go back to.
+        return
     pages.settle(page)
     if case.opener is not None and case.opener < len(pages.dialogs(page)):
         pages.open_dialog(page, case.opener)

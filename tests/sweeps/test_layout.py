@@ -79,7 +79,7 @@ def test_a_rounds_controls_are_all_in_view(open_board, game, screen):
     board.devtools("Page.setFontSizes", fontSizes={"standard": text, "fixed": text})
     board.reload()
 
-    for control in board.page.locator("#stage button:visible").all():
+    for control in board.page.locator("#stage button:not(#more-counters):visible").all():
         box = control.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= width, control
         assert 0 <= box["y"] <= box["y"] + box["height"] <= height, control

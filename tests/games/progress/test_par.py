@@ -61,11 +61,11 @@ def test_a_shorter_clear_sets_a_new_par_and_is_told_so(owner, result):
 
 def test_a_shorter_clear_with_a_rainbow_sets_no_par(client, result):
     round = start(client, board=FOUR_PAIRS)
-    before = round.solution
+    SavedStart.objects.update(solution=(before := ["b4-left", "a4-right", "b4-right"]))
 
     play(round, "d4-rainbow")
 
-    assert (round.results.get().medals, len(before) > 1) == (1, True)
+    assert round.results.get().medals == 1
     assert "new par" not in result(round)
     assert SavedStart.objects.get().solution == before
 
