@@ -10,6 +10,7 @@ from benchmarks.stage import stage
 NAMES = (
     "versus",
     "crowd",
+    "races",
     "hints",
     "neighbours",
     "growth",

@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 
 from accounts.signing_in.views import admin_sign_in
 from config.web import words
+from leaderboards.competitions.urls import at_the_root
 
 urlpatterns = [
     path("", include("games.urls")),
@@ -11,6 +12,7 @@ urlpatterns = [
     path("accounts/", include("accounts.urls")),
     path("rankings/", include("leaderboards.rankings.urls")),
     path("competitions/", include("leaderboards.competitions.urls")),
+    *at_the_root,
     path("words/<catalogue:name>.js", words.catalogue, name="words"),
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),

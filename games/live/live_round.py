@@ -81,10 +81,10 @@ class LiveRound:
 
     async def _ask_for_the_deadline(self) -> None:
         asked = self.head
-        deadline_ms = await _deadlines.submit(asked)
+        found = await _deadlines.submit(asked)
         outdated = self.head is not asked and (asked.over or self.head.over)
-        if deadline_ms not in (None, self.referee.deadline_ms) and not outdated:
-            self.referee = self.referee._replace(deadline_ms=deadline_ms)
+        if found and found.deadline_ms != self.referee.deadline_ms and not outdated:
+            self.referee = self.referee._replace(**found._asdict())
             self.clock.set_stopped(self.head.over or self.referee.is_late(now_ms()), steady_ms())
             self.watch_the_deadline()
             await self.broadcast(self.frame("state"))

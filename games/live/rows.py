@@ -30,6 +30,11 @@ class Summary(NamedTuple):
     played_ms: int
 
 
+class Deadline(NamedTuple):
+    deadline_ms: int
+    closed_by: str
+
+
 def rows_of(round_ids: Sequence[int]) -> dict[int, Row]:
     """A round that is gone, or whose player has been deactivated, has none."""
     rows = sql.run(
@@ -42,12 +47,16 @@ def rows_of(round_ids: Sequence[int]) -> dict[int, Row]:
     return {row[0]: Row._make(row[1:]) for row in rows}
 
 
-def deadlines(heads: Sequence[Entry]) -> list[int | None]:
+def deadlines(heads: Sequence[Entry]) -> list[Deadline | None]:
     """When each of these rounds closes, as things stand. None if it is gone."""
     early = organisers.early_deadlines([head.round_id for head in heads if head.over])
     rounds = Round.objects.filter(pk__in=[head.round_id for head in heads])
-    ends = dict(rounds.values_list("pk", "deadline")) | early
-    return [to_ms(end) if (end := ends.get(head.round_id)) else None for head in heads]
+    found = {
+        pk: Deadline(to_ms(early.get(pk, end)), cause)
+        for pk, end, cause in rounds.values_list("pk", "deadline", "closed_by")
+        if end
+    }
+    return [found.get(head.round_id) for head in heads]
 
 
 def save_summaries(summaries: Sequence[Summary]) -> list[None]:

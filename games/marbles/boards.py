@@ -1,23 +1,19 @@
 """Boards beyond the levels: new ones, and those that players type."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
 
 from games.engine.workers import for_players
 from games.marbles.levels import publishing
 from games.marbles.levels.ladder import LADDER
 from games.marbles.levels.proof import prove, proven_layout, valid
 from games.marbles.levels.reader import BadLayout
+from games.models import Difficulty
 from games.starts.base import Deal, NoSuchStart
 
 
 class Boards:
     difficulties = range(1, len(LADDER) + 1)
-    offered = (
-        (2, pgettext_lazy("difficulty", "Easy")),
-        (5, pgettext_lazy("difficulty", "Medium")),
-        (9, pgettext_lazy("difficulty", "Hard")),
-    )
+    offered = tuple(zip((2, 5, 9), Difficulty.labels, strict=True))
 
     def fresh(self, difficulty: int, seed: str) -> Deal:
         rung = LADDER[difficulty - 1]

@@ -20,7 +20,7 @@ from games.marbles.levels.proof import prove, proven_layout, valid
 from games.marbles.levels.reader import BadLayout
 from games.marbles.levels.shipped import load_missing_levels
 from games.marbles.words import grade_of
-from games.models import Revision, SavedStart
+from games.models import Difficulty, Revision, SavedStart
 from games.starts.base import Deal, NoSuchStart, Start
 from games.starts.contracts import Starts
 from games.starts.pickers.levels import Levels
@@ -41,14 +41,17 @@ class Daily:
 
 
 class Competitions:
-    race_choices = ()
+    def choice_at(self, difficulty: Difficulty) -> None:
+        return None
 
     def setup(self, choice: str | None) -> str:
         return ""
 
-    def generate(self, seed: str) -> str:
+    def generate(self, seed: str, difficulty: Difficulty | None = None) -> str:
         """Proven, in about a second."""
         try:
+            if difficulty:
+                return Boards().fresh(Boards.offered[difficulty.rank][0], seed).setup
             return for_players.run(proven_layout, seed).layout
         except (NoAnswer, BadLayout):
             raise NoSuchStart(_("The layout is not ready yet. Try again in a moment.")) from None

@@ -1,10 +1,12 @@
 from games.models.levels import ONE_LINE, Level, Pack, Revision
-from games.models.rounds import Move, PackedMoves, Purpose, Result, Round
-from games.models.runs import Run, RunKind
+from games.models.rounds import ClosedBy, Move, PackedMoves, Purpose, Result, Round
+from games.models.runs import Difficulty, Run, RunKind
 from games.models.saved import PuzzleRating, RatedTry, SavedStart
 
 __all__ = [
     "ONE_LINE",
+    "ClosedBy",
+    "Difficulty",
     "Level",
     "Move",
     "Pack",

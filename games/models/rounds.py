@@ -26,6 +26,15 @@ class Purpose(models.TextChoices):
     COMPETITION = "competition", _("Competition")
 
 
+class ClosedBy(models.TextChoices):
+    """Why a round's deadline came when it did."""
+
+    TIME = "", _("Time is up.")
+    REMOVAL = "removal", _("The host has removed you from this race.")
+    CANCELLATION = "cancelled", _("The host has cancelled this race.")
+    STAFF = "staff", _("The site’s staff have called this competition off.")
+
+
 class RoundQuerySet(models.QuerySet["Round"]):
     def begun(self) -> "RoundQuerySet":
         """Leaves out rounds with no move, which appear in no list and count in no figure."""
@@ -68,6 +77,7 @@ class Round(models.Model):
     # Terms, fixed at the start. Only the deadline can change, to an earlier one.
     purpose = models.CharField(_("purpose"), max_length=12, choices=Purpose, default=Purpose.PLAY)
     deadline = models.DateTimeField(_("deadline"), null=True, blank=True)
+    closed_by = models.CharField(max_length=10, choices=ClosedBy, blank=True)
     move_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     undo_allowed = models.BooleanField(default=True)
     hints_allowed = models.BooleanField(default=True)
@@ -144,6 +154,10 @@ class Round(models.Model):
     @property
     def is_puzzle(self) -> bool:
         return self.purpose == Purpose.PUZZLE
+
+    @property
+    def is_in_a_race(self) -> bool:
+        return bool(self.origin_url and (self.run_id or self.title_code == "race"))
 
     @property
     def has_medals(self) -> bool:

@@ -1,18 +1,24 @@
 """How runs of puzzles stand, and which puzzles a player has missed. All follows from results."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import Player
 from games.engine.game import Game
 from games.models import Purpose, Result, Round, Run, RunKind
+from games.rounds.entry import now_ms, to_ms
 
-_SOLVES = Result.objects.filter(medals__gt=0, version=F("moves"), hints=0)
+PENALTY = timedelta(seconds=5)
+"""What a miss costs in a race."""
+
+_IS_A_SOLVE = Q(medals__gt=0, version=F("moves"), hints=0)
 """At the first go: a log with an undo or an early end has more entries than moves."""
+_SOLVES = Result.objects.filter(_IS_A_SOLVE)
 
 
 class Standing(NamedTuple):
@@ -26,6 +32,31 @@ class Standing(NamedTuple):
     def is_over(self) -> bool:
         ended = self.run.ends_at is not None and self.run.ends_at < timezone.now()
         return ended or (self.run.kind == RunKind.STREAK and bool(self.missed))
+
+    @property
+    def wait_ms(self) -> int:
+        """Until a racer who has just missed gets the next puzzle."""
+        if self.run.kind != RunKind.RACE or self.is_over or self.rounds[-1:] != self.missed[-1:]:
+            return 0
+        ends = Result.objects.filter(round__in=self.rounds[-1:]).aggregate(at=Min("finished_at"))
+        return max(0, to_ms(ends["at"] + PENALTY) - now_ms()) if ends["at"] else 0
+
+
+class Tally(NamedTuple):
+    solved: int
+    tried: int
+    last_solved_at: datetime | None
+
+
+def tallies(run_ids: Collection[int]) -> dict[int, Tally]:
+    """Of those runs that have a result."""
+    by_run = Result.objects.filter(round__run__in=run_ids).values_list("round__run")
+    rows = by_run.annotate(
+        solved=Count("pk", filter=_IS_A_SOLVE),
+        tried=Count("round", distinct=True),
+        last=Max("finished_at", filter=_IS_A_SOLVE),
+    )
+    return {run_id: Tally(*figures) for run_id, *figures in rows}
 
 
 def standings(runs: Iterable[Run]) -> dict[int, Standing]:

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from games.engine.game import Game, Rules
 from games.engine.rules import BadMove, Engine, IllegalMove, Json
-from games.models import Round
+from games.models import ClosedBy, Round
 from games.rounds import limits
 from games.rounds.entry import END, REDO, RESUME, START, UNDO, Entry, now_ms, to_ms
 from plumbing.refusal import Refusal
@@ -39,13 +39,14 @@ class Referee(NamedTuple):
     deadline_ms: int | None = None
     move_limit: int | None = None
     is_puzzle: bool = False
+    closed_by: str = ClosedBy.TIME
     par: Json | None = None
 
     @classmethod
     def of(cls, round: Round) -> "Referee":
         game, rules = round.game, round.rules
         deadline = to_ms(round.deadline) if round.deadline else None
-        terms = (round.undo_allowed, deadline, round.move_limit, round.is_puzzle)
+        terms = (round.undo_allowed, deadline, round.move_limit, round.is_puzzle, round.closed_by)
         return cls(game, (rules or game).engine, rules, round.seed, *terms)
 
     @classmethod
@@ -113,7 +114,7 @@ class Referee(NamedTuple):
         """The next entry and its events. `earlier` is the entry that `head.recalls`."""
         self.rules_to_play()
         if self.is_late(request.at_ms):
-            raise Refusal("illegal", _("Time is up."))
+            raise Refusal("illegal", str(ClosedBy(self.closed_by).label))
         if is_full(head.version):
             most = limits.MOVES_PER_ROUND
             cause = ngettext(
@@ -216,6 +217,8 @@ class Referee(NamedTuple):
             state["legal"] = []
         if self.move_limit:
             state["target" if self.is_puzzle else "move_limit"] = self.move_limit
+        if entry.over and self.is_puzzle and self.game.puzzles:
+            state["solved"] = self.game.puzzles.is_solved(self.position(entry))
         if self.par:
             state["par"] = self.par
         if self.game.spent_key:

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from games.engine.game import Game
 from games.engine.rules import Message
-from games.models import Pack, Round
+from games.models import Difficulty, Pack, Round
 from games.starts.base import Deal, Start
 from plumbing.types import Text
 
@@ -87,14 +87,13 @@ class Daily(Protocol):
 class Competitions(Protocol):
     """What the entrants of a race or a scheduled competition play."""
 
-    @property
-    def race_choices(self) -> Sequence[int]:
-        """What the host of a race picks from, in the picker's form field."""
+    def choice_at(self, difficulty: Difficulty) -> str | None:
+        """What to pass to `setup` for a race."""
 
     def setup(self, choice: str | None) -> str:
         """Returns "" if `generate` is to make it when it is first needed. Raises NoSuchStart."""
 
-    def generate(self, seed: str) -> str:
+    def generate(self, seed: str, difficulty: Difficulty | None = None) -> str:
         """A setup that nobody knows. Never call it in a transaction. Raises NoSuchStart."""
 
     def start(self, setup: str, title: Message) -> Start: ...

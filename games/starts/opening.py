@@ -1,6 +1,7 @@
 """Starting a round."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
@@ -33,33 +34,41 @@ class Terms:
 ORDINARY = Terms()
 
 
-@transaction.atomic(savepoint=False)
 def start_round(player: Player, start: Start, terms: Terms = ORDINARY, seed: str = "") -> Round:
     """Rounds with the same start and `seed` (up to 64 characters) get the same draws."""
+    return start_rounds({player: terms}, start, seed)[0]
+
+
+@transaction.atomic(savepoint=False)
+def start_rounds(players: Mapping[Player, Terms], start: Start, seed: str = "") -> list[Round]:
+    """One each, in order, with the same few statements for any number."""
     if saved := start.saved and keep(start.saved):
-        start = replace(Start.from_saved(saved), title=start.title)
-        seed, terms = saved.seed or seed, replace(terms, rules_version=None)
+        start, seed = replace(Start.from_saved(saved), title=start.title), saved.seed or seed
         if not start.game.rules_of(saved.rules_version):
             raise NoSuchStart(_("This site no longer has the rules of this round."))
+    rounds = Round.objects.bulk_create(_unsaved(*each, start, seed) for each in players.items())
+    openings = (Referee.of(each).opening(each.pk, start.setup, start.position) for each in rounds)
+    Move.objects.bulk_create(Move(**opening._asdict()) for opening in openings)
+    return rounds
+
+
+def _unsaved(player: Player, terms: Terms, start: Start, seed: str) -> Round:
     terms = replace(
         terms,
         origin_url=terms.origin_url.removeprefix(settings.SUB_PATH),
-        rules_version=terms.rules_version or start.rules_version,
+        rules_version=(not start.saved and terms.rules_version) or start.rules_version,
     )
     round = Round(
         player=player,
         game_name=start.game.name,
         start_key=start.key,
         revision=start.revision,
-        saved_start=saved,
-        move_limit=saved.move_limit if saved else None,
+        saved_start=start.saved,
+        move_limit=start.saved.move_limit if start.saved else None,
         title_code=start.title.code,
         title_values=start.title.values,
         seed=seed or secrets.token_hex(16),
         **asdict(terms),
     )
     kinds.of_round(round).prepare(round)
-    round.save(force_insert=True)
-    opening = Referee.of(round).opening(round.pk, start.setup, start.position)
-    Move.objects.create(**opening._asdict())
     return round

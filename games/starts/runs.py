@@ -2,7 +2,9 @@
 
 import secrets
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from itertools import count, islice
@@ -14,17 +16,19 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games.engine.game import Game
-from games.models import Round, Run, RunKind, SavedStart
+from games.models import Difficulty, Round, Run, RunKind, SavedStart
 from games.progress import runs
 from games.rounds import log
 from games.rounds.notices import recheck_round
 from games.starts import puzzles
 from games.starts.base import NoSuchStart, Start
-from games.starts.opening import Terms, start_round
+from games.starts.opening import Terms, start_rounds
 
 SPRINT = timedelta(minutes=3)
-RISE = {RunKind.STREAK: 55, RunKind.SPRINT: 30}
+RISE = {RunKind.STREAK: 55, RunKind.SPRINT: 30, RunKind.RACE: 20}
 """In rating points, from one puzzle to the next. A further move is worth 330."""
+HEAD_START = 300
+"""In rating points, for each difficulty above Easy."""
 
 
 @cache
@@ -32,10 +36,10 @@ def _by_difficulty(game: Game) -> list[tuple[float, str]]:
     return sorted((mu, code) for code, mu in puzzles.first_guesses(game).items())
 
 
-def sequence(game: Game, seed: str, rise: int) -> Iterator[str]:
+def sequence(game: Game, seed: str, rise: int, head_start: int = 0) -> Iterator[str]:
     """The codes of ever harder puzzles, and then of the hardest that are left. None comes twice."""
     left, chance = list(_by_difficulty(game)), Random(seed)
-    for floor in count(left[0][0], rise):
+    for floor in count(left[0][0] + head_start, rise):
         if not left:
             return
         first = min(bisect_left(left, (floor, "")), len(left) - 1)
@@ -59,27 +63,50 @@ def begin(player: Player, game: Game, kind: RunKind) -> Round | Run:
 
 
 @transaction.atomic(savepoint=False)
+def begin_together(players: Sequence[Player], terms: Run) -> list[Round]:
+    """Gives each player a copy of an unsaved run, and returns their first rounds."""
+    copies = [copy(terms) for _player in players]
+    for run, player in zip(copies, players, strict=True):
+        run.player = player
+    return _open(Run.objects.bulk_create(copies), _in_sequence(terms, 0))
+
+
+@transaction.atomic(savepoint=False)
 def go_on(run: Run) -> Round | Run:
-    """The round to play now, which is begun if the last has finished. The run, if that is over."""
+    """The round to play now, which is begun if the last has finished. The run, if that is over.
+
+    While a racer pays for a miss, it is the missed round.
+    """
     run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
     if (standing := runs.standing(run)).is_over:
         return run
-    if standing.rounds and not log.head(last := standing.rounds[-1]).over:
-        return last
-    if not (puzzle := _next_puzzle(standing)):
-        return end(run)
-    aids = not run.is_scored
-    terms = Terms(deadline=run.ends_at, undo_allowed=aids, hints_allowed=aids, run_id=run.pk)
-    return start_round(run.player, Start.from_saved(puzzle), terms)
+    if standing.rounds and (standing.wait_ms or not log.head(standing.rounds[-1]).over):
+        return standing.rounds[-1]
+    played = [round.saved_start_id for round in standing.rounds]
+    puzzle = _in_sequence(run, len(played)) if run.is_scored else _next_miss(run, played)
+    return _open([run], puzzle)[0] if puzzle else end(run)
 
 
-def _next_puzzle(standing: runs.Standing) -> SavedStart | None:
-    run, played = standing.run, [round.saved_start_id for round in standing.rounds]
-    if not run.is_scored:
-        waiting = (pk for (pk,) in runs.misses(run.player, run.game) if pk not in played)
-        return SavedStart.objects.filter(pk=next(waiting, 0)).first()
-    codes = sequence(run.game, run.seed, RISE[RunKind(run.kind)])
-    code = next(islice(codes, len(played), None), None)
+def _open(alike: Sequence[Run], puzzle: SavedStart | None) -> list[Round]:
+    """A race's rounds carry its seed, which keeps them sealed for as long as anyone races."""
+    assert puzzle
+    first, aids = alike[0], not alike[0].is_scored
+    terms = Terms(
+        deadline=first.ends_at, undo_allowed=aids, hints_allowed=aids, origin_url=first.origin_url
+    )
+    players = {run.player: replace(terms, run_id=run.pk) for run in alike}
+    return start_rounds(players, Start.from_saved(puzzle), first.seed if first.origin_url else "")
+
+
+def _next_miss(run: Run, played: Collection[int | None]) -> SavedStart | None:
+    waiting = (pk for (pk,) in runs.misses(run.player, run.game) if pk not in played)
+    return SavedStart.objects.filter(pk=next(waiting, 0)).first()
+
+
+def _in_sequence(run: Run, number: int) -> SavedStart | None:
+    head_start = HEAD_START * Difficulty(run.difficulty).rank
+    codes = sequence(run.game, run.seed, RISE[RunKind(run.kind)], head_start)
+    code = next(islice(codes, number, None), None)
     return puzzles.start_from(run.game, puzzles.bank_of(run.game)[code]) if code else None
 
 

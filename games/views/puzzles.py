@@ -84,6 +84,7 @@ def _parts(request: HttpRequest, now: current.Moment) -> JsonResponse:
             "state": state,
             "rated": round.awaits_rating,
             "solved": context["solved"],
+            "wait_ms": context["wait_ms"],
             "verdict": render_to_string("round/verdict.html", context, request),
             "onward": render_to_string("round/onward.html", context, request),
         }

@@ -44,7 +44,7 @@ def for_viewers(view: View) -> View:
     return guarded
 
 
-def replay_of(request: HttpRequest, now: Moment, token: str = "") -> HttpResponse:
+def replay_of(request: HttpRequest, now: Moment, token: str = "", **more: object) -> HttpResponse:
     round = now.round
     [opening] = log.between(round.pk, 0, 0)
     context = {
@@ -54,7 +54,7 @@ def replay_of(request: HttpRequest, now: Moment, token: str = "") -> HttpRespons
         "chunk": replay.CHUNK,
         "is_own": not token and round.player == current_player(request),
     }
-    return render(request, "replay.html", context)
+    return render(request, "replay.html", context | more)
 
 
 def _stage(shown: Moment, token: str) -> dict[str, object]:

@@ -43,9 +43,11 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
 def puzzle_context(now: current.Moment) -> dict[str, Any]:
     """A puzzle's page shows its result under the board."""
     round, head, state = now
+    standing = runs.standing(round.run) if round.run else None
     context = {
         "offer": kinds.after(round, won=False).offer,
-        "solved": len(runs.standing(round.run).solved) if round.run else None,
+        "solved": standing and len(standing.solved),
+        "wait_ms": standing.wait_ms if standing and state["over"] else 0,
     }
     if not state["over"]:
         return context

@@ -20,6 +20,8 @@ from games.starts.base import NoSuchStart
 from games.views.puzzles import in_place_or_redirect
 from games.views.throttle import throttled
 
+_SOLO = [kind for kind in RunKind.values if kind != RunKind.RACE]
+
 
 def _own_run(request: HttpRequest, run_id: int) -> Run:
     return get_object_or_404(known_player(request).runs, pk=run_id)
@@ -29,9 +31,9 @@ def _own_run(request: HttpRequest, run_id: int) -> Run:
 @throttled
 def new_run(request: HttpRequest) -> HttpResponse:
     game, kind = GAMES.get(request.POST.get("game", "")), request.POST.get("run", "")
-    if not (game and game.puzzles and kind in RunKind.values):
+    if not (game and game.puzzles and kind in _SOLO):
         reason = _("Choose a game that has puzzles, and a run: %(names)s.")
-        context = {"reason": reason % {"names": ", ".join(RunKind.values)}}
+        context = {"reason": reason % {"names": ", ".join(_SOLO)}}
         return render(request, "400.html", context, status=400)
     if not may_play(request):
         return redirect_to_login(reverse("puzzles"))
@@ -43,16 +45,24 @@ def new_run(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@throttled
 def next_puzzle(request: HttpRequest, run_id: int) -> HttpResponse:
     """Sent twice, or from two devices, it gives the same round."""
-    onward = runs.go_on(_own_run(request, run_id))
-    return in_place_or_redirect(request, onward) if isinstance(onward, Round) else redirect(onward)
+    run = _own_run(request, run_id)
+    # A race's clock limits its rounds, and a hall of guests would use up their network's moves.
+    return (_go_on if run.kind == RunKind.RACE else throttled(_go_on))(request, run)
+
+
+def _go_on(request: HttpRequest, run: Run) -> HttpResponse:
+    onward = runs.go_on(run)
+    if isinstance(onward, Round):
+        return in_place_or_redirect(request, onward)
+    return redirect(run.way_back or run)
 
 
 @require_POST
 def end_run(request: HttpRequest, run_id: int) -> HttpResponse:
-    return redirect(runs.end(_own_run(request, run_id)))
+    run = runs.end(_own_run(request, run_id))
+    return redirect(run.way_back or run)
 
 
 @require_safe

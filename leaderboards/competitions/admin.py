@@ -12,10 +12,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from leaderboards.competitions import sheets
 from leaderboards.competitions.endings import call_off
 from leaderboards.competitions.forms import START_FIELDS, ScheduleForm
 from leaderboards.competitions.models import Competition, Use
-from leaderboards.competitions.standings import standings
 from leaderboards.flags import FlaggedAdmin, behind
 from plumbing.spreadsheets import Spreadsheet
 from plumbing.stale_forms import ChangesForm, SavesChanges
@@ -58,15 +58,7 @@ class CompetitionAdmin(SavesChanges, FlaggedAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         competition = get_object_or_404(self.get_queryset(request), pk=object_id)
-        columns = competition.game.columns
-        headings = [gettext("Place"), gettext("Player")]
-        headings += [gettext("Status"), *(str(column.heading) for column in columns)]
-        rows = (
-            [line.place, line.name, line.status_in_words]
-            + [getattr(line, column.key) if line.place else None for column in columns]
-            for line in standings(competition)
-        )
-        return Spreadsheet(f"standings-{competition.pk}", headings, rows)
+        return sheets.of_standings(competition, f"standings-{competition.pk}")
 
     def view_on_site(self, competition: Competition) -> str:
         return competition.url

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
@@ -30,7 +30,19 @@ class CompetitionsConfig(AppConfig):
     def settle(self, player: "Player") -> None:
         from leaderboards.competitions import endings
 
-        endings.settle_those_of(player)
+        endings.settle_those_of([player.pk])
+
+    def erase(self, player_ids: Collection[int]) -> Iterator[None]:
+        """A guest whose cookie has expired goes without `settle`."""
+        from leaderboards.competitions import endings
+
+        endings.settle_those_of(player_ids)
+        yield
+
+    def hand_over(self, guest: "Player", account: "Player") -> None:
+        from leaderboards.competitions.handing_over import hand_over
+
+        hand_over(guest, account)
 
     def early_deadlines(self, round_ids: Collection[int]) -> dict[int, datetime]:
         from leaderboards.competitions import endings

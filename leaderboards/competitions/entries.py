@@ -2,32 +2,56 @@
 
 from datetime import date
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games.engine.workers import NoAnswer
-from games.models import Purpose, Round
+from games.models import Purpose, Round, Run, RunKind
 from games.starts import dailies as daily_starts
+from games.starts import runs
 from games.starts.base import Start
-from games.starts.opening import Terms, start_round
+from games.starts.opening import Terms, start_round, start_rounds
 from leaderboards.competitions import dailies
-from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
+from leaderboards.competitions.models import Attempt, Competition, Entrant, Format, Use
 from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.races import held
 
+MOST_RACERS = 1000
 
-def enter(competition: Competition, player: Player) -> Entrant:
+
+def enter(competition: Competition, player: Player, browser: str = "") -> Entrant:
     """Locks the entrant's row, so that requests from two devices run one after the other."""
     # The lock stops a race from ending early while someone joins.
     is_race = competition.use == Use.RACE
     with held(competition) if is_race else transaction.atomic():
-        if is_race and competition.removed.contains(player):
-            raise NotNow(_("You cannot join, as the host has removed you."))
+        if is_race:
+            admit(competition, player, browser)
         if not competition.is_over:
-            entrants = Entrant.objects.select_for_update()
-            return entrants.get_or_create(competition=competition, player=player)[0]
+            entrants, new = Entrant.objects.select_for_update(), {"browser": browser}
+            return entrants.get_or_create(new, competition=competition, player=player)[0]
     raise NotNow(_("This competition is over."))
+
+
+def admit(race: Competition, player: Player | None, browser: str) -> None:
+    """Raises NotNow for someone who may not join. None is a guest who is yet to be made."""
+    assert race.series
+    own = Entrant.objects.filter(player=player.pk if player else 0)
+    if own.filter(competition=race).exists():
+        return
+    if player and player == race.host:
+        if race.phase in ("upcoming", "running"):
+            raise NotNow(_("You are hosting, and not racing."))
+        return
+    if (browser and browser in race.series.barred.values()) or (
+        player and race.removed.contains(player)
+    ):
+        raise NotNow(_("You cannot join, as the host has removed you."))
+    if race.series.locked and not own.filter(competition__series=race.series).exists():
+        raise NotNow(_("The host has locked this race, so nobody new can join."))
+    if race.entrants.count() >= MOST_RACERS:
+        raise NotNow(_("This race is full."))
 
 
 def attempt(competition: Competition, player: Player, number: int) -> Round:
@@ -42,8 +66,21 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
         raise NotNow(_("You have no attempts left."))
     if competition.day:
         return _of_a_daily(competition, competition.day, player)
+    if competition.use == Use.RACE:
+        return _of_a_race(competition, player)
     start = start_of(competition)
-    terms = Terms(
+    with transaction.atomic():
+        entrant = enter(competition, player)
+        made = list(entrant.attempts.select_related("round").order_by("number"))
+        if number <= len(made):
+            return made[number - 1].round
+        round = start_round(player, start, _terms(competition), competition.seed)
+        Attempt.objects.create(round=round, entrant=entrant, number=len(made) + 1)
+    return round
+
+
+def _terms(competition: Competition) -> Terms:
+    return Terms(
         Purpose.COMPETITION,
         deadline=competition.ends_at,
         undo_allowed=competition.game.undo_is_fair,
@@ -51,14 +88,43 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
         origin_url=competition.url,
         rules_version=competition.rules_version,
     )
-    with transaction.atomic():
-        entrant = enter(competition, player)
-        made = list(entrant.attempts.select_related("round").order_by("number"))
-        if number <= len(made):
-            return made[number - 1].round
-        round = start_round(player, start, terms, competition.seed)
-        Attempt.objects.create(round=round, entrant=entrant, number=len(made) + 1)
-    return round
+
+
+def _of_a_race(race: Competition, player: Player) -> Round:
+    entrant = enter(race, player)
+    deal(race)
+    if not (made := entrant.attempts.first()):
+        raise NotNow(_("This competition is over."))
+    onward = runs.go_on(made.round.run) if made.round.run else made.round
+    return onward if isinstance(onward, Round) else made.round
+
+
+def deal(race: Competition) -> None:
+    """Begins the rounds of all who lack one, together. One by one, a hall would take seconds."""
+    with held(race):
+        waiting = list(race.entrants.filter(attempts=None).select_related("player").order_by("pk"))
+        if race.phase != "running" or not waiting:
+            return
+        players = [entrant.player for entrant in waiting]
+        if race.format == Format.PUZZLES:
+            rounds = runs.begin_together(players, _run_of(race))
+        else:
+            rounds = start_rounds(dict.fromkeys(players, _terms(race)), start_of(race), race.seed)
+        Attempt.objects.bulk_create(
+            Attempt(round=round, entrant=entrant, number=1)
+            for round, entrant in zip(rounds, waiting, strict=True)
+        )
+
+
+def _run_of(race: Competition) -> Run:
+    return Run(
+        game_name=race.game_name,
+        kind=RunKind.RACE,
+        seed=race.seed,
+        difficulty=race.difficulty,
+        origin_url=race.url.removeprefix(settings.SUB_PATH),
+        ends_at=race.ends_at,
+    )
 
 
 def _of_a_daily(daily: Competition, day: date, player: Player) -> Round:

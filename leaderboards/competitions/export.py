@@ -4,7 +4,7 @@ from accounts.data.other_apps import Row, Tables
 from accounts.models import Player
 from leaderboards.competitions.models import Attempt, Competition, Entrant
 
-_OWN = ("id", "joined_at", "place", "progress", "score", "moves", "undos")
+_OWN = ("id", "joined_at", "place", "progress", "score", "moves", "undos", "time_ms")
 
 
 def tables_of(player: Player) -> Tables:
@@ -13,6 +13,7 @@ def tables_of(player: Player) -> Tables:
     return {
         "competition_entries": map(_entry, entries.iterator()),
         "competition_attempts": attempts.values("entrant_id", "number", "round_id").iterator(),
+        "race_nicknames": player.nicknames.order_by("pk").values("name").iterator(),
         "races_hosted": map(_race, player.races.order_by("pk").iterator()),
         "races_removed_from": map(_race, player.races_removed_from.order_by("pk").iterator()),
     }

@@ -1,4 +1,4 @@
-"""Live standings. Each process polls a watched competition once a second, for all its sockets.
+"""Live standings. Each process polls a watched competition, for all its sockets.
 
 Moves trigger nothing. So the number of frames does not depend on the entrants or their speed, and
 the processes need not talk to each other.
@@ -8,22 +8,21 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from accounts.sessions.validity import players_of
 from games.engine.rules import Json
 from games.live.sockets import Socket, encode
-from games.rounds.entry import now_ms, to_ms
-from leaderboards.competitions.models import Competition, Use
-from leaderboards.competitions.races import host_of
-from leaderboards.competitions.standings import Line, standings
+from games.rounds.entry import now_ms
+from leaderboards.competitions.frames import Snapshot
+from leaderboards.competitions.models import Competition
 from plumbing.batches import Worker
 from plumbing.refusal import Refusal
 
-TOP = 50
 POLL_SECONDS = 1
 REST_PER_SECOND_READ = 10
 """A huge field is read less often, so that it takes about a tenth of a thread."""
+RACING_POLL_SECONDS = 0.12
+RACING_REST_PER_SECOND_READ = 2
 LONGEST_REST = 30
 
 READER = Worker("standings")
@@ -35,61 +34,20 @@ class Viewer(Socket):
 
     player: int | None
     session_key: str
+    is_brief: bool
+    _told: Json | None = None
+
+    async def show(self, snapshot: Snapshot) -> None:
+        """Sends nothing if this viewer has no news."""
+        if (news := snapshot.news_for(self.player, self.is_brief)) != self._told:
+            self._told = news
+            await self.deliver(encode(snapshot.stamped(news)))
 
 
-class Snapshot(NamedTuple):
-    shared: Json
-    lines: dict[int, Line]
-    """By player, in order."""
-    read_ms: int
-    hosts: frozenset[int]
-    """Of a race: its host, or else its entrants."""
-    removed: frozenset[int]
-
-    @classmethod
-    def of(cls, competition: Competition) -> "Snapshot":
-        read_ms, lines = now_ms(), standings(competition)
-        starts_at, ends_at = competition.starts_at, competition.ends_at
-        host, by_player = host_of(competition), {line.player: line for line in lines}
-        hosts = removed = frozenset[int]()
-        if competition.use == Use.RACE:
-            entrants = competition.entrants.values_list("player", flat=True)
-            hosts = frozenset([host.pk] if host else entrants)
-            removed = frozenset(competition.removed.values_list("pk", flat=True))
-        shared = {
-            "type": "standings",
-            "phase": competition.phase,
-            "starts_ms": starts_at and to_ms(starts_at),
-            "ends_ms": ends_at and to_ms(ends_at),
-            "hosted": competition.phase == "gathering" and bool(host),
-            "cancelled": competition.cancelled,
-            "rematch": competition.rematch_id is not None,
-            "entrants": len(lines),
-            "top": [_public(line) for line in lines[:TOP]],
-        }
-        return cls(shared, by_player, read_ms, hosts, removed)
-
-    def about(self, player: int | None) -> Json:
-        own = self.lines.get(player or 0)
-        return {
-            "own": own and _public(own),
-            "hosting": player in self.hosts,
-            "removed": player in self.removed,
-        }
-
-    def seen_by(self, player: int | None) -> Json:
-        return self.shared | self.about(player) | {"read_ms": self.read_ms, "now_ms": now_ms()}
-
-
-def _public(line: Line) -> Json:
-    return {name: value for name, value in line._asdict().items() if name != "player"}
-
-
-def _read(competition_id: int) -> tuple[Snapshot | None, float]:
-    started = time.perf_counter()
-    competition = Competition.objects.filter(pk=competition_id).first()
-    snapshot = Snapshot.of(competition) if competition else None
-    return snapshot, time.perf_counter() - started
+def _read(competition_id: int) -> Snapshot | None:
+    every = Competition.objects.select_related("host", "series")
+    competition = every.filter(pk=competition_id).first()
+    return Snapshot(competition) if competition else None
 
 
 class LiveStandings:
@@ -99,23 +57,37 @@ class LiveStandings:
         self.viewers: set[Viewer] = set()
         self._id = competition_id
         self.shown: Snapshot | None = None
+        self._sessions_checked = 0.0
         self._polling = asyncio.create_task(self._poll())
 
     async def _poll(self) -> None:
         # It stays for one more interval after its last viewer, so reconnecting cannot force a read.
         while self.viewers:
-            took = 0.0
+            began, took = time.monotonic(), 0.0
             try:
                 with suppress(Refusal):
-                    snapshot, took = await READER.run(_read, self._id)
+                    snapshot = await READER.run(_read, self._id)
+                    took = time.monotonic() - began
                     await self._dismiss_the_signed_out()
                     await self._show(snapshot)
             except Exception:
                 logger.exception("Reading standings failed")
-            await asyncio.sleep(min(LONGEST_REST, max(POLL_SECONDS, took * REST_PER_SECOND_READ)))
+            await asyncio.sleep(min(LONGEST_REST, self._rest(took)))
         del _watched[self._id]
 
+    def _rest(self, took: float) -> float:
+        rest, shown = max(POLL_SECONDS, took * REST_PER_SECOND_READ), self.shown
+        if not (took and shown and shown.is_race and shown.starts_ms):
+            return rest
+        if shown.phase == "upcoming":  # The reading at the start deals the rounds.
+            return min(POLL_SECONDS, (shown.starts_ms - now_ms() + 1) / 1000)
+        racing = max(RACING_POLL_SECONDS, took * RACING_REST_PER_SECOND_READ)
+        return racing if shown.phase == "running" else rest
+
     async def _dismiss_the_signed_out(self) -> None:
+        if time.monotonic() < self._sessions_checked + POLL_SECONDS:
+            return
+        self._sessions_checked = time.monotonic()
         known = [viewer for viewer in self.viewers if viewer.player]
         players = await READER.run(players_of, {viewer.session_key for viewer in known})
         for viewer in known:
@@ -123,16 +95,10 @@ class LiveStandings:
                 await viewer.dismiss()
 
     async def _show(self, snapshot: Snapshot | None) -> None:
-        before, self.shown = self.shown, snapshot
-        same = before and snapshot and before.shared == snapshot.shared
+        self.shown = snapshot
         for viewer in tuple(self.viewers):
-            if not snapshot:
-                await viewer.dismiss()
-            elif not (
-                same and before and before.about(viewer.player) == snapshot.about(viewer.player)
-            ):
-                await viewer.deliver(encode(snapshot.seen_by(viewer.player)))
-                await asyncio.sleep(0)  # Moves go first.
+            await (viewer.show(snapshot) if snapshot else viewer.dismiss())
+            await asyncio.sleep(0)  # Moves go first.
 
 
 _watched: dict[int, LiveStandings] = {}

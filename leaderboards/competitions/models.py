@@ -8,17 +8,22 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
+from accounts import names
 from games import titles
 from games.engine.catalogue import GAMES
-from games.engine.game import Game
+from games.engine.game import SCORE, Column, Game
 from games.engine.rules import Message
-from games.models import ONE_LINE, Round
+from games.models import ONE_LINE, Difficulty, Round
 from games.starts import dailies
+from leaderboards.competitions import codes
 
 GRACE = timedelta(seconds=5)
 """After the deadline, for moves that arrived in time to be committed."""
 MOST_ATTEMPTS = 100
+SOLVED = Column("progress", pgettext_lazy("count of puzzles", "Solved"))
+TIME = Column("time_ms", _("Time"), fewer_is_better=True)
 
 
 def new_secret() -> str:
@@ -33,6 +38,51 @@ class Use(models.TextChoices):
     SCHEDULED = "scheduled", _("Scheduled")
     DAILY = "daily", _("Daily challenge")
     RACE = "race", _("Private race")
+
+
+class Format(models.TextChoices):
+    """Of a race. A competition without one goes by the order of the rankings."""
+
+    BOARD = "board", _("One board")
+    PUZZLES = "puzzles", _("Puzzle race")
+
+
+class Series(models.Model):
+    """A race and its rematches."""
+
+    code = models.CharField(max_length=codes.LENGTH, unique=True)
+    locked = models.BooleanField(default=False, help_text="Nobody new may join.")
+    barred = models.JSONField(
+        default=dict, help_text="`Entrant.browser` of each removed player, by their id."
+    )
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.code
+
+    def newest(self) -> "Competition":
+        return self.races.select_related("series").latest("pk")
+
+
+class Nickname(models.Model):
+    """A guest's name in a series. It stays if they sign up, which must not unmask them."""
+
+    series = models.ForeignKey(Series, models.CASCADE, related_name="nicknames", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="nicknames")
+    name = models.CharField(max_length=names.LONGEST)
+    name_key = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["series", "player"], name="one_nickname_each"),
+            models.UniqueConstraint(fields=["series", "name_key"], name="nickname_once"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Competition(models.Model):
@@ -65,8 +115,16 @@ class Competition(models.Model):
         help_text=_("For each entrant. The best one counts."),
     )
     final = models.BooleanField(default=False, editable=False)
+    places = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How many the final standings gave."
+    )
 
     # Of a race, which has neither start nor end until its host says go.
+    series = models.ForeignKey(
+        Series, models.CASCADE, null=True, editable=False, related_name="races"
+    )
+    format = models.CharField(max_length=10, choices=Format, blank=True, editable=False)
+    difficulty = models.CharField(max_length=6, choices=Difficulty, blank=True, editable=False)
     host = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="races"
     )
@@ -117,6 +175,17 @@ class Competition(models.Model):
         self.game_name, self.rules_version = game.name, game.engine.version
 
     @property
+    def columns(self) -> tuple[Column, ...]:
+        if self.format == Format.PUZZLES:
+            return SOLVED, TIME
+        return (self.game.order[0], TIME, SCORE) if self.goes_by_time else self.game.columns
+
+    @property
+    def goes_by_time(self) -> bool:
+        """Whether the first to clear its board wins."""
+        return self.format == Format.BOARD and not self.game.endless
+
+    @property
     def phase(self) -> str:
         """One of gathering, upcoming, running, closing and final."""
         now = timezone.now()
@@ -142,6 +211,9 @@ class Entrant(models.Model):
     by_listing = models.BooleanField(
         default=False, help_text="In a daily, for as long as their player agrees to be listed."
     )
+    browser = models.CharField(
+        max_length=32, blank=True, help_text="Stands for the browser that joined a race."
+    )
 
     # Their line of the final standings, written once.
     place = models.PositiveIntegerField(null=True)
@@ -150,6 +222,7 @@ class Entrant(models.Model):
     score = models.PositiveBigIntegerField(default=0)
     moves = models.PositiveIntegerField(default=0)
     undos = models.PositiveIntegerField(default=0)
+    time_ms = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         verbose_name, verbose_name_plural = _("entrant"), _("entrants")
@@ -162,6 +235,8 @@ class Entrant(models.Model):
 
 
 class Attempt(models.Model):
+    """In a puzzle race, its round is the first of the racer's run."""
+
     round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="attempt")
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="attempts", db_index=False)
     number = models.PositiveSmallIntegerField()
@@ -172,3 +247,13 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return _("Attempt %(number)d") % {"number": self.number}
+
+
+def rounds_of(entrants: models.QuerySet[Entrant]) -> models.QuerySet[Round]:
+    attempts = Attempt.objects.filter(entrant__in=entrants)
+    in_runs = Round.objects.filter(run__in=attempts.values("round__run"))
+    return (
+        in_runs
+        if attempts.filter(round__run__isnull=False).exists()
+        else Round.objects.filter(attempt__in=attempts)
+    )

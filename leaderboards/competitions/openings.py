@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.engine.workers import alone
-from games.models import SavedStart
+from games.models import Difficulty, SavedStart
 from games.starts import dailies
 from games.starts.base import NoSuchStart, Start
 from games.starts.by_game import starts_of
@@ -43,7 +43,8 @@ def _generate(competition: Competition) -> None:
     with alone(f"competition {competition.pk}"):
         # Of several processes, the first to store its setup decides for all.
         if (lacking := Competition.objects.filter(pk=competition.pk, setup="")).exists():
-            lacking.update(setup=starts_of(competition.game).competitions.generate(new_secret()))
+            offer, level = starts_of(competition.game).competitions, competition.difficulty
+            lacking.update(setup=offer.generate(new_secret(), Difficulty(level) if level else None))
     competition.refresh_from_db(fields=["setup"])
 
 

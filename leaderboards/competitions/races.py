@@ -1,8 +1,9 @@
-"""Private races: made by a player, joined by link, started by the host."""
+"""Private races: made by a player, joined by code or link, started by the host."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -12,21 +13,37 @@ from django.utils.translation import ngettext
 
 from accounts.models import Player
 from games.engine.game import Game
+from games.models import Difficulty
 from games.starts.by_game import starts_of
-from leaderboards.competitions.models import Competition, Use
+from leaderboards.competitions import series
+from leaderboards.competitions.models import Competition, Format, Series, Use
 from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.standings import settle
 
 COUNTDOWN = timedelta(seconds=5)
-MINUTES = (3, 5, 10, 20)
+MINUTES = (1, 3, 5, 10, 20)
 RACES_PER_DAY = 50
 
 
+class Plan(NamedTuple):
+    """What a host chooses."""
+
+    game: Game
+    minutes: int
+    format: Format = Format.BOARD
+    difficulty: Difficulty = Difficulty.EASY
+    choice: str | None = None
+    """From the game's own form field. It takes the place of the difficulty."""
+    stays_out: bool = False
+
+
+class NobodyYet(NotNow):
+    pass
+
+
 @transaction.atomic
-def create(
-    host: Player, game: Game, choice: str | None, minutes: int, stays_out: bool = False
-) -> Competition:
-    """`choice` is from the game's form field. Raises NoSuchStart or NotNow."""
+def create(host: Player, plan: Plan, within: Series | None = None) -> Competition:
+    """Raises NoSuchStart or NotNow."""
     # Or two requests could pass the limit.
     Player.objects.select_for_update(no_key=True).get(pk=host.pk)
     now = timezone.now()
@@ -38,14 +55,20 @@ def create(
             RACES_PER_DAY,
         )
         raise NotNow(cause % {"most": RACES_PER_DAY})
+    offer = starts_of(plan.game).competitions
+    setup = offer.setup(usual := offer.choice_at(plan.difficulty))
+    chosen = offer.setup(plan.choice or usual) if plan.format == Format.BOARD else setup
     race = Competition.objects.create(
         use=Use.RACE,
-        game=game,  # type: ignore[misc]
-        setup=starts_of(game).competitions.setup(choice),
+        game=plan.game,  # type: ignore[misc]
+        setup=chosen,
+        series=within or series.begin(),
+        format=plan.format,
+        difficulty=plan.difficulty if chosen == setup else "",
         host=host,
-        minutes=minutes,
+        minutes=plan.minutes,
     )
-    if not stays_out:
+    if not plan.stays_out:
         race.entrants.create(player=host)
     return race
 
@@ -76,18 +99,19 @@ def start(race: Competition, player: Player) -> None:
         raise NotNow(_("Only the host can start the race."))
     if race.phase != "gathering":
         return
-    start_of(race)  # Before the countdown, so that nobody's time goes on waiting for it.
+    if race.format != Format.PUZZLES:
+        start_of(race)  # Before the countdown, so that nobody's time goes on waiting for it.
     with held(race):
         if race.phase == "gathering":
             if not race.entrants.exists():
-                raise NotNow(_("Nobody has joined yet."))
+                raise NobodyYet(_("Nobody has joined yet."))
             race.starts_at = timezone.now() + COUNTDOWN
             race.ends_at = race.starts_at + timedelta(minutes=race.minutes or 0)
             race.save(update_fields=["starts_at", "ends_at"])
 
 
 def leave(race: Competition, player: Player) -> None:
-    """A host who leaves is still its host."""
+    """A host who leaves is still its host. A guest who has not raced yet gives up the nickname."""
     if race.use != Use.RACE:
         raise NotNow(_("You can leave only a race, and only before its countdown."))
     with held(race):
@@ -96,3 +120,5 @@ def leave(race: Competition, player: Player) -> None:
         if race.phase != "gathering":
             raise NotNow(_("You can leave only a race, and only before its countdown."))
         own.delete()
+        if race.host != player and not player.entries.filter(competition__series=race.series):
+            player.nicknames.filter(series=race.series).delete()

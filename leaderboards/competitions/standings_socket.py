@@ -1,5 +1,7 @@
 """The socket of a competition's standings. docs/leaderboards.md describes the frames."""
 
+from collections.abc import Sequence
+
 from django.conf import settings
 
 from accounts.sessions.store import session_key_in
@@ -17,8 +19,9 @@ STRANGERS_PER_COMPETITION = 500
 class StandingsSocket(Viewer):
     async def admit(self) -> Quota | None:
         session = session_key_in(self.scope["cookies"])
-        key = self.scope["url_route"]["kwargs"]["key"]
-        if not settings.COMPETITIONS or not (found := await READER.run(_look_up, key, session)):
+        named = self.scope["url_route"]["kwargs"]
+        key, self.is_brief = named["key"], bool(named.get("track"))
+        if not settings.COMPETITIONS or not (found := await _look_ups.submit((key, session))):
             return None
         self._competition_id, self.player = found
         self.session_key = session if self.player else ""
@@ -33,7 +36,7 @@ class StandingsSocket(Viewer):
 
     async def greet(self) -> None:
         if shown := self._standings.shown:
-            await self.deliver(encode(shown.seen_by(self.player)))
+            await self.show(shown)
 
     async def receive(self, text: str | None) -> None:
         """There is nothing else to ask for, so every frame counts as a ping."""
@@ -46,7 +49,12 @@ class StandingsSocket(Viewer):
         self._standings.viewers.discard(self)
 
 
-def _look_up(key: str, session: str) -> tuple[int, int | None] | None:
-    """The competition's id and the viewer's."""
-    found = Competition.objects.filter(key=key).values_list("pk", flat=True).first()
-    return (found, players_of([session]).get(session)) if found else None
+def _look_up(asked: Sequence[tuple[str, str]]) -> list[tuple[int, int | None] | None]:
+    """For each key and session: the competition's id and the viewer's."""
+    keys, sessions = map(set, zip(*asked, strict=True))
+    ids = dict(Competition.objects.filter(key__in=keys).values_list("key", "pk"))
+    players = players_of(sessions)
+    return [(ids[key], players.get(session)) if key in ids else None for key, session in asked]
+
+
+_look_ups = READER.batches(_look_up)

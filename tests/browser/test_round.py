@@ -136,7 +136,7 @@ def test_a_round_with_terms_hides_its_aids_and_leads_back(open_board):
     board = open_board(terms=terms)
 
     expect(board.page.locator("#undo, #hint")).to_have_count(0)
-    expect(board.page.get_by_role("timer")).to_have_text("Time is up")
+    expect(board.page.get_by_role("timer")).to_have_text("Over")
     # The result opens by itself only if the page had loaded before the deadline.
     board.page.locator("#see-result:visible").dispatch_event("click")
     way_back = board.dialog("Result").get_by_role("link", name="Back to the editor")
@@ -162,4 +162,4 @@ def test_at_time_up_the_result_has_the_counters_time(open_board):
 
     time = board.dialog("Result").locator("dt:text-is('Time') + dd").inner_text()
     expect(board.counter("active_ms")).to_have_text(time)
-    expect(board.page.locator("#countdown")).to_have_text("Time is up")
+    expect(board.page.locator("#countdown")).to_have_text("Over")

@@ -109,13 +109,12 @@ def test_it_is_played_resumed_replayed_ranked_and_raced_in_a_browser(site, new_p
     page.goto("/competitions/")
     expect(page.get_by_role("heading", name="Daily Tiles")).to_be_visible()
     page.get_by_role("radio", name="Tiles").check()
-    expect(page.get_by_role("group", name="Colours")).to_be_hidden()
-    page.get_by_role("group", name="Size").get_by_label("5").check()
+    page.get_by_role("radio", name="Medium").check()
     page.get_by_role("button", name="Make a race").click()
     page.get_by_role("button", name="Start the race").click()
     expect(page.locator(".tiles button")).to_have_count(5)
     flip_the_rest()
-    page.get_by_role("dialog").get_by_role("link", name="Back to the competition").click()
+    page.get_by_role("dialog").get_by_role("link", name="Back to the race").click()
     expect(page.locator("#standings")).to_contain_text("Ada")
 
 

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 from html import unescape
 
+from django.test import Client
 from django.utils import timezone
 
 from games.engine.catalogue import GAMES
@@ -102,11 +103,23 @@ def begin(race):
     race.refresh_from_db()
 
 
-def under_way(game, *players):
-    """A race past its countdown, and each player's round."""
-    race = races.create(players[0], game, "5", 3)
+def new_race(host, game=GAMES["blocks"], minutes=3, **plan):
+    """Marbles is on the layout of level 1."""
+    race = races.create(host, races.Plan(game, minutes, **plan))
     if game.name == "marbles":
         race.setup = Level.objects.get(number=1).current.layout
         race.save(update_fields=["setup"])
-    begin(race)
+    return race
+
+
+def under_way(game, *players, **plan):
+    """A race past its countdown, and each player's round."""
+    begin(race := new_race(players[0], game, **plan))
     return race, *(entries.attempt(race, player, 1) for player in players)
+
+
+def join(race, nickname, client=None):
+    """Gives the browser of a guest who has sent the race's code, with the `answer`."""
+    client = client or Client()
+    client.answer = client.post("/join/", {"code": race.series.code, "nickname": nickname})
+    return client

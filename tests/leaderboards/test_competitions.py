@@ -8,9 +8,10 @@ from accounts.data.deletion import delete_player
 from accounts.models import Player
 from games.marbles.levels.proof import prove
 from games.models import Revision, Round
-from leaderboards.competitions import dailies, entries, views
+from leaderboards.competitions import dailies, entries
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.standings import standings
+from leaderboards.competitions.views import pages
 from plumbing.refusal import Refusal
 from tests.leaderboards.support import any_move, competition, move_deadline, names, solution
 from tests.support.rounds import begun, new_player, play, state_of
@@ -107,7 +108,10 @@ def test_the_deadline_goes_by_a_moves_arrival_and_final_standings_never_change(c
     move_deadline(cup, -6)
     final = standings(cup)
 
-    assert [line[1:4] for line in final] == [("bob", 1, "finished"), ("ann", 2, "unfinished")]
+    assert [(line.name, line.place, line.status) for line in final] == [
+        ("bob", 1, "finished"),
+        ("ann", 2, "unfinished"),
+    ]
     assert (final[1].moves, cup.phase) == (len(moves) - 1, "final")
     ann.log.update(progress=48, score=99_999)
     assert standings(Competition.objects.get(pk=cup.pk)) == final
@@ -154,7 +158,7 @@ def test_a_deleted_or_deactivated_account_leaves_the_others_standings(deadline):
     delete_player(ann)
     Player.objects.filter(pk=bob.pk).update(is_active=False)
 
-    assert [line[1:3] for line in standings(cup)] == [("cy", 3 if cup.final else 1)]
+    assert [(line.name, line.place) for line in standings(cup)] == [("cy", 3 if cup.final else 1)]
 
 
 def test_each_day_brings_a_new_challenge_for_each_game(client, monkeypatch):
@@ -193,7 +197,7 @@ def test_titles_and_names_stay_text(client):
 def test_pages_take_the_same_queries_whatever_their_size(
     client, django_assert_num_queries, monkeypatch, size
 ):
-    monkeypatch.setattr(views, "TOP", 2)
+    monkeypatch.setattr(pages, "TOP", 2)
     cup = competition("blocks")
     for number in range(size):
         last = begin(cup, f"p{number}").player

@@ -5,14 +5,15 @@ from django.utils import timezone
 
 from accounts.data.deletion import delete_player
 from accounts.models import Player
-from games.blocks.game import GAME as BLOCKS
+from games.engine.catalogue import GAMES
 from games.models import Round
 from games.rounds.entry import now_ms, to_ms
 from leaderboards.competitions import entries, races
-from leaderboards.competitions.models import Competition, Use
+from leaderboards.competitions.field import SECOND_THOUGHTS_MS
+from leaderboards.competitions.models import Competition
 from leaderboards.competitions.openings import NotNow
-from leaderboards.competitions.standings import SECOND_THOUGHTS_MS, standings
-from tests.leaderboards.support import competition, move_deadline, solution
+from leaderboards.competitions.standings import standings
+from tests.leaderboards.support import competition, move_deadline, new_race, solution, under_way
 from tests.support.clients import Visitor
 from tests.support.rounds import begun, new_player, play
 
@@ -23,11 +24,14 @@ def on(settings, db):
 
 
 def places(cup):
-    return [line[1:4] for line in standings(Competition.objects.get(pk=cup.pk))]
+    return [
+        (line.name, line.place, line.status)
+        for line in standings(Competition.objects.get(pk=cup.pk))
+    ]
 
 
 @pytest.mark.parametrize("ago", [1, 60], ids=["in the grace", "later"])
-def test_accounts_that_go_after_an_unwatched_end_promote_nobody(on, ago):
+def test_accounts_that_go_after_an_unwatched_end_promote_nobody(on, client, ago):
     cup = competition()
     ann, bob, cy = (new_player(name) for name in ("ann", "bob", "cy"))
     for player, moves in [(ann, solution()), (bob, solution()[:-1]), (cy, solution()[:1])]:
@@ -39,6 +43,7 @@ def test_accounts_that_go_after_an_unwatched_end_promote_nobody(on, ago):
     bob.save()
 
     assert places(cup) == [("cy", 3, "unfinished")]
+    assert 'data-when="has-gaps">' in client.get(cup.url).text
 
 
 def test_someone_who_was_deactivated_at_the_end_gets_no_place_by_returning(on):
@@ -82,7 +87,7 @@ def test_the_attempt_that_counts_says_whether_an_entrant_finished(on, owner):
 
 
 def test_a_race_that_ended_unwatched_takes_no_latecomer(on, owner, stranger):
-    race = races.create(owner, BLOCKS, "5", 3)
+    race = new_race(owner)
     races.start(race, owner)
     Competition.objects.update(starts_at=timezone.now())
     race.refresh_from_db()
@@ -99,8 +104,7 @@ def stuck_in_a_race(arena, ago_ms):
     """The only racer, whose round has been at a dead end for so long."""
     visitor = Visitor(arena.servers[1].url).sign_up()
     player = Player.objects.named(visitor.name).get()
-    race = competition(use=Use.RACE, host=player, minutes=3, ends_in=180)
-    round = entries.attempt(race, player, 1)
+    _, round = under_way(GAMES["marbles"], player)
     round.log.update(position="RR.GG.G/......./B....../......./......./......./....... 0")
     play(round, "g1-left", at_ms=now_ms() - ago_ms)
     return visitor, round
@@ -135,5 +139,5 @@ def test_deleting_a_competition_ends_its_rounds_cleanly(on, client, staff):
     client.post(f"/admin/competitions/competition/{cup.pk}/delete/", {"post": "yes"})
 
     result = client.get(f"/rounds/{round.pk}/result/").text
-    assert ("Time is up" in result, cup.url in result) == (True, False)
+    assert ("called this competition off" in result, cup.url in result) == (True, False)
     assert len(client.get(f"/rounds/{round.pk}/replay/0/").json()["turns"]) == 2

@@ -15,7 +15,7 @@ from games.rounds import current
 from leaderboards.competitions import entries, hosting, races
 from leaderboards.competitions.models import Competition
 from leaderboards.competitions.standings import standings
-from tests.leaderboards.support import begin, competition, move_deadline, names, under_way
+from tests.leaderboards.support import begin, competition, move_deadline, names, new_race, under_way
 from tests.support.rounds import begun, new_player, play
 
 
@@ -62,6 +62,9 @@ def test_a_host_who_stays_out_is_not_waited_for(client, owner, stranger):
     assert "data-at-the-start" not in press(owner, race, "start").text
     assert "only before its countdown" in press(stranger, race, "leave").text
     begin(race)
+    for action in ("join", "play"):
+        assert ">Play<" not in (page := press(owner, race, action)).text
+        assert ("hosting, and not racing" in page.text, owner.rounds.count()) == (True, 0)
     play(begun(entries.attempt(race, stranger, 1)), "end")
 
     again = press(owner, race, "rematch")
@@ -76,8 +79,7 @@ def test_a_removed_entrants_round_ends_and_they_stay_out(owner, stranger):
 
     assert (is_over(own), is_over(theirs)) == (False, True)
     for action in ("join", "play"):
-        page = press(stranger, race, action)
-        assert ("You cannot join" in page.text, page.context["frame"]["removed"]) == (True, True)
+        assert "You cannot join" in press(stranger, race, action).text
     late = press(owner, race, "readmit", player=stranger.pk)
     assert "only before the countdown" in late.text
     play(own, "end")
@@ -106,7 +108,7 @@ def test_a_removed_entrants_round_stays_sealed_while_the_others_race(client, own
 
 
 def test_a_removal_can_be_taken_back_in_the_lobby(client, owner, stranger, staff):
-    race = races.create(owner, BLOCKS, "5", 3)
+    race = new_race(owner)
     entries.enter(race, stranger)
     for outsider in (staff, owner):
         assert "not in the race" in remove(owner, race, outsider).text
@@ -145,7 +147,7 @@ def test_cancelling_ends_every_round_and_gives_no_places(owner, stranger, staff)
 
 
 def test_a_start_that_crosses_a_cancellation_starts_nothing(owner):
-    race = races.create(owner, BLOCKS, "5", 3)
+    race = new_race(owner)
     press(owner, race, "cancel")
 
     races.start(race, owner)
@@ -201,7 +203,7 @@ def test_a_removal_is_in_the_players_download_and_goes_with_their_account(owner,
 
 
 def test_the_projectors_code_is_the_races_link(client, owner):
-    race = races.create(owner, BLOCKS, "5", 3)
+    race = new_race(owner)
 
     page = client.get(f"{race.url}projector/")
 

@@ -4,10 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import expect
 
 from accounts.models import Player
-from games.blocks.game import GAME as BLOCKS
-from leaderboards.competitions import entries, hosting, races
+from leaderboards.competitions import entries, hosting
 from tests.browser.support import PHONE, violations
-from tests.leaderboards.support import begin, board_on, press, rows
+from tests.leaderboards.support import begin, board_on, new_race, press, rows
 from tests.support.clients import Visitor, new_name
 from tests.support.rounds import begun, play
 
@@ -32,14 +31,17 @@ def keep(page, name):
 
 def test_a_projector_fits_a_class_and_follows_the_rematch(arena, signed_in):
     host, page = signed_in(**WALL)
-    race = races.create(host, BLOCKS, "5", 20, stays_out=True)
-    page.goto(f"{race.url}projector/")
+    race = new_race(host, minutes=20, stays_out=True)
+    page.goto(f"{race.url}projector/?all")
+    press(page, "Start the race")
+    expect(page.get_by_text("Nobody has joined yet")).to_be_visible()
     pupils = Player.objects.bulk_create(
         Player(username=f"{NAMES[n % 3]}{new_name()[-8:]}") for n in range(35)
     )
     for pupil in pupils:
         entries.enter(race, pupil)
     expect(rows(page)).to_have_count(35)
+    expect(page.get_by_text("Nobody has joined yet")).to_have_count(0)
     keep(page, "projector-lobby")
     expect(page.get_by_role("button", name="Start the race")).to_be_in_viewport(ratio=1)
 
@@ -61,13 +63,13 @@ def test_a_projector_fits_a_class_and_follows_the_rematch(arena, signed_in):
     phone.post(f"{race.url}cancel/", {})
     expect(page.get_by_text("Cancelled")).to_be_visible()
     rematch = phone.post(f"{race.url}rematch/", {}).headers["Location"]
-    page.wait_for_url(f"**{rematch}projector/")
+    page.wait_for_url(f"**{rematch}projector/?all")
 
 
 def test_racers_see_their_place_and_learn_of_all_that_the_host_does(signed_in):
     (host, desk), (racer, phone) = signed_in(), signed_in(1, **PHONE)
     pest, pests = signed_in(**PHONE)
-    race = races.create(host, BLOCKS, "5", 20, stays_out=True)
+    race = new_race(host, minutes=20, stays_out=True)
     for player in (racer, pest):
         entries.enter(race, player)
     desk.goto(race.url)
@@ -78,7 +80,7 @@ def test_racers_see_their_place_and_learn_of_all_that_the_host_does(signed_in):
     board, pests_board = board_on(phone), board_on(pests)
     before = phone.locator("#board").bounding_box()
     board.play(board.any_move())
-    expect(phone.locator("#own-place")).to_have_text("#1 of 2")
+    expect(phone.locator("#track .rank")).to_have_text(["1", "–"])
     assert phone.locator("#board").bounding_box() == before
     keep(phone, "phone")
 
@@ -87,7 +89,8 @@ def test_racers_see_their_place_and_learn_of_all_that_the_host_does(signed_in):
     keep(desk, "removing")
     press(desk, "Remove from the race")
     expect(pests_board.dialog("Result").get_by_text("has removed you")).to_be_visible()
-    expect(phone.locator("#own-place")).to_have_text("#1 of 1")
+    expect(phone.locator("#track bdi")).to_have_text([racer.username])
+    expect(pests.get_by_text("Time is up")).to_have_count(0)
     keep(pests, "removed")
 
     press(desk, "Cancel the race")
@@ -110,7 +113,7 @@ def test_racers_see_their_place_and_learn_of_all_that_the_host_does(signed_in):
 
 def test_a_page_opened_after_the_end_learns_of_the_one_rematch_of_many_clicks(arena, signed_in):
     (host, _), (racer, page) = signed_in(), signed_in(1)
-    race = races.create(host, BLOCKS, "5", 3)
+    race = new_race(host)
     entries.enter(race, racer)
     hosting.cancel(race, host)
     page.goto(race.url)

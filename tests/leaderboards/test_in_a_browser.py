@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
-from games.blocks.game import GAME as BLOCKS
-from leaderboards.competitions import entries, races
-from leaderboards.competitions.live import TOP
+from leaderboards.competitions import entries
+from leaderboards.competitions.frames import TOP
+from leaderboards.competitions.models import Competition
 from tests.browser.support import PHONE, violations
 from tests.browser.wire import Wire
 from tests.leaderboards.support import (
@@ -17,6 +17,7 @@ from tests.leaderboards.support import (
     competition,
     listed,
     move_deadline,
+    new_race,
     press,
     rows,
 )
@@ -59,12 +60,13 @@ def test_two_players_race_to_final_standings(signed_in, game, friends_process):
     expect(hosts.button("Hint")).to_have_count(0)
     friends.play(friends.any_move())  # The same as the host's, so the earlier finish wins.
     end(friends)
-    expect(rows(hosts_page).filter(has_text=friend.username)).to_contain_text("finished")
-    friends.dialog("Result").get_by_role("link", name="Back to the competition").click()
+    lane = hosts_page.locator("#track li").filter(has_text=friend.username)
+    expect(lane).to_have_attribute("data-status", "finished")
+    friends.dialog("Result").get_by_role("link", name="Back to the race").click()
     expect(friends_page.get_by_text("You have finished")).to_be_visible()
     hosts.play(hosts.any_move())
     end(hosts)
-    hosts.dialog("Result").get_by_role("link", name="Back to the competition").click()
+    hosts.dialog("Result").get_by_role("link", name="Back to the race").click()
 
     order = [friend, host]
     for player, page in ((host, hosts_page), (friend, friends_page)):
@@ -110,7 +112,7 @@ def test_the_pages_fit_a_phone_and_meet_wcag_in_both_themes(signed_in):
     for score in range(4):
         blocks_result(rival := listed(new_name() * 3), score * 40_000)
         entries.attempt(cup, rival, 1)
-    race = races.create(player, BLOCKS, "5", 3)
+    race = new_race(player)
     paths = ["/rankings/marbles/2/", "/rankings/blocks/5/", "/competitions/"]
 
     for path in [*paths, cup.url, race.url]:
@@ -142,7 +144,7 @@ def test_a_later_page_of_standings_ends_with_its_final_rows_and_no_new_winner(ar
 
 def test_a_lobby_outlives_its_host_and_a_countdown_outlives_the_link(arena, signed_in):
     (host, _), (friend, page) = signed_in(), signed_in(1, **PHONE)
-    race = races.create(host, BLOCKS, "5", 3)
+    race = new_race(host)
     entries.enter(race, friend)
     with Wire(arena.servers[1].url) as wire:
         page.goto(wire.url + race.url)
@@ -162,7 +164,7 @@ def test_a_lobby_outlives_its_host_and_a_countdown_outlives_the_link(arena, sign
 
 def test_news_of_a_form_does_not_drop_the_answer_to_it(arena, signed_in):
     (host, _), (friend, page) = signed_in(), signed_in(1)
-    race = races.create(host, BLOCKS, "5", 3)
+    race = new_race(host)
     entries.enter(race, friend)
     with Wire(arena.servers[1].url) as wire:
         page.goto(wire.url + race.url)
@@ -185,3 +187,12 @@ def test_a_phone_shows_every_counter_that_decides_and_names_in_one_piece(signed_
     expect(line.locator("[data-heading=Undos]")).to_be_visible()
     assert line.locator("bdi").evaluate("name => name.getClientRects().length") == 1
     assert page.locator(".picker").evaluate("chips => chips.scrollHeight <= chips.clientHeight + 2")
+
+
+def test_an_open_page_gets_the_terms_that_staff_have_changed(signed_in):
+    _, page = signed_in()
+    page.goto((cup := competition(starts_in=300)).url)
+
+    Competition.objects.filter(pk=cup.pk).update(game_name="blocks", setup="6", attempts=4)
+
+    expect(page.locator(".terms")).to_contain_text(re.compile("6 colours.*4 attempts", re.S))

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from accounts.models import Player
 from games.models import Round
 from leaderboards.competitions import entries
-from leaderboards.competitions.live import TOP
+from leaderboards.competitions.frames import TOP
 from leaderboards.competitions.models import GRACE, Competition
 from leaderboards.competitions.standings_socket import SOCKETS_PER_PLAYER
 from tests.leaderboards.support import any_move, competition, move_deadline, solution

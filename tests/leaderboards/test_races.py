@@ -2,14 +2,14 @@ import pytest
 from django.contrib.contenttypes.models import ContentType
 
 from accounts.data.deletion import delete_player
-from games.blocks.game import GAME as BLOCKS
 from games.marbles.game import GAME as MARBLES
 from games.models import Round
 from games.rounds.entry import now_ms
 from leaderboards.competitions import entries, races
+from leaderboards.competitions.field import SECOND_THOUGHTS_MS
 from leaderboards.competitions.models import Competition
-from leaderboards.competitions.standings import SECOND_THOUGHTS_MS, standings
-from tests.leaderboards.support import names, solution, under_way
+from leaderboards.competitions.standings import standings
+from tests.leaderboards.support import names, new_race, solution, under_way
 from tests.support.rounds import play
 
 FORM = {"game": "blocks", "colours": 7, "minutes": 3}
@@ -40,7 +40,7 @@ def test_a_race_is_known_only_to_those_with_its_link(client, owner, staff):
 
 
 def test_only_the_host_starts_the_countdown_and_only_once(client, owner, stranger):
-    race = races.create(owner, BLOCKS, "5", 3)
+    race = new_race(owner)
     link = race.url
     client.force_login(stranger)
     client.post(f"{link}join/")
@@ -55,7 +55,7 @@ def test_only_the_host_starts_the_countdown_and_only_once(client, owner, strange
 
 
 def test_a_race_outlives_its_hosts_account(client, owner, stranger):
-    race = races.create(owner, BLOCKS, "5", 3)
+    race = new_race(owner)
     entries.enter(race, stranger)
     delete_player(owner)
     client.force_login(stranger)
@@ -105,9 +105,10 @@ def test_a_player_can_make_only_so_many_races_a_day(client, owner, monkeypatch):
 
 
 @pytest.mark.parametrize("bad", [{"game": "chess"}, {"colours": 4}, {"minutes": 10**9}])
-def test_a_race_that_is_not_on_offer_is_refused(client, owner, bad):
+def test_a_race_that_is_not_on_offer_is_refused(client, owner, bad, settings):
+    settings.GUESTS = False
     assert client.post("/competitions/races/", FORM).url.startswith("/accounts/login/")
     client.force_login(owner)
 
     assert client.post("/competitions/races/", FORM | bad).status_code == 400
-    assert not Competition.objects.exists()
+    assert not owner.races.exists()

@@ -11,12 +11,18 @@ from django.utils import translation
 
 from accounts.models import Player
 from games.admin import downloads
-from games.blocks.game import GAME as BLOCKS
 from games.models import Level, Result
-from leaderboards.competitions import entries, races
+from leaderboards.competitions import entries
 from plumbing import streaming
 from plumbing.spreadsheets import ROWS_PER_CHUNK, Spreadsheet
-from tests.leaderboards.support import blocks_result, clear, competition, give_up, move_deadline
+from tests.leaderboards.support import (
+    blocks_result,
+    clear,
+    competition,
+    give_up,
+    move_deadline,
+    new_race,
+)
 from tests.support.rounds import begun, marbles_round, new_player
 
 RESULTS = "/admin/games/round/results.csv"
@@ -146,7 +152,7 @@ def test_standings_are_those_of_the_page_and_never_a_races(client, owner, strang
     assert lines() == [("1", "owner", "playing", "1"), ("", "stranger", "ready", "")]
     move_deadline(cup, -60)
     assert lines() == [("1", "owner", "unfinished", "1")]
-    assert client.get(standings_of(races.create(owner, BLOCKS, "5", 3))).status_code == 404
+    assert client.get(standings_of(new_race(owner))).status_code == 404
     assert [client.get(path).status_code for path in (RESULTS, TABLE)] == [403, 403]
     client.force_login(allowed("view_round", "view_player"))
     assert client.get(standings_of(cup)).status_code == 403

@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.once, pytest.mark.slow]
 
 PUBLIC = re.compile(
     r"/($|manifest|levels/|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"
-    r"|worker|offline/|b/|boards/|daily/|puzzles/"
+    r"|worker|offline/|b/|boards/|daily/|puzzles/|join/"
     r"|identity/|contact/|privacy/|terms/|imprint/|rankings/(?!rounds/))"
 )
 """Any other address belongs to the admin, or to a round's owner."""

@@ -17,10 +17,9 @@ from hypothesis import strategies as st
 import accounts.preferences
 import accounts.urls
 from config.web.middleware import POLICY
-from games.blocks.game import GAME as BLOCKS
 from games.marbles.levels.shipped import shipped_levels
 from games.models import Level
-from leaderboards.competitions import races
+from tests.leaderboards.support import new_race
 from tests.support.rounds import marbles_round, play
 from tests.sweeps.survey import Page, Route, names_read_by_views, routes, undone
 
@@ -79,7 +78,7 @@ def addresses(owner, stranger, staff, every_feature):
     real = {
         "round_id": round.pk,
         "token": round.watch_token,
-        "key": races.create(owner, BLOCKS, "5", 5).key,
+        "key": new_race(owner, minutes=5).key,
         "game": "marbles",
         "chunk": 0,
         "level_id": level.pk,

@@ -32,6 +32,7 @@ TYPED = {
     "password2": NEW_PASSWORD,
     "email": "new@example.org",
     "name": "Helpers",
+    "nickname": "Visitor",
     "title": "A new title",
     "user": "1",
     "layout": shipped_levels()[4]["layout"],
@@ -49,9 +50,9 @@ TYPED_AT = {
     },
     "/admin/competitions/": {"game": "blocks", "layout": ""},
 }
-# These need a device or the provider. tests/accounts/ has them.
+# These need a device, the provider or a code. tests/accounts/ and tests/leaderboards/ have them.
 ELSEWHERE = ":has([name=code], [name=credential]), [action*='/oidc/']"
-VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password"}
+VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password", "join"}
 OTHERS_VIEWS = {
     "account_login": "visitor",
     "rankings:join": "newcomer",
@@ -71,7 +72,7 @@ VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
     r"|edition|effort|hasty_wins|preparation|deadline|origin_url|preferences|position|top_score"
     r"|^code$|solution|^mu$|sigma"
-    r"|^data$"
+    r"|^data$|browser|barred"
 )
 BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
 REPLACED = re.compile("accounts_device|'recovery_codes'")

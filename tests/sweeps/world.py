@@ -16,6 +16,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.models import Invitation, Player
+from accounts.names import for_a_guest
 from accounts.signing_in.ways import Ways
 from games.blocks.game import GAME as BLOCKS
 from games.engine.catalogue import GAMES
@@ -29,10 +30,11 @@ from games.starts.kind import Visitor
 from games.starts.opening import start_round
 from identity import current
 from identity.models import ONLY, PAGES
-from leaderboards.competitions import dailies, entries, hosting, races
+from leaderboards.competitions import dailies, entries, hosting, names
+from leaderboards.competitions.models import Format
 from leaderboards.competitions.standings import standings
 from leaderboards.rankings import updating
-from tests.leaderboards.support import competition, move_deadline, solution
+from tests.leaderboards.support import begin, competition, move_deadline, new_race, solution
 from tests.support.authenticators import give_a_passkey
 from tests.support.identity import give_an_identity
 from tests.support.positions import HEART, LAYOUT
@@ -97,14 +99,17 @@ def build():
     cup = competition(ends_in=DAY, title=LONG_TITLE, attempts=2, setup=proven_layout("b").layout)
     past = competition("blocks")
     upcoming = competition(starts_in=DAY, ends_in=2 * DAY, setup=proven_layout("c").layout)
-    own_race, rivals_race = (races.create(host, BLOCKS, "5", 5) for host in (owner, rival))
-    joined_race = races.create(rival, BLOCKS, "5", 5)
+    own_race, rivals_race = (new_race(host, minutes=5) for host in (owner, rival))
+    joined_race = new_race(rival, minutes=5)
     entries.enter(joined_race, owner)
     for player in (rival, admin):
         entries.enter(own_race, player)
     hosting.remove(own_race, owner, admin.pk)
-    cancelled = races.create(owner, BLOCKS, "5", 5, stays_out=True)
+    cancelled = new_race(owner, minutes=5, stays_out=True)
     hosting.cancel(cancelled, owner)
+    raced, raced_round = _a_finished_series(owner, rival)
+    racing = _racing(GAMES["marbles"], owner, rival)
+    puzzling = _racing(BLOCKS, owner, rival, format=Format.PUZZLES)
     for player in (rival, owner):
         updating.join(player)
         attempt = begun(entries.attempt(cup, player, 1))
@@ -142,7 +147,12 @@ def build():
         round.pk
         for round in (*under_way, cleared, ended, given_up, attempt, todays, saved[2], streak)
     ]
+    rounds += [racing.pk, puzzling.pk]
     values = {
+        "/competitions/%(key)s/replays/ key": [raced.key],
+        "/competitions/%(key)s/replays/ round_id": [raced_round.pk],
+        "/competitions/%(key)s/places/ key": [raced.key],
+        "place": [1],
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
         "/accounts/invitation/ token": [invitation.token, "spent"],
@@ -153,7 +163,7 @@ def build():
         "uidb36": [user_pk_to_url_str(owner)],
         "key": [
             each.key
-            for each in (cup, past, upcoming, own_race, rivals_race, joined_race, cancelled)
+            for each in (cup, past, upcoming, own_race, rivals_race, joined_race, cancelled, raced)
         ],
         "/admin/ round_id": [cleared.pk, attempt.pk],
         "round_id": rounds,
@@ -198,6 +208,31 @@ def build():
         "a competition's layout": upcoming.setup,
     }
     return World(owner, admin, values, secrets)
+
+
+def _racing(game, *players, **plan):
+    """The first player's round."""
+    race = new_race(players[0], game, minutes=DAY // 60, **plan)
+    race.setup = race.setup if game.endless else proven_layout("d").layout
+    race.save(update_fields=["setup"])
+    begin(race)
+    return next(iter([entries.attempt(race, player, 1) for player in players]))
+
+
+def _a_finished_series(*players):
+    """Its second race, and the winner's first round in that."""
+    race = new_race(players[0], format=Format.PUZZLES)
+    guest = Player.objects.create(username=for_a_guest(), is_guest=True)
+    names.give(race.series, guest, LONG_TITLE)
+    for again in (True, False):
+        begin(race)
+        rounds = [entries.attempt(race, player, 1) for player in (guest, *players)]
+        for round in rounds:
+            play(round, *round.solution)
+            runs.end(round.run)
+        standings(race)
+        race = hosting.rematch(race, players[0]) if again else race
+    return race, rounds[0]
 
 
 def _enlarge_the_counters(under_way):

@@ -1,5 +1,6 @@
 /** Things that come and go over the field: flashes, shards, points and the level's banner. */
 
+import { calm } from "../shell/preferences.js";
 import { gettext, numeral } from "../shell/words.js";
 import { SIZE, locate } from "./field.js";
 
@@ -33,7 +34,7 @@ export class Effects {
    * @param {string} [colour]
    */
   async show(properties, frames, ms, colour) {
-    if (this.pace.skipped) return;
+    if (this.pace.skipped || calm()) return;
     const element = Object.assign(document.createElement("span"), properties);
     if (colour) element.dataset.colour = colour;
     this.layer.append(element);

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from games.engine.rules import Message
-from games.models import Round
+from games.models import Difficulty, Round
 from games.starts.base import Deal, NoSuchStart, Start, whole_number
 from games.starts.contracts import Picker, Starts
 from plumbing.types import Text
@@ -84,14 +84,14 @@ class _Daily:
 class _Competitions:
     picker: Choices
 
-    @property
-    def race_choices(self) -> Sequence[int]:
-        return self.picker.numbers
+    def choice_at(self, difficulty: Difficulty) -> str:
+        numbers = self.picker.numbers
+        return str(numbers[len(numbers) * difficulty.rank // len(Difficulty)])
 
     def setup(self, choice: str | None) -> str:
         return self.picker.open(choice or None).setup
 
-    def generate(self, seed: str) -> str:
+    def generate(self, seed: str, difficulty: Difficulty | None = None) -> str:
         return self.setup(None)
 
     def start(self, setup: str, title: Message) -> Start:

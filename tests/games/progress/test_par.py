@@ -125,7 +125,7 @@ def test_statistics_count_days_the_longest_streak_and_results_against_par(client
         Round.objects.filter(pk=round.pk).update(on_its_day=True, top_score=score)
     SavedStart.objects.update(coachs_score=100)
 
-    played, longest, against_par = client.get("/daily/blocks/").context["statistics"]
+    played, longest, _hinted, against_par = client.get("/daily/blocks/").context["statistics"]
 
     assert (played, longest) == (4, 3)
     assert dict(against_par) == dict(zip(grades.bands(BLOCKS), [1, 0, 2, 0, 1], strict=True))

@@ -5,47 +5,61 @@ import { ask, reload } from "../../shell/link.js";
 import { find, findAll } from "../../shell/page.js";
 import { clock } from "../../shell/stage/readout.js";
 import { Socket } from "../../shell/socket.js";
-import { gettext, ngettext } from "../../shell/words.js";
+import { ngettext } from "../../shell/words.js";
 import { showNews } from "./news.js";
-import { drawStandings } from "./standings.js";
+import { showPodium } from "./podium.js";
+import { drawSeries, drawTable } from "./standings.js";
 import "../times.js";
 
 const DAY_MS = 86_400_000;
+/** How long a racer's page waits to be told of its round, before it asks. */
+const DEALING_MS = 2000;
+const IN_A_SERIES_ON_THE_WALL = 5;
 
-const { socket = "", projector } = find("#competition").dataset;
+const { socket = "", projector, most, rounds } = find("#competition").dataset;
 /** @type {Frame} */
 let latest = JSON.parse(find("#frame").textContent ?? "");
 /** The server's clock less this device's. It errs late, so that no start comes too early. */
 let offset = 0;
-let shownPhase = "";
+/** A latecomer who has just joined goes to their board like those who waited. */
+let shownPhase = location.hash === "#play" ? "upcoming" : "";
 let ticker = 0;
+/** Set from the start of a race until this page has asked for its board. */
+let dealing = 0;
 
 /** @param {Frame} frame */
 function onFrame(frame) {
   // A socket's first frame can be a moment older than the page.
   if (frame.type !== "standings" || frame.read_ms < latest.read_ms) return;
-  if (projector && frame.rematch && !latest.rematch) return location.assign(`${projector}?rematch`);
-  if (changesTheButtons(frame)) return reload();
+  if (projector && frame.rematch && !latest.rematch) return location.assign(projector);
+  if (outdatesThePage(frame)) return reload();
   const moved = frame.phase !== latest.phase;
   latest = frame;
   offset = frame.now_ms - Date.now();
-  const { phase, entrants, top } = frame;
-  const own = projector ? null : frame.own; // A projector marks nobody as "you".
+  const { phase, entrants, series } = frame;
+  // A projector marks nobody as "you".
+  const seen = projector
+    ? { ...frame, own: null, series: series && { ...series, own: null } }
+    : frame;
   showNews(frame);
+  showPodium(seen);
+  drawSeries(seen, projector ? IN_A_SERIES_ON_THE_WALL : undefined);
   find("#entrants").textContent = ngettext("%(count)s entrant", "%(count)s entrants", entrants);
-  // A winner whose account is gone keeps the first place.
-  if (phase === "final" && top[0]?.place === 1) {
-    find("#outcome").textContent =
-      own?.place === 1 ? gettext("You win!") : gettext("%(name)s wins", { name: top[0].name });
-  }
+  const rows = most && !["gathering", "upcoming"].includes(phase) ? Number(most) : undefined;
   if (find("#standings").dataset.page === "1")
-    find("#nobody").hidden = drawStandings({ ...frame, own }) > 0;
+    find("#nobody").hidden = drawTable(find("#standings"), seen, rows) > 0;
   else if (moved) fetchStandings();
   tick();
+  if (dealing && frame.round) {
+    clearTimeout(dealing);
+    dealing = 0;
+    location.assign(`${rounds}${frame.round}/`);
+  }
 }
 
 /** @param {Frame} frame */
-function changesTheButtons({ phase, hosted, own, removed, cancelled }) {
+function outdatesThePage({ phase, hosted, own, removed, cancelled, terms }) {
+  if (terms !== latest.terms) return true;
   if (cancelled !== latest.cancelled || removed !== latest.removed) return true;
   // Without its host, any entrant may start a race. And one may join or leave on another device.
   return phase === "gathering" && (hosted !== latest.hosted || !own !== !latest.own);
@@ -63,7 +77,7 @@ async function fetchStandings() {
 
 function openTheBoard() {
   const form = find("#play[data-at-the-start]");
-  if (form instanceof HTMLFormElement) form.requestSubmit();
+  if (form instanceof HTMLFormElement) dealing = setTimeout(() => form.requestSubmit(), DEALING_MS);
 }
 
 /** Acts on the start and the deadline by its own timer, without waiting for a frame. */
@@ -72,7 +86,7 @@ function tick() {
   const { starts_ms: start, ends_ms: end } = latest;
   let { phase } = latest;
   if (start && end && phase !== "final") {
-    phase = now < start ? "upcoming" : now <= end ? "running" : "closing";
+    phase = now < start && phase === "upcoming" ? "upcoming" : now <= end ? "running" : "closing";
   }
   const left = ((phase === "upcoming" ? start : phase === "running" ? end : 0) || now) - now;
   find("#countdown").textContent = !left
@@ -93,6 +107,8 @@ function enter(phase) {
   shownPhase = phase;
 }
 
+if (location.hash === "#play") history.replaceState(null, "", location.pathname);
+addEventListener("hashchange", () => location.hash === "#play" && location.reload());
 onFrame(latest);
 const awaitsRematch = !latest.rematch && (projector || find(".race-news"));
 if (shownPhase !== "final" || awaitsRematch) new Socket(socket, { onFrame });

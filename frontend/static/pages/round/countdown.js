@@ -7,7 +7,7 @@ const DAY_MS = 86_400_000;
 
 /** @param {number} ms */
 function timeLeft(ms) {
-  if (ms <= 0) return gettext("Time is up");
+  if (ms <= 0) return gettext("Over");
   const days = Math.floor(ms / DAY_MS);
   if (days > 1) return ngettext("%(count)s day left", "%(count)s days left", days);
   return gettext("%(time)s left", { time: clock(ms) });

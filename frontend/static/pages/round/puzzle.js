@@ -18,6 +18,7 @@ import { connection, insist, stage, whenShown } from "./round.js";
  * @property {State} state
  * @property {boolean} rated
  * @property {number | null} solved
+ * @property {number} wait_ms
  * @property {string} verdict HTML, as is `onward`.
  * @property {string} onward
  */
@@ -73,6 +74,9 @@ function open(parts) {
   find("#board [tabindex='0']").focus({ preventScroll: true });
 }
 
+/** @param {number} ms */
+const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+
 /**
  * @param {string} url
  * @param {string[][]} fields
@@ -84,41 +88,62 @@ async function goOn(url, fields, pause) {
   await stage.atRest();
   // With no token among them, the server stores no receipt, which would cost two commits.
   const own = fields.filter(([name]) => name !== "csrfmiddlewaretoken");
-  const [answer] = await Promise.all([post(url, own, "application/json"), pause]);
-  if (answer?.headers.get("content-type") === "application/json") open(await answer.json());
-  else if (answer) follow(answer, url, fields);
+  for (let waits = true; waits;) {
+    const [answer] = await Promise.all([post(url, own, "application/json"), pause]);
+    /** @type {Parts | false} */
+    const parts =
+      answer?.headers.get("content-type") === "application/json" && (await answer.json());
+    waits = parts && parts.wait_ms > 0;
+    if (parts && waits) await serve(parts);
+    else if (parts) open(parts);
+    else if (answer) follow(answer, url, fields);
+  }
   isFetching = false;
 }
 
+/**
+ * What a miss costs in a race. The server gives no puzzle any sooner.
+ * @param {Parts} parts
+ */
+async function serve(parts) {
+  if (parts.url !== path) open(parts);
+  fill(parts);
+  find(".penalty", verdict).animate({ scale: ["1 1", "0 1"] }, parts.wait_ms);
+  await sleep(parts.wait_ms);
+}
+
 async function showVerdict() {
-  const now = (shown = moment());
+  const now = shown;
   const answer = await ask(`${path}verdict/`);
   if (!answer.ok) return reload();
   /** @type {Parts} */
   const parts = await answer.json();
   if (now !== shown) return;
   fill(parts);
-  if (!parts.state.over) return;
-  if (find(".solved", verdict)) cue("win");
-  find("#next-puzzle").focus({ preventScroll: true });
+  if (parts.state.over) find("#next-puzzle").focus({ preventScroll: true });
 }
+
+/** A run needs no tap for its next puzzle, and after a solve no request for the verdict either. */
+async function moveOn() {
+  // A button that vanished by itself would pass its tap on to Skip.
+  onward.toggleAttribute("data-passing", true);
+  const { solved } = stage.state;
+  if (solved) verdict.innerHTML = find("#solved").innerHTML;
+  const isToldOnTheWay = skips || find("#track");
+  const missed = () => (isToldOnTheWay ? sleep(0) : showVerdict().then(() => sleep(MISSED_MS)));
+  const token = ["csrfmiddlewaretoken", csrfHeader()["X-CSRFToken"]];
+  await goOn(nextOfRun ?? "", [["puzzle", "next"], token], solved ? sleep(SOLVED_MS) : missed());
+  skips = onward.toggleAttribute("data-passing", false);
+}
+
+const mustMoveOn = () => nextOfRun && stage.state.over && (movesOn !== undefined || skips);
 
 whenShown(() => {
   if (moment() === shown) return;
-  const told = showVerdict();
-  if (!nextOfRun || !stage.state.over || (movesOn === undefined && !skips)) return;
-  // A button that vanished by itself would pass its tap on to Skip.
-  onward.toggleAttribute("data-passing", true);
-  const ms = () => (skips ? 0 : find(".solved", verdict) ? SOLVED_MS : MISSED_MS);
-  const pause = told.then(() => new Promise((done) => setTimeout(done, ms())));
-  goOn(
-    nextOfRun,
-    [
-      ["puzzle", "next"],
-      ["csrfmiddlewaretoken", csrfHeader()["X-CSRFToken"]],
-    ],
-    pause,
-  ).then(() => (skips = onward.toggleAttribute("data-passing", false)));
+  shown = moment();
+  if (stage.state.solved) cue("win");
+  if (mustMoveOn()) moveOn();
+  else showVerdict();
 });
 
 document.addEventListener("submit", (event) => {
@@ -135,3 +160,4 @@ onward.addEventListener("click", ({ target }) => {
 });
 
 addEventListener("popstate", () => location.pathname === path || location.reload());
+if (mustMoveOn()) moveOn();

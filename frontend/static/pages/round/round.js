@@ -17,7 +17,8 @@ const socket = new Socket(find("#round").dataset.socket ?? "");
 const followers = [];
 export const stage = await openStage({ onMove, onShown });
 const result = new Result(stage, !find("#verdict"));
-const countdown = find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
+export const countdown =
+  find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
 export const connection = new Connection(stage, socket, {
   owner: true,
   onNews: ({ left_ms }) => left_ms === undefined || countdown.set(left_ms),
@@ -58,23 +59,31 @@ export async function insist(move) {
 }
 
 async function endRound() {
-  const question = gettext(
-    "This ends the round now, and keeps its result. You can play on afterwards.",
-  );
+  const question =
+    find("#end-round").dataset.question ??
+    gettext("This ends the round now, and keeps its result. You can play on afterwards.");
   if (await confirmed(question, gettext("End round"))) insist("end");
+}
+
+/** @param {HTMLFormElement} form */
+function questionBefore(form) {
+  if (!form.matches("[data-new-round]") || stage.state.over || !stage.state.moves)
+    return form.dataset.question;
+  return "rated" in find("#round").dataset && !stage.state.hints
+    ? gettext("If you leave this puzzle now, your rating counts it as not solved.")
+    : gettext("This round is not finished. It stays in your history, where you can resume it.");
 }
 
 /** @param {SubmitEvent} event */
 async function askBeforeLeaving(event) {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (!form.matches("[data-new-round]") || stage.state.over || !stage.state.moves) return;
+  const question = questionBefore(form);
+  if (!question) return;
   event.preventDefault();
-  const question =
-    "rated" in find("#round").dataset && !stage.state.hints
-      ? gettext("If you leave this puzzle now, your rating counts it as not solved.")
-      : gettext("This round is not finished. It stays in your history, where you can resume it.");
-  if (!(await confirmed(question, gettext("Start a new round")))) return;
+  const yes = form.dataset.question ? form.innerText : gettext("Start a new round");
+  if (!(await confirmed(question, yes))) return;
   form.removeAttribute("data-new-round");
+  form.removeAttribute("data-question");
   // Its fragment may have been refreshed meanwhile, and only a form in the page can be sent.
   if (!form.isConnected) document.body.append(Object.assign(form, { hidden: true }));
   form.requestSubmit(event.submitter);

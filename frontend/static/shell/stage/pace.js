@@ -8,13 +8,17 @@ import { calm, preference } from "../preferences.js";
 /** @type {Record<string, number>} */
 const STRETCH = { normal: 1, fast: 0.4, instant: 0 };
 
-const IN_PUZZLES = 0.25;
+const BRISK = 0.25;
 
-const longest = find("#stage[data-puzzle]") ? IN_PUZZLES : 1;
+/** A turn then takes every racer equally long, whatever their settings. */
+const racing = !!find("#track");
+const longest = find("#stage[data-puzzle]") ? BRISK : 1;
+
+const preferred = () => (calm() ? 0 : Math.min(longest, STRETCH[preference("speed") ?? ""] ?? 1));
 
 /** @implements {Pace} */
 export class TurnPace {
-  #stretch = calm() ? 0 : Math.min(longest, STRETCH[preference("speed") ?? ""] ?? 1);
+  #stretch = racing ? BRISK : preferred();
   /** @type {Set<Animation>} */
   #running = new Set();
   /** @type {Set<Cue>} */
@@ -62,7 +66,11 @@ export class TurnPace {
     if (this.skipped) return;
     const duration = ms * this.#stretch;
     const delay = (options.delay ?? 0) * this.#stretch;
-    const effect = new KeyframeEffect(element, frames, { ...options, duration, delay });
+    const effect = new KeyframeEffect(calm() ? null : element, frames, {
+      ...options,
+      duration,
+      delay,
+    });
     const animation = new Animation(effect);
     this.#running.add(animation);
     animation.play();

@@ -1,0 +1,94 @@
+// Plays a race with the requests and sockets of real pages, whose static files are cached.
+// It reads a plan from benchmarks/races.py, and prints what it has timed, in milliseconds.
+
+import { once } from "node:events";
+import { Agent, request } from "node:http";
+import { json, text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createGunzip } from "node:zlib";
+import WebSocket from "ws";
+
+const TOKEN = "a".repeat(32);
+const plan = await json(process.stdin);
+setTimeout(() => process.exit(1), 120_000).unref();
+const times = { playable: [], move: [], news: [], next: [] };
+/** By a racer's name: the number of moves that no rival has heard of yet, and since when. */
+const unheard = new Map();
+
+async function ask(racer, path, method = "GET", accept = "text/html") {
+  const cookie = `${racer.cookie}; csrftoken=${TOKEN}`;
+  const headers = { cookie, accept, "x-csrftoken": TOKEN, "content-length": 0 };
+  headers["accept-encoding"] = "gzip";
+  racer.agent ??= new Agent({ keepAlive: true });
+  const sent = request(plan.url + path, { method, headers, agent: racer.agent }).end();
+  const [answer] = await once(sent, "response");
+  if (answer.statusCode >= 400) throw new Error(`${path}: ${answer.statusCode}`);
+  return text(answer.headers["content-encoding"] ? answer.pipe(createGunzip()) : answer);
+}
+
+function open(racer, path, onFrame) {
+  const headers = { cookie: racer.cookie };
+  const socket = new WebSocket(plan.url.replace("http", "ws") + path, { headers });
+  if (onFrame) socket.on("message", (data) => onFrame(JSON.parse(data)));
+  return socket;
+}
+
+async function frameOf(socket, isWanted) {
+  for (;;) {
+    const frame = JSON.parse((await once(socket, "message"))[0]);
+    if (isWanted(frame)) return frame;
+  }
+}
+
+function hear(racer, { top = [], near = [] }) {
+  for (const { name, moves } of [...top, ...near]) {
+    const news = unheard.get(name);
+    if (name === racer.name || !news || moves < news.moves) continue;
+    times.news.push(Date.now() - news.at);
+    unheard.delete(name);
+  }
+}
+
+async function race(racer, lobby) {
+  const { round, starts_ms } = await frameOf(lobby, (frame) => frame.round);
+  lobby.close();
+  const page = await ask(racer, `/rounds/${round}/`);
+  const onward = page.match(/data-next="([^"]+)"/)?.[1];
+  open(racer, `/ws/competitions/${plan.key}/track/`, (frame) => hear(racer, frame));
+  let board = open(racer, `/ws/rounds/${round}/`);
+  let frame = await frameOf(board, ({ state }) => state);
+  times.playable.push(Date.now() - starts_ms);
+
+  for (let solved = 0; !frame.state.over;) {
+    await sleep(2 * plan.pace_ms * Math.random());
+    if (Date.now() > starts_ms + plan.seconds * 1000) return;
+    const { version, state } = frame;
+    const legal = state.legal.filter((move) => !move.includes("rainbow"));
+    const move =
+      plan.solutions?.[solved][version] ?? legal[Math.floor(Math.random() * legal.length)];
+    const [at, sent] = [Date.now(), performance.now()];
+    board.send(JSON.stringify({ type: "move", version, move }));
+    if (!plan.solutions) unheard.set(racer.name, { moves: version + 1, at });
+    frame = await frameOf(board, ({ type }) => type === "turn");
+    times.move.push(performance.now() - sent);
+    if (!plan.solutions || !frame.state.over) continue;
+
+    unheard.set(racer.name, { moves: ++solved, at });
+    const asked = performance.now();
+    const next = JSON.parse(await ask(racer, onward, "POST", "application/json"));
+    times.next.push(performance.now() - asked);
+    board.close();
+    board = open(racer, `/ws/rounds/${next.id}/`);
+    frame = await frameOf(board, ({ state }) => state);
+  }
+}
+
+const lobbies = [];
+for (const racer of plan.racers) {
+  lobbies.push(open(racer, `/ws/competitions/${plan.key}/`));
+  await once(lobbies.at(-1), "message");
+}
+const racing = plan.racers.map((racer, n) => race(racer, lobbies[n]));
+await ask(plan.racers[0], `/competitions/${plan.key}/start/`, "POST");
+await Promise.all(racing);
+process.stdout.write(JSON.stringify(times), () => process.exit());
