@@ -8,6 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import WebSocket from "ws";
 
+/** As in pages/leaderboards/competition.js. */
+const MS_PER_RACER = 30;
 const TOKEN = "a".repeat(32);
 const plan = await json(process.stdin);
 setTimeout(() => process.exit(1), 120_000).unref();
@@ -50,9 +52,11 @@ function hear(racer, { top = [], near = [] }) {
 }
 
 async function race(racer, lobby) {
-  const { round, starts_ms } = await frameOf(lobby, (frame) => frame.round);
-  lobby.close();
+  const { round, starts_ms, entrants } = await frameOf(lobby, (frame) => frame.round);
+  const left = Math.max(0, starts_ms - Date.now());
+  await sleep(left - Math.min(left, entrants * MS_PER_RACER) * Math.random());
   const page = await ask(racer, `/rounds/${round}/`);
+  lobby.close();
   const onward = page.match(/data-next="([^"]+)"/)?.[1];
   open(racer, `/ws/competitions/${plan.key}/track/`, (frame) => hear(racer, frame));
   let board = open(racer, `/ws/rounds/${round}/`);

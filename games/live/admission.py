@@ -30,7 +30,8 @@ def admit(tickets: Sequence[Ticket]) -> list[tuple[Round, Entry] | None]:
     """The round, with `of_a_guest`, and its last entry, for each ticket that is good."""
     players = players_of({ticket.session_key for ticket in tickets if ticket.session_key})
     rounds = (
-        Round.objects.defer("coach_memo")
+        Round.objects.opened()
+        .defer("coach_memo")
         .select_related("revision", "saved_start")
         .annotate(of_a_guest=F("player__is_guest"))
         .filter(

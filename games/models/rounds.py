@@ -1,5 +1,7 @@
 """A round, its append-only log of moves, and the results that it has reached."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -16,6 +18,9 @@ from games.engine.rules import Message
 from games.models.levels import Revision
 from games.models.runs import Run
 from games.models.saved import SavedStart
+
+LONGEST_LEAD = timedelta(seconds=10)
+"""A race's rounds are made during its countdown. A later start is a clock's mistake."""
 
 
 class Purpose(models.TextChoices):
@@ -40,6 +45,11 @@ class RoundQuerySet(models.QuerySet["Round"]):
         """Leaves out rounds with no move, which appear in no list and count in no figure."""
         moved = models.Exists(Move.objects.filter(round=models.OuterRef("pk"), version__gt=0))
         return self.filter(models.Q(top_score__gt=0) | moved)  # The first spares most look-ups.
+
+    def opened(self) -> "RoundQuerySet":
+        """See `Round.opens_in`."""
+        now = timezone.now()
+        return self.exclude(deadline__isnull=False, started_at__range=(now, now + LONGEST_LEAD))
 
     def unsealed(self) -> "RoundQuerySet":
         """See `Round.sealed`."""
@@ -191,6 +201,12 @@ class Round(models.Model):
     def has_review(self) -> bool:
         """Once it is over."""
         return bool(self.reviewer) and not self.sealed
+
+    @property
+    def opens_in(self) -> float:
+        """In seconds. Until then, nothing of its position may leave the server."""
+        lead = self.started_at - timezone.now()
+        return lead.total_seconds() if self.deadline and timedelta() < lead <= LONGEST_LEAD else 0
 
     @property
     def sealed(self) -> bool:

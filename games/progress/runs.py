@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -30,16 +30,29 @@ class Standing(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        ended = self.run.ends_at is not None and self.run.ends_at < timezone.now()
-        return ended or (self.run.kind == RunKind.STREAK and bool(self.missed))
+        return _is_out_of_time(self.run) or (self.run.kind == RunKind.STREAK and bool(self.missed))
 
-    @property
-    def wait_ms(self) -> int:
-        """Until a racer who has just missed gets the next puzzle."""
-        if self.run.kind != RunKind.RACE or self.is_over or self.rounds[-1:] != self.missed[-1:]:
-            return 0
-        ends = Result.objects.filter(round__in=self.rounds[-1:]).aggregate(at=Min("finished_at"))
-        return max(0, to_ms(ends["at"] + PENALTY) - now_ms()) if ends["at"] else 0
+
+def _is_out_of_time(run: Run) -> bool:
+    return run.ends_at is not None and run.ends_at < timezone.now()
+
+
+def is_over(run: Run) -> bool:
+    """Only a streak needs a look at its rounds."""
+    return standing(run).is_over if run.kind == RunKind.STREAK else _is_out_of_time(run)
+
+
+def solved_in(run: Run) -> int:
+    return _SOLVES.filter(round__run=run).count()
+
+
+def wait_ms(run: Run, round_id: int) -> int:
+    """Until a racer who has missed that puzzle gets the next."""
+    if run.kind != RunKind.RACE or is_over(run):
+        return 0
+    missed = Result.objects.filter(round=round_id).exclude(_IS_A_SOLVE).order_by("version")
+    at = missed.values_list("finished_at", flat=True).first()
+    return max(0, to_ms(at + PENALTY) - now_ms()) if at else 0
 
 
 class Tally(NamedTuple):

@@ -21,7 +21,7 @@ ROUNDS_PER_QUERY = 50
 
 
 def tables_of(player: Player) -> Tables:
-    rounds = Round.objects.filter(player=player)
+    rounds = Round.objects.opened().filter(player=player)
     about = rounds.values(
         *("id", "game_name", "title_code", "title_values", "purpose", "rules_version"),
         *("started_at", "played_at", "deadline", "undo_allowed", "hints_allowed", "hints"),

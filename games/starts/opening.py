@@ -7,6 +7,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -22,6 +23,8 @@ class Terms:
     """How a round is played, in a competition, a run or a test play."""
 
     purpose: Purpose = Purpose.PLAY
+    started_at: datetime | None = None
+    """If not now."""
     deadline: datetime | None = None
     undo_allowed: bool = True
     hints_allowed: bool = True
@@ -55,6 +58,7 @@ def start_rounds(players: Mapping[Player, Terms], start: Start, seed: str = "") 
 def _unsaved(player: Player, terms: Terms, start: Start, seed: str) -> Round:
     terms = replace(
         terms,
+        started_at=terms.started_at or timezone.now(),
         origin_url=terms.origin_url.removeprefix(settings.SUB_PATH),
         rules_version=(not start.saved and terms.rules_version) or start.rules_version,
     )

@@ -54,7 +54,7 @@ class Puzzle(Kind):
         return {"rated": ratings.try_of(round)}
 
     def after(self, round: Round, won: bool) -> Onward:
-        if round.run and not runs.standing(round.run).is_over:
+        if round.run and not runs.is_over(round.run):
             url = reverse("run_next", args=[round.run_id])
             return Onward(offer=Offer(round.game, "puzzle", "next", _("Next puzzle"), url))
         return Onward(offer=Offer(round.game, "puzzle", "next", _("Next puzzle")))

@@ -77,13 +77,16 @@ def go_on(run: Run) -> Round | Run:
 
     While a racer pays for a miss, it is the missed round.
     """
-    run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
-    if (standing := runs.standing(run)).is_over:
+    run.refresh_from_db(
+        fields=["ends_at"], from_queryset=Run.objects.select_for_update(no_key=True)
+    )
+    if runs.is_over(run):
         return run
-    if standing.rounds and (standing.wait_ms or not log.head(standing.rounds[-1]).over):
-        return standing.rounds[-1]
-    played = [round.saved_start_id for round in standing.rounds]
-    puzzle = _in_sequence(run, len(played)) if run.is_scored else _next_miss(run, played)
+    played = dict(run.rounds.order_by("pk").values_list("pk", "saved_start"))
+    for head in log.latest([*played][-1:]):
+        if head and (not head.over or runs.wait_ms(run, head.round_id)):
+            return run.rounds.get(pk=head.round_id)
+    puzzle = _in_sequence(run, len(played)) if run.is_scored else _next_miss(run, played.values())
     return _open([run], puzzle)[0] if puzzle else end(run)
 
 
@@ -92,10 +95,17 @@ def _open(alike: Sequence[Run], puzzle: SavedStart | None) -> list[Round]:
     assert puzzle
     first, aids = alike[0], not alike[0].is_scored
     terms = Terms(
-        deadline=first.ends_at, undo_allowed=aids, hints_allowed=aids, origin_url=first.origin_url
+        started_at=max(first.started_at, timezone.now()) if first.origin_url else None,
+        deadline=first.ends_at,
+        undo_allowed=aids,
+        hints_allowed=aids,
+        origin_url=first.origin_url,
     )
     players = {run.player: replace(terms, run_id=run.pk) for run in alike}
-    return start_rounds(players, Start.from_saved(puzzle), first.seed if first.origin_url else "")
+    rounds = start_rounds(players, Start.from_saved(puzzle), first.seed if first.origin_url else "")
+    for round, run in zip(rounds, alike, strict=True):
+        round.run = run
+    return rounds
 
 
 def _next_miss(run: Run, played: Collection[int | None]) -> SavedStart | None:
@@ -114,7 +124,7 @@ def _in_sequence(run: Run, number: int) -> SavedStart | None:
 def end(run: Run) -> Run:
     """The puzzle that is open ends with it, and counts as nothing."""
     run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
-    if not runs.standing(run).is_over:
+    if not runs.is_over(run):
         run.ends_at = timezone.now()
         run.save(update_fields=["ends_at"])
         unfinished = run.rounds.filter(results=None)

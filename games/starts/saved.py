@@ -35,5 +35,8 @@ def keep(start: SavedStart) -> SavedStart:
     """Stores the start unless its code is taken, and returns the stored row."""
     if start.pk:
         return start
+    stored = SavedStart.objects.filter(code=start.code)
+    if found := stored.first():
+        return found
     SavedStart.objects.bulk_create([start], ignore_conflicts=True)
-    return SavedStart.objects.get(code=start.code)
+    return stored.get()

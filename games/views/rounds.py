@@ -1,5 +1,6 @@
 """A round's page, and the fragments that fill the page's dialogs."""
 
+import time
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -17,37 +18,51 @@ from games.rounds.referee import Referee
 from games.rounds.results import result_of
 from games.starts import kinds
 from games.views.picker import picker_for
+from plumbing.connections import step_aside
 
 
 def own_round(request: HttpRequest, round_id: int) -> Round:
     """To anyone but its owner, a round does not exist."""
+    wait_until_open(round := _owned(request, round_id))
+    return round
+
+
+def _owned(request: HttpRequest, round_id: int) -> Round:
     return get_object_or_404(known_player(request).rounds, pk=round_id)
+
+
+def wait_until_open(round: Round) -> None:
+    while seconds := round.opens_in:
+        step_aside()
+        time.sleep(seconds)
 
 
 @require_safe
 @never_cache
 def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
-    round, head, state = now = current.exactly_now(own_round(request, round_id))
+    """A racer's page is made during the countdown and held back, so a hall's are ready at once."""
+    round, head, state = now = current.exactly_now(_owned(request, round_id))
     context = {
         **(puzzle_context(now) if round.is_puzzle else {}),
         "state": state,
         "version": head.version,
-        "left_ms": round.deadline and to_ms(round.deadline) - now_ms(),
+        "left_ms": round.deadline and to_ms(round.deadline) - now_ms() - int(1000 * round.opens_in),
     }
     if not head.version and round.purpose == Purpose.PLAY:
         position = Referee.of(round).position(head)
         context["lesson"] = lessons.due(round.game, position, round.player.preferences)
-    return render(request, "round.html", _about(round) | _record(round) | context)
+    page = render(request, "round.html", _about(round) | _record(round) | context)
+    wait_until_open(round)
+    return page
 
 
 def puzzle_context(now: current.Moment) -> dict[str, Any]:
     """A puzzle's page shows its result under the board."""
     round, head, state = now
-    standing = runs.standing(round.run) if round.run else None
     context = {
         "offer": kinds.after(round, won=False).offer,
-        "solved": standing and len(standing.solved),
-        "wait_ms": standing.wait_ms if standing and state["over"] else 0,
+        "solved": runs.solved_in(round.run) if round.run else None,
+        "wait_ms": runs.wait_ms(round.run, round.pk) if round.run and head.over else 0,
     }
     if not state["over"]:
         return context

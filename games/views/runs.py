@@ -18,6 +18,7 @@ from games.rounds.current import opening_of
 from games.starts import dailies, runs
 from games.starts.base import NoSuchStart
 from games.views.puzzles import in_place_or_redirect
+from games.views.rounds import wait_until_open
 from games.views.throttle import throttled
 
 _SOLO = [kind for kind in RunKind.values if kind != RunKind.RACE]
@@ -55,6 +56,7 @@ def next_puzzle(request: HttpRequest, run_id: int) -> HttpResponse:
 def _go_on(request: HttpRequest, run: Run) -> HttpResponse:
     onward = runs.go_on(run)
     if isinstance(onward, Round):
+        wait_until_open(onward)
         return in_place_or_redirect(request, onward)
     return redirect(run.way_back or run)
 

@@ -1,9 +1,10 @@
 """Entering a competition and beginning attempts."""
 
-from datetime import date
+from datetime import date, datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -79,9 +80,15 @@ def attempt(competition: Competition, player: Player, number: int) -> Round:
     return round
 
 
+def _opening(competition: Competition) -> datetime:
+    assert competition.starts_at
+    return max(competition.starts_at, timezone.now())
+
+
 def _terms(competition: Competition) -> Terms:
     return Terms(
         Purpose.COMPETITION,
+        started_at=_opening(competition),
         deadline=competition.ends_at,
         undo_allowed=competition.game.undo_is_fair,
         hints_allowed=False,
@@ -100,10 +107,10 @@ def _of_a_race(race: Competition, player: Player) -> Round:
 
 
 def deal(race: Competition) -> None:
-    """Begins the rounds of all who lack one, together. One by one, a hall would take seconds."""
+    """Makes the rounds of all who lack one, together. None opens before the race starts."""
     with held(race):
         waiting = list(race.entrants.filter(attempts=None).select_related("player").order_by("pk"))
-        if race.phase != "running" or not waiting:
+        if race.phase not in ("upcoming", "running") or not waiting:
             return
         players = [entrant.player for entrant in waiting]
         if race.format == Format.PUZZLES:
@@ -123,6 +130,7 @@ def _run_of(race: Competition) -> Run:
         seed=race.seed,
         difficulty=race.difficulty,
         origin_url=race.url.removeprefix(settings.SUB_PATH),
+        started_at=_opening(race),
         ends_at=race.ends_at,
     )
 

@@ -22,7 +22,8 @@ class Snapshot:
     def __init__(self, competition: Competition) -> None:
         self.read_ms, is_race = now_ms(), competition.use == Use.RACE
         self.lines, timing, self._rounds = standings.read(competition)
-        if is_race and timing.phase == "running" and len(self._rounds) < len(self.lines):
+        is_on = timing.phase in ("upcoming", "running")
+        if is_race and is_on and len(self._rounds) < len(self.lines):
             entries.deal(competition)
             self.lines, timing, self._rounds = standings.read(competition)
         self.phase, self.is_race = timing.phase, is_race

@@ -12,7 +12,6 @@ from contextlib import suppress
 from accounts.sessions.validity import players_of
 from games.engine.rules import Json
 from games.live.sockets import Socket, encode
-from games.rounds.entry import now_ms
 from leaderboards.competitions.frames import Snapshot
 from leaderboards.competitions.models import Competition
 from plumbing.batches import Worker
@@ -77,12 +76,9 @@ class LiveStandings:
 
     def _rest(self, took: float) -> float:
         rest, shown = max(POLL_SECONDS, took * REST_PER_SECOND_READ), self.shown
-        if not (took and shown and shown.is_race and shown.starts_ms):
-            return rest
-        if shown.phase == "upcoming":  # The reading at the start deals the rounds.
-            return min(POLL_SECONDS, (shown.starts_ms - now_ms() + 1) / 1000)
-        racing = max(RACING_POLL_SECONDS, took * RACING_REST_PER_SECOND_READ)
-        return racing if shown.phase == "running" else rest
+        if took and shown and shown.is_race and shown.phase in ("upcoming", "running"):
+            return max(RACING_POLL_SECONDS, took * RACING_REST_PER_SECOND_READ)
+        return rest
 
     async def _dismiss_the_signed_out(self) -> None:
         if time.monotonic() < self._sessions_checked + POLL_SECONDS:

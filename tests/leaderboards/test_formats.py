@@ -1,22 +1,26 @@
 """Who wins a race of each format, and what its racers and its host get afterwards."""
 
 import csv
+from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from accounts.models import Player
 from games.blocks.game import GAME as BLOCKS
 from games.engine.catalogue import GAMES
 from games.engine.workers import for_players
+from games.live.admission import Ticket, admit
 from games.marbles.game import GAME as MARBLES
 from games.models import Difficulty, Result, Round
 from games.progress.runs import PENALTY
 from games.rounds import current
 from games.rounds.entry import now_ms, to_ms
+from games.rounds.export import tables_of
 from games.starts import runs
 from leaderboards.competitions import entries, hosting, races, series
 from leaderboards.competitions.field import SECOND_THOUGHTS_MS
@@ -99,20 +103,43 @@ def test_a_board_is_made_for_the_difficulty_and_so_is_its_rematch(owner, monkeyp
 
 
 @pytest.mark.parametrize("format", Format)
-def test_the_first_reading_after_the_start_deals_every_round_in_a_few_queries(owner, format):
+def test_the_first_reading_of_the_countdown_deals_every_round_in_a_few_queries(owner, format):
     race = new_race(owner, format=format)
     for player in Player.objects.bulk_create(Player(username=f"p{n}") for n in range(30)):
         entries.enter(race, player)
-    races.start(race, owner)
     assert (Snapshot(race).news_for(owner.pk)["round"], Round.objects.count()) == (None, 0)
-    begin(race)
+    races.start(race, owner)
 
     with CaptureQueriesContext(connection) as queries:
         news = Snapshot(race).news_for(owner.pk)
 
-    assert news["round"] == entries.attempt(race, owner, 1).pk
+    assert news["round"] == owner.rounds.get().pk
     assert (Round.objects.count(), len(queries) < 31) == (31, True)
     assert len({*Round.objects.values_list("seed", "saved_start", "log__position")}) == 1
+
+
+@pytest.mark.parametrize("format", Format)
+def test_nothing_of_a_round_leaves_the_server_before_the_start(owner, format, monkeypatch):
+    monkeypatch.setattr(races, "COUNTDOWN", timedelta(seconds=0.3))
+    client = browser_of(owner)
+
+    def dealt():
+        races.start(race := new_race(owner, format=format), owner)
+        return Round.objects.get(pk=Snapshot(race).news_for(owner.pk)["round"])
+
+    for page in ("", "replay/", "verdict/"):
+        client.get((round := dealt()).get_absolute_url() + page)
+        assert timezone.now() >= round.started_at
+    if (round := dealt()).run:
+        client.post(f"/runs/{round.run_id}/next/", headers={"accept": "application/json"})
+        assert timezone.now() >= round.started_at
+
+    monkeypatch.setattr(races, "COUNTDOWN", timedelta(seconds=9))
+    ticket = Ticket((round := dealt()).pk, client.session.session_key)
+    assert admit([ticket]) == [None]
+    assert round.pk not in [row["id"] for row in tables_of(owner)["rounds"]]
+    Round.objects.update(started_at=timezone.now() + timedelta(days=400))
+    assert admit([ticket])[0][0] == round
 
 
 def test_a_racer_gets_the_podium_and_their_neighbours_and_no_more():

@@ -50,6 +50,7 @@ def projector(request: HttpRequest, key: str) -> HttpResponse:
     context = _about(request, race)
     context["qr_code"] = qr.picture_of(context["link"])
     context["everyone"], context["most"] = everyone, TOP if everyone else ON_THE_WALL
+    context["deciding"] = [each for each in race.columns if each not in race.game.also_shown][:2]
     in_the_lobby = context["phase"] in ("gathering", "upcoming")
     context["lines"] = context["page"][: TOP if in_the_lobby else context["most"]]
     return render(request, "competitions/projector.html", context)

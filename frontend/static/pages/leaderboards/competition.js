@@ -12,8 +12,8 @@ import { drawSeries, drawTable } from "./standings.js";
 import "../times.js";
 
 const DAY_MS = 86_400_000;
-/** How long a racer's page waits to be told of its round, before it asks. */
-const DEALING_MS = 2000;
+/** About what a racer's page costs the server. A hall spreads its requests over the countdown. */
+const MS_PER_RACER = 30;
 const IN_A_SERIES_ON_THE_WALL = 5;
 
 const { socket = "", projector, most, rounds } = find("#competition").dataset;
@@ -24,8 +24,9 @@ let offset = 0;
 /** A latecomer who has just joined goes to their board like those who waited. */
 let shownPhase = location.hash === "#play" ? "upcoming" : "";
 let ticker = 0;
-/** Set from the start of a race until this page has asked for its board. */
-let dealing = 0;
+/** The timer with which a racer's page asks for its board, which the server sends at the start. */
+let early = 0;
+let isLeaving = false;
 
 /** @param {Frame} frame */
 function onFrame(frame) {
@@ -50,10 +51,10 @@ function onFrame(frame) {
     find("#nobody").hidden = drawTable(find("#standings"), seen, rows) > 0;
   else if (moved) fetchStandings();
   tick();
-  if (dealing && frame.round) {
-    clearTimeout(dealing);
-    dealing = 0;
-    location.assign(`${rounds}${frame.round}/`);
+  if (frame.round && frame.starts_ms && phase === "upcoming" && find("#play[data-at-the-start]")) {
+    const left = frame.starts_ms - frame.now_ms;
+    const lead = Math.min(left, entrants * MS_PER_RACER) * Math.random();
+    early ||= setTimeout(() => link?.open && openTheBoard(), left - lead);
   }
 }
 
@@ -75,9 +76,13 @@ async function fetchStandings() {
   if (phase === latest.phase) rows.replaceChildren(...findAll("#standings tbody tr", page));
 }
 
+/** The form waits for a lost connection, where a plain navigation would fail. */
 function openTheBoard() {
   const form = find("#play[data-at-the-start]");
-  if (form instanceof HTMLFormElement) dealing = setTimeout(() => form.requestSubmit(), DEALING_MS);
+  if (isLeaving || !(form instanceof HTMLFormElement)) return;
+  isLeaving = true;
+  if (latest.round && link?.open) location.assign(`${rounds}${latest.round}/`);
+  else form.requestSubmit();
 }
 
 /** Acts on the start and the deadline by its own timer, without waiting for a frame. */
@@ -109,6 +114,6 @@ function enter(phase) {
 
 if (location.hash === "#play") history.replaceState(null, "", location.pathname);
 addEventListener("hashchange", () => location.hash === "#play" && location.reload());
-onFrame(latest);
 const awaitsRematch = !latest.rematch && (projector || find(".race-news"));
-if (shownPhase !== "final" || awaitsRematch) new Socket(socket, { onFrame });
+const link = latest.phase !== "final" || awaitsRematch ? new Socket(socket, { onFrame }) : null;
+onFrame(latest);
