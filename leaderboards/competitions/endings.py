@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.models import ClosedBy, Run
@@ -40,7 +40,8 @@ def end_now(entrants: QuerySet[Entrant], cause: ClosedBy) -> None:
     now, rounds = timezone.now(), rounds_of(entrants)
     Run.objects.filter(pk__in=rounds.values("run"), ends_at__gt=now).update(ends_at=now)
     rounds.filter(deadline__gt=now).update(deadline=now, closed_by=cause)
-    recheck_round(*rounds.filter(deadline=now).values_list("pk", flat=True))
+    in_play = rounds.filter(Q(run=None) | Q(results=None), deadline=now)
+    recheck_round(*in_play.values_list("pk", flat=True))
 
 
 @transaction.atomic

@@ -151,3 +151,18 @@ def check_resume(visitor, round):
         socket.play(socket.state["legal"][0])
         if not socket.state["over"]:
             socket.play("end")
+
+
+def test_a_stored_race_and_its_rematch_are_one_series_that_guests_can_join(new_site):
+    site = from_backup(new_site, Path(__file__).with_name("format-2"))
+    first, rematch = Competition.objects.filter(use="race").order_by("pk")
+    guest = Visitor(site.serve(THREEFALL_COMPETITIONS="on").url)
+
+    joined = guest.post(f"{first.url}join/", {"nickname": "Ada"})
+
+    assert (joined.headers["Location"], first.series, first.format) == (
+        rematch.url,
+        rematch.series,
+        "",
+    )
+    assert "Ada" in guest.get(rematch.url).text
