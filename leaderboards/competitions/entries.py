@@ -50,7 +50,7 @@ def admit(race: Competition, player: Player | None, browser: str) -> None:
     ):
         raise NotNow(_("You cannot join, as the host has removed you."))
     if race.series.locked and not own.filter(competition__series=race.series).exists():
-        raise NotNow(_("The host has locked this race, so nobody new can join."))
+        raise NotNow(_("The room is locked, so nobody new can join."))
     if race.entrants.count() >= MOST_RACERS:
         raise NotNow(_("This race is full."))
 

@@ -101,14 +101,12 @@ def _read_runs(
     if found.have_all_finished:
         found.all_done_ms = max(ends.values())
 
-    def mark(solved: int, tried: int, at_ms: int) -> Mark:
-        time_ms = _since_the_start(race, at_ms) if solved else 0
-        return Mark(-solved, at_ms, False, Counters(solved, moves=tried, time_ms=time_ms))
-
-    return {
-        players[run_id]: [mark(solved, tried, to_ms(last) if last else 0)]
-        for run_id, (solved, tried, last) in runs.tallies(players).items()
-    }
+    marks = {}
+    for run_id, (solved, tried, last) in runs.tallies(players).items():
+        if last:  # No solve, no place.
+            counters = Counters(solved, moves=tried, time_ms=_since_the_start(race, to_ms(last)))
+            marks[players[run_id]] = [Mark(-solved, to_ms(last), False, counters)]
+    return marks
 
 
 def _read_logs(

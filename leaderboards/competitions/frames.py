@@ -30,7 +30,7 @@ class Snapshot:
         self.starts_ms = to_ms(competition.starts_at) if competition.starts_at else None
         self._positions = {line.player: n for n, line in enumerate(self.lines)}
         host = host_of(competition)
-        self._hosts = self._removed = frozenset[int]()
+        self._hosts = self._entered = self._removed = frozenset[int]()
         self._totals: dict[int, Total] = {}
         self._shared: Json = {
             "type": "standings",
@@ -48,7 +48,8 @@ class Snapshot:
         if competition.series:
             self._shared["locked"] = competition.series.locked
             entrants = competition.entrants.values_list("player", flat=True)
-            self._hosts = frozenset([host.pk] if host else entrants)
+            self._entered = frozenset(entrants if competition.final else self._positions)
+            self._hosts = frozenset([host.pk]) if host else self._entered
             self._removed = frozenset(competition.removed.values_list("pk", flat=True))
         if is_race and timing.phase in ("gathering", "final"):
             self._shared["races"] = series.races_decided(competition)
@@ -74,6 +75,8 @@ class Snapshot:
             "hosting": player in self._hosts,
             "removed": player in self._removed,
         }
+        if self.is_race:
+            news["entered"] = player in self._entered
         if self.is_race and at is not None:
             news["near"] = lines[max(0, at - 1) : at + 2]
             news["round"] = self._rounds.get(player or 0)

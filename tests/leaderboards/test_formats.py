@@ -184,7 +184,7 @@ def test_a_miss_costs_time_and_not_the_race(owner):
     play(first, "end")
     waiting = go_on().json()
     assert (waiting["id"], 0 < waiting["wait_ms"] <= 5000) == (first.pk, True)
-    assert entries.attempt(race, owner, 1) == first
+    assert (entries.attempt(race, owner, 1), standings(race)[0].place) == (first, None)
 
     Result.objects.update(finished_at=F("finished_at") - PENALTY)
     second = Round.objects.get(pk=go_on().json()["id"])

@@ -154,7 +154,7 @@ def test_a_locked_room_takes_only_those_who_were_in_it(race, client, owner):
     hosting.cancel(race, owner)
     again = hosting.rematch(race, owner)
 
-    assert "has locked" in join(race, "Bo").answer.text
+    assert "room is locked" in join(race, "Bo").answer.text
     assert names(ada.post(f"{race.url}rematch/", follow=True)) == ["owner", "Ada"]
     client.post(f"{again.url}lock/", {"locked": "off"})
     assert join(race, "Bo").answer.url == again.url
@@ -211,4 +211,10 @@ def test_a_latecomer_goes_to_their_board_and_one_after_the_end_to_the_podium(rac
     for player in (owner, guest("Ada")):
         play(entries.attempt(race, player, 1), "end")
 
-    assert (join(race, "Bo").answer.url, race.entrants.count()) == (race.url, 2)
+    assert ((bo := join(race, "Bo")).answer.url, race.entrants.count()) == (race.url, 2)
+    assert "This race is over." in bo.get(race.url).text
+
+
+def test_the_form_for_a_code_leads_back_to_ones_race(race):
+    assert race.url in join(race, "Ada").get("/join/").text
+    assert race.url not in Client().get("/join/").text

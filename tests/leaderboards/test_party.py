@@ -100,7 +100,9 @@ def test_a_series_outlives_a_cut_link_and_a_restart(servers, new_page):
         for page in (ada, bo, cy, host, wall):
             expect(page.locator(".podium bdi")).to_have_text(["Ada", "Bo", "Cy"])
         expect(adas.dialog("Result")).to_contain_text("You win!")
-        expect(bos.dialog("Result")).to_contain_text(re.compile("Ada wins.*#2 of 3", re.S))
+        expect(bos.dialog("Result")).to_contain_text(
+            re.compile(r"Ada \(guest\) wins.*#2 of 3", re.S)
+        )
         assert not violations(bo)
         look("podium", host=host, phone=bo, desk=cy, wall=wall)
 
@@ -154,7 +156,8 @@ def test_a_puzzle_race_moves_on_by_itself_and_a_miss_costs_time(servers, new_pag
     Competition.objects.filter(use="race").update(ends_at=soon)
 
     expect(ada.locator("#outcome")).to_have_text("You win!", timeout=20_000)
-    expect(host.locator("#outcome")).to_have_text("Ada wins")
+    expect(host.locator("#outcome")).to_have_text("Ada (guest) wins")
+    expect(host.get_by_text("You have no place, as you solved no puzzle.")).to_be_visible()
     look("puzzle-podium", phone=host)
     rows(host).first.get_by_role("link", name="Replay").click()
     expect(host.locator(".tile")).to_have_count(2)

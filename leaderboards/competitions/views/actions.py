@@ -111,7 +111,10 @@ def remove(request: HttpRequest, competition: Competition, player: Player) -> No
 @_action
 def readmit(request: HttpRequest, competition: Competition, player: Player) -> None:
     hosting.readmit(competition, player, whole_number(request.POST.get("player", "")))
-    messages.success(request, _("They can join again."))
+    if competition.series and competition.series.locked:
+        messages.success(request, _("They can join again once you unlock the room."))
+    else:
+        messages.success(request, _("They can join again."))
 
 
 @_action

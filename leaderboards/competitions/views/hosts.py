@@ -43,7 +43,8 @@ def entrants(request: HttpRequest, key: str) -> HttpResponse:
 @never_cache
 def race_file(request: HttpRequest, key: str) -> Spreadsheet:
     race = _hosted(request, key)
-    return sheets.of_standings(race, f"race-{race.series}-{race.pk}")
+    number = Competition.objects.filter(series=race.series, pk__lte=race.pk).count()
+    return sheets.of_standings(race, f"race-{race.series}-{number}")
 
 
 @require_safe

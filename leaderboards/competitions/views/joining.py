@@ -4,10 +4,12 @@ import re
 import secrets
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -16,7 +18,7 @@ from accounts import cookies
 from accounts.visitors import current_player, player_or_new_guest
 from leaderboards.competitions import codes, entries, names, races, series
 from leaderboards.competitions.forms import JoinForm
-from leaderboards.competitions.models import Competition, Series
+from leaderboards.competitions.models import Competition, Series, Use
 from leaderboards.competitions.openings import NotNow
 from plumbing import rate_limits
 from plumbing.rate_limits import MINUTE_MS, Limit, OverLimit, ip_of
@@ -94,6 +96,8 @@ def join(request: HttpRequest, race: Competition) -> HttpResponse:
         form.add_error(None, str(refusal))
     if form.errors:
         return _page(request, form, None if "code" in request.POST else race)
+    if race.is_over:
+        messages.info(request, _("This race is over. You can join its rematch from here."))
     response = redirect(f"{race.url}#play" if race.phase == "running" else race.url)
     cookies.keep(response, COOKIE, browser)
     return response
@@ -120,5 +124,7 @@ def _enter(request: HttpRequest, race: Competition, nickname: str, browser: str)
 
 
 def _page(request: HttpRequest, form: JoinForm, race: Competition | None = None) -> HttpResponse:
-    context = {"form": form, "race": race}
+    own = Competition.objects.filter(entrants__player=current_player(request) or 0, final=False)
+    awaited = own.filter(use=Use.RACE, created_at__gt=timezone.now() - series.LIFE).last()
+    context = {"form": form, "race": race, "awaited": awaited}
     return render(request, "competitions/join.html", context, status=400 if form.is_bound else 200)

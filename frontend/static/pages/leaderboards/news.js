@@ -13,6 +13,8 @@ export function showNews(frame) {
     cancelled,
     removed,
     open: isOn && !frame.locked,
+    inviting: phase === "gathering" && !frame.locked && !removed,
+    unplaced: isFinal && frame.entered && !frame.own && !cancelled,
     locked: isOn && frame.locked,
     "all-done": frame.reason === "finished",
     "not-all-done": frame.reason !== "finished",

@@ -21,7 +21,8 @@ export function name(element, line, own) {
 function headline({ phase, top: [first], own }) {
   // A winner whose account is gone keeps the first place.
   if (phase !== "final" || first?.place !== 1) return "";
-  return own?.place === 1 ? gettext("You win!") : gettext("%(name)s wins", { name: first.name });
+  const name = first.guest ? gettext("%(name)s (guest)", { name: first.name }) : first.name;
+  return own?.place === 1 ? gettext("You win!") : gettext("%(name)s wins", { name });
 }
 
 /** @param {Frame} frame */

@@ -25,6 +25,7 @@ import { ngettext, numeral, pgettext } from "../../shell/words.js";
  * @property {boolean} removed
  * @property {boolean} cancelled
  * @property {boolean} rematch
+ * @property {boolean} [entered]
  * @property {boolean} [locked]
  * @property {number} entrants
  * @property {number} places

@@ -299,7 +299,7 @@ export class Stage {
       OWN_WORDS[kind] ?? this.#renderer.describe(events, state),
       gain > 0 && ngettext("%(count)s point.", "%(count)s points.", gain),
       gain !== 0 && gettext("Score %(score)s.", { score: state.score }),
-      state.over && gettext("The round is over."),
+      state.over && !state.target && gettext("The round is over."),
     );
   }
 }
