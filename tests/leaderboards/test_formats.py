@@ -207,7 +207,7 @@ def test_moves_are_secret_until_the_end_and_then_for_the_racers_alone(
     def seen_by(client):
         return [client.get(path, follow=True).status_code for path in paths]
 
-    assert seen_by(browser_of(stranger)) == [403] * 3
+    assert seen_by(browser_of(stranger)) == [403, 404, 404]
     assert race.seed.encode() not in ada.post("/accounts/download/").getvalue()
     for round in (own, theirs, adas):
         if round.run:
@@ -217,10 +217,10 @@ def test_moves_are_secret_until_the_end_and_then_for_the_racers_alone(
 
     assert seen_by(browser_of(stranger)) == [200] * 3
     assert "Ada (guest)" in browser_of(owner).get(paths[1]).text
-    assert seen_by(browser_of(staff)) == seen_by(Client()) == [403] * 3
+    assert seen_by(browser_of(staff)) == seen_by(Client()) == [403, 404, 404]
     assert ada.get(f"{race.url}replays/{own.pk}/").status_code == 404
     Competition.objects.update(format="")
-    assert seen_by(browser_of(stranger)) == [403] * 3
+    assert seen_by(browser_of(stranger)) == [403, 404, 404]
 
 
 def test_a_series_keeps_a_table_and_its_host_downloads_both(owner, stranger):

@@ -51,7 +51,7 @@ def test_only_the_host_starts_the_countdown_and_only_once(client, owner, strange
 
     assert frames[0]["starts_ms"] == frames[1]["starts_ms"] == frames[0]["ends_ms"] - 180_000
     assert "has not started" in client.post(f"{link}play/", follow=True).text
-    assert not Round.objects.exists()
+    assert not Round.objects.opened().exists()
 
 
 def test_a_race_outlives_its_hosts_account(client, owner, stranger):

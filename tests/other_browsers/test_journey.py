@@ -4,18 +4,21 @@ import pytest
 
 from accounts.models import Player
 from games.blocks.game import GAME as BLOCKS
-from games.models import Level
+from games.engine.catalogue import GAMES
+from games.models import Level, Round
 from games.rounds import log
 from games.rounds.referee import Referee
+from games.starts import runs
+from leaderboards.competitions import races
 from tests.browser.support import WAYS
 from tests.browser.wire import Wire
-from tests.leaderboards.support import solution
+from tests.leaderboards.support import new_race, solution
 from tests.other_browsers import drivers, pixels
 from tests.support import fonts
 from tests.support.clients import PASSWORD, new_name
 from tests.support.lessons import steps_of
 from tests.support.positions import LAYOUT
-from tests.support.rounds import blocks_round, state_of
+from tests.support.rounds import blocks_round, new_player, state_of
 from tests.support.services import wait_until
 from tests.sweeps.pages import LAYOUT_FAULTS
 
@@ -204,3 +207,33 @@ def test_a_level_is_typed_painted_and_saved_in_the_editor(engine, site, player):
     level = Level.objects.get(title=title)
     assert level.draft == "Y" + LAYOUT[1:]
     level.delete()
+
+
+def test_a_guest_joins_a_puzzle_race_by_its_code_and_sees_the_podium(engine, new_site):
+    url = new_site(THREEFALL_COMPETITIONS="on").serve().url
+    race = new_race(host := new_player(), GAMES["marbles"], format="puzzles")
+    engine.resize(drivers.WIDTH, drivers.HEIGHT)
+    engine.visit(f"{url}/join/")
+    engine.type("#id_code", race.series.code.lower())
+    engine.type("#id_nickname", "Ada")
+    engine.click("main .primary")
+    engine.says("main", "You are in")
+    look(engine, "lobby")
+
+    races.start(race, host)
+    ready(engine)
+    first = Round.objects.get(player__is_guest=True)
+    make(engine, first.solution[0])
+    engine.says("[data-counter=solved]", "1")
+    engine.says("#track .own .figure", "1")
+    rests_at(engine, 0)
+    is_painted(engine, state_of(first.run.rounds.last()), "puzzle race")
+
+    runs.end(host.runs.get())
+    engine.click("[data-opens=menu]")
+    engine.click("#menu [data-question] button")
+    engine.click("#confirm [value=yes]")
+    engine.says("#outcome", "You win!")
+    look(engine, "podium")
+    engine.visit(url)
+    look(engine, "today")

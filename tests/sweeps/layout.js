@@ -45,11 +45,11 @@ function layoutFaults() {
   while (walker.nextNode()) {
     const { parentElement: parent, data } = walker.currentNode;
     if (!data.trim() || parent.closest("svg") || !isSeen(parent)) continue;
-    if (getComputedStyle(parent).textOverflow === "ellipsis") continue;
+    const block = ancestors(parent).find((each) => getComputedStyle(each).display !== "inline");
+    if (getComputedStyle(block).textOverflow === "ellipsis") continue;
     const range = new Range();
     range.setStart(walker.currentNode, data.search(/\S/));
     range.setEnd(walker.currentNode, data.trimEnd().length);
-    const block = ancestors(parent).find((each) => getComputedStyle(each).display !== "inline");
     for (const { left, right, top, bottom, height } of range.getClientRects()) {
       // A line's box has air above and below its letters.
       const ink = { left, right, top: top + height * 0.22, bottom: bottom - height * 0.22 };

@@ -50,13 +50,12 @@ TYPED_AT = {
     },
     "/admin/competitions/": {"game": "blocks", "layout": ""},
 }
-# These need a device, the provider or a code. tests/accounts/ and tests/leaderboards/ have them.
+# These need a device, the provider, a code or an unlisted player. Their own tests have them.
 ELSEWHERE = ":has([name=code], [name=credential]), [action*='/oidc/']"
-VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password", "join"}
+VIEWS_ELSEWHERE = {"add_app", "passkey_add", "account_set_password", "join", "competitions:place"}
 OTHERS_VIEWS = {
     "account_login": "visitor",
     "rankings:join": "newcomer",
-    "competitions:place": "newcomer",
     "sign_out_elsewhere": "newcomer",
     "admin:games_level_test_play": "reader",
 }
@@ -65,7 +64,8 @@ BUTTONS = (
     " [hx-post])"
 )
 OFFERS = r'method="post"|name="\w+" value|/\w+/">|data-opens="s\w+|hidden>See the result'
-ASKS_FIRST = """button => button.matches("[data-new-round] *")
+ASKS_FIRST = """button => button.matches("[data-question] *")
+    || button.matches("[data-new-round] *")
     && !!document.querySelector("#see-result[hidden]")
     && JSON.parse(document.querySelector("#state").textContent).moves > 0"""
 VOLATILE = re.compile(

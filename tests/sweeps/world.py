@@ -141,7 +141,7 @@ def build():
     _enlarge_the_counters(under_way)
     move_deadline(past, -60)
     standings(past)
-    dailies.todays()
+    daily = dailies.of_day(BLOCKS, today)
 
     rounds = [
         round.pk
@@ -163,7 +163,17 @@ def build():
         "uidb36": [user_pk_to_url_str(owner)],
         "key": [
             each.key
-            for each in (cup, past, upcoming, own_race, rivals_race, joined_race, cancelled, raced)
+            for each in (
+                cup,
+                past,
+                upcoming,
+                own_race,
+                rivals_race,
+                joined_race,
+                cancelled,
+                raced,
+                daily,
+            )
         ],
         "/admin/ round_id": [cleared.pk, attempt.pk],
         "round_id": rounds,

@@ -96,6 +96,7 @@ def _offer(request: HttpRequest, competition: Competition, player: Player) -> Co
 @_action
 def start(request: HttpRequest, competition: Competition, player: Player) -> None:
     races.start(competition, player)
+    entries.deal(competition)
 
 
 @_action

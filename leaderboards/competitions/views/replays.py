@@ -27,16 +27,18 @@ def may_watch(race: Competition, player: Player | None) -> bool:
 
 
 def _placed(request: HttpRequest, key: str) -> tuple[Competition, QuerySet[Entrant]]:
+    """The race, and those of its entrants whom this visitor may watch."""
     settle(race := get_object_or_404(Competition, key=key, use=Use.RACE))
-    if not (race.final and may_watch(race, current_player(request))):
-        raise PermissionDenied(_("Only those in a race can watch its rounds, and only after it."))
-    return race, placed_in(race.entrants.all())
+    allowed = race.final and may_watch(race, current_player(request))
+    return race, placed_in(race.entrants.all() if allowed else race.entrants.none())
 
 
 @require_safe
 @never_cache
 def of_a_place(request: HttpRequest, key: str, place: int) -> HttpResponse:
     race, placed = _placed(request, key)
+    if not placed.exists():
+        raise PermissionDenied(_("Only those in a race can watch its rounds, and only after it."))
     entrant = get_object_or_404(placed, place=place)
     first = get_object_or_404(Round, attempt__entrant=entrant)
     if not first.run:
