@@ -218,7 +218,7 @@ class Referee(NamedTuple):
         if self.move_limit:
             state["target" if self.is_puzzle else "move_limit"] = self.move_limit
         if entry.over and self.is_puzzle and self.game.puzzles:
-            state["solved"] = self.game.puzzles.is_solved(self.position(entry))
+            state["won"] = self.game.puzzles.is_solved(self.position(entry))
         if self.par:
             state["par"] = self.par
         if self.game.spent_key:

@@ -80,6 +80,11 @@ def enrol(daily: Competition) -> None:
         Attempt.objects.bulk_create(attempts, ignore_conflicts=True)
 
 
+def enrol_in_all() -> None:
+    for daily in Competition.objects.filter(use=Use.DAILY, final=False):
+        enrol(daily)
+
+
 def running_for(round: Round) -> Competition | None:
     """The standings that an ordinary round of a daily may be placed in."""
     day = round.saved_start.day if round.saved_start and round.purpose == Purpose.PLAY else None

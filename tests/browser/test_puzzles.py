@@ -120,14 +120,16 @@ def test_a_sprint_can_skip_and_ends_when_its_time_is_up(page):
     expect(page.locator("#countdown")).to_have_text(re.compile(r"[23]:\d\d"))
     press(page, "Skip")
     board = following(board)
-    board.press(board.round.solution[0])
-    board = following(board)
+    for solved in ("1", "2"):
+        board.press(board.round.solution[0])
+        board = following(board)
+        expect(board.counter("solved")).to_have_text(solved)
 
     soon = timezone.now() + timedelta(seconds=1)
     Run.objects.filter(pk=board.round.run_id).update(ends_at=soon)
     Round.objects.filter(pk=board.round.pk).update(deadline=soon)
 
-    expect(page.get_by_role("heading", level=1)).to_have_text("1 puzzle solved")
+    expect(page.get_by_role("heading", level=1)).to_have_text("2 puzzles solved")
     expect(page.locator(".misses .tile")).to_have_count(1)
 
 

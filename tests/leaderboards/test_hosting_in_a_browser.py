@@ -34,14 +34,14 @@ def test_a_projector_fits_a_class_and_follows_the_rematch(arena, signed_in):
     race = new_race(host, minutes=20, stays_out=True)
     page.goto(f"{race.url}projector/?all")
     press(page, "Start the race")
-    expect(page.get_by_text("Nobody has joined yet")).to_be_visible()
+    expect(page.get_by_role("status").get_by_text("Nobody has joined")).to_be_visible()
     pupils = Player.objects.bulk_create(
         Player(username=f"{NAMES[n % 3]}{new_name()[-8:]}") for n in range(35)
     )
     for pupil in pupils:
         entries.enter(race, pupil)
     expect(rows(page)).to_have_count(35)
-    expect(page.get_by_text("Nobody has joined yet")).to_have_count(0)
+    expect(page.get_by_role("status").get_by_text("Nobody has joined")).to_have_count(0)
     keep(page, "projector-lobby")
     expect(page.get_by_role("button", name="Start the race")).to_be_in_viewport(ratio=1)
 

@@ -218,6 +218,7 @@ def test_a_guest_joins_a_puzzle_race_by_its_code_and_sees_the_podium(engine, new
     engine.type("#id_nickname", "Ada")
     engine.click("main .primary")
     engine.says("main", "You are in")
+    engine.until("document.readyState === 'complete'")
     look(engine, "lobby")
 
     races.start(race, host)
@@ -234,6 +235,7 @@ def test_a_guest_joins_a_puzzle_race_by_its_code_and_sees_the_podium(engine, new
     engine.click("#menu [data-question] button")
     engine.click("#confirm [value=yes]")
     engine.says("#outcome", "You win!")
+    engine.until("document.readyState === 'complete'")
     look(engine, "podium")
     engine.visit(url)
     look(engine, "today")

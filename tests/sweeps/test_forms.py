@@ -72,9 +72,11 @@ VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
     r"|edition|effort|hasty_wins|preparation|deadline|origin_url|preferences|position|top_score"
     r"|^code$|solution|^mu$|sigma"
-    r"|^data$|browser|barred"
+    r"|^data$|browser|barred|saved_start_id"
 )
-BOOKKEEPING = re.compile("sqlite_|games_usage|threefall_cache|config_|rankings_b|django_migrations")
+BOOKKEEPING = re.compile(
+    "sqlite_|games_usage|games_savedstart|threefall_cache|config_|rankings_b|django_migrations"
+)
 REPLACED = re.compile("accounts_device|'recovery_codes'")
 """Rows that a second press, on a page which shows what the first one did, is meant to replace."""
 ASIDE = "/static/img/logo.svg"

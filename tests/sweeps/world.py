@@ -141,7 +141,8 @@ def build():
     _enlarge_the_counters(under_way)
     move_deadline(past, -60)
     standings(past)
-    daily = dailies.of_day(BLOCKS, today)
+    dailies.todays()
+    dailies.enrol(daily := dailies.of_day(BLOCKS, today))
 
     rounds = [
         round.pk

@@ -38,5 +38,6 @@ def unlist(request: HttpRequest) -> HttpResponse:
     """The rankings have this button too, but they may be off."""
     if isinstance(request.user, Player):
         updating.leave(request.user)
+        dailies.enrol_in_all()
         messages.success(request, _("You have left the lists. Your results stay in your history."))
     return redirect("competitions:index")

@@ -28,8 +28,7 @@ PAST_PER_PAGE = 10
 @never_cache
 def index(request: HttpRequest, refused: RaceForm | None = None) -> HttpResponse:
     now, today = timezone.now(), dailies.todays()
-    for daily in Competition.objects.filter(use=Use.DAILY, final=False):
-        dailies.enrol(daily)
+    dailies.enrol_in_all()
     player = current_player(request) or 0
     own, hosted = Entrant.objects.filter(player=player), Q(host=player)
     field = Entrant.objects.filter(competition=OuterRef("pk"))

@@ -1,7 +1,8 @@
 /** On a race's board: the live track, the race's clock, and afterwards its podium and rematch. */
 
+/** @import { Countdown } from "../round/countdown.js" */
+/** @import { Stage } from "../../shell/stage/stage.js" */
 /** @import { Frame } from "./standings.js" */
-import { countdown, stage } from "../round/round.js";
 import { find } from "../../shell/page.js";
 import { Socket } from "../../shell/socket.js";
 import { gettext, numeral } from "../../shell/words.js";
@@ -73,14 +74,15 @@ function newsSince(before, now) {
     : gettext("You have been overtaken, and are #%(place)s.", { place });
 }
 
-function announce() {
+/** @param {Stage} stage */
+function announce(stage) {
   if (!latest || latest.phase !== "running" || performance.now() < toldAt + QUIET_MS) return;
   const news = told && newsSince(told, latest);
   told = latest;
   if (!news) return;
   toldAt = performance.now();
   stage.readout.say(news);
-  setTimeout(announce, QUIET_MS + 1);
+  setTimeout(announce, QUIET_MS + 1, stage);
 }
 
 function showTheEnd() {
@@ -89,17 +91,22 @@ function showTheEnd() {
   showPodium(latest);
 }
 
-/** @param {Frame} frame */
-function onFrame(frame) {
-  if (frame.type !== "standings") return;
-  if (frame.own && frame.ends_ms && frame.ends_ms !== latest?.ends_ms)
-    countdown.set(frame.ends_ms - frame.now_ms);
-  latest = frame;
-  draw(frame);
-  announce();
-  showTheEnd();
+/**
+ * @param {Stage} stage
+ * @param {Countdown} countdown
+ */
+export function follow(stage, countdown) {
+  /** @param {Frame} frame */
+  function onFrame(frame) {
+    if (frame.type !== "standings") return;
+    if (frame.own && frame.ends_ms && frame.ends_ms !== latest?.ends_ms)
+      countdown.set(frame.ends_ms - frame.now_ms);
+    latest = frame;
+    draw(frame);
+    announce(stage);
+    showTheEnd();
+  }
+  // The result dialog's content comes later than the frames.
+  document.addEventListener("htmx:afterSwap", showTheEnd);
+  new Socket(socket, { quiet: true, onFrame });
 }
-
-// The result dialog's content comes later than the frames.
-document.addEventListener("htmx:afterSwap", showTheEnd);
-new Socket(socket, { quiet: true, onFrame });

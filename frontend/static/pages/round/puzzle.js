@@ -127,7 +127,7 @@ async function showVerdict() {
 async function moveOn() {
   // A button that vanished by itself would pass its tap on to Skip.
   onward.toggleAttribute("data-passing", true);
-  const { solved } = stage.state;
+  const solved = stage.state.won;
   if (solved) verdict.innerHTML = find("#solved").innerHTML;
   const isToldOnTheWay = skips || find("#track");
   const missed = () => (isToldOnTheWay ? sleep(0) : showVerdict().then(() => sleep(MISSED_MS)));
@@ -141,7 +141,7 @@ const mustMoveOn = () => nextOfRun && stage.state.over && (movesOn !== undefined
 whenShown(() => {
   if (moment() === shown) return;
   shown = moment();
-  if (stage.state.solved) cue("win");
+  if (stage.state.won) cue("win");
   if (mustMoveOn()) moveOn();
   else showVerdict();
 });

@@ -17,8 +17,7 @@ const socket = new Socket(find("#round").dataset.socket ?? "");
 const followers = [];
 export const stage = await openStage({ onMove, onShown });
 const result = new Result(stage, !find("#verdict"));
-export const countdown =
-  find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
+const countdown = find("#countdown") && new Countdown(find("#countdown"), () => result.refresh());
 export const connection = new Connection(stage, socket, {
   owner: true,
   onNews: ({ left_ms }) => left_ms === undefined || countdown.set(left_ms),
@@ -101,3 +100,6 @@ document.addEventListener("click", ({ target }) => {
 
 for (const sheet of findAll("[data-later]")) sheet.removeAttribute("media");
 if (find("#offer")) savePreference(find("#offer").dataset.preference ?? "", true);
+// Not a script of its own: Safari runs a module's second importer before a top-level await is over.
+const track = find("#track")?.dataset.module;
+if (track) import(track).then(({ follow }) => follow(stage, countdown));
