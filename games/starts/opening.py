@@ -23,13 +23,13 @@ class Terms:
     """How a round is played, in a competition, a run or a test play."""
 
     purpose: Purpose = Purpose.PLAY
-    started_at: datetime | None = None
-    """If not now."""
     deadline: datetime | None = None
     undo_allowed: bool = True
     hints_allowed: bool = True
     origin_url: str = ""
     run_id: int | None = None
+    started_at: datetime | None = None
+    """If not now."""
     rules_version: int | None = None
     """None for the start's own. A saved start has its own in any case."""
 

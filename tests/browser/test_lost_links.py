@@ -101,7 +101,7 @@ def test_ending_waits_for_the_last_move_and_leaving_warns(open_board, wire, game
 
 def test_a_result_that_is_open_follows_another_devices_new_one(open_board, wire, game):
     board = open_board(game, url=wire.url)
-    moves = board.dialog("Result").locator("dt:text-is('Moves') + dd")
+    moves = board.dialog("Result").locator(":is(dt, th):text-is('Moves') + *")
     play(board.round, board.any_move(), "end")
     expect(moves).to_have_text("1")
 

@@ -120,8 +120,8 @@ def test_a_shared_replay_plays_by_space_can_be_muted_and_closes_when_revoked(
     page.get_by_label("Turn", exact=True).click()
     page.keyboard.press("Space")
     expect(replay.button("Pause")).to_be_visible()
-    replay.button("Preferences").click()
-    replay.dialog("Preferences").get_by_label("Sound").uncheck()
+    replay.button("Settings").click()
+    replay.dialog("Settings").get_by_label("Sound").uncheck()
     expect(page.locator("html")).to_have_attribute("data-sound", "false")
 
     token = board.page.locator("[name=csrfmiddlewaretoken]").first.input_value()

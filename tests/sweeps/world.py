@@ -129,8 +129,6 @@ def build():
     streak, sprint = (runs.begin(owner, BLOCKS, kind) for kind in (RunKind.STREAK, RunKind.SPRINT))
     play(sprint, "end")
     runs.end(sprint.run)
-    play(streak, *streak.solution)
-    streak = runs.go_on(streak.run)
     play(
         todays := begun(start_round(owner, daily_starts.KIND.open(f"blocks-{today}", NOBODY))),
         "end",
