@@ -88,6 +88,7 @@ def test_it_is_played_resumed_replayed_ranked_and_raced_in_a_browser(site, new_p
 
     page.goto("/")
     assert "/learn/tiles/" not in page.content()
+    page.get_by_role("link", name=re.compile("Choose.*Tiles")).click()
     page.get_by_role("button", name="6 tiles").click()
     lit.first.click()
     expect(board).to_have_attribute("data-version", "1")
@@ -147,6 +148,7 @@ def test_a_round_keeps_its_rules_through_an_upgrade_and_versions_have_their_own_
     with early.connect(under_way := early.start("tiles")) as socket:
         socket.play("flip-0")
     daily = re.search(r"/competitions/daily-tiles[\w-]+/", early.get("/competitions/").text)[0]
+    early.start("tiles", daily="today")
     assert names(early.get("/rankings/tiles/4/")) == ["Early"]
 
     edit(

@@ -46,7 +46,7 @@ def player(engine, site):
     engine.resize(drivers.WIDTH, drivers.HEIGHT)
     engine.visit(site.url)
     look(engine, "home")
-    engine.click("[name=level][value='1']")
+    engine.click("[name=start][value=marbles-1]")
     ready(engine)
     engine.visit(f"{site.url}/accounts/signup/")
     engine.type("#id_username", name := new_name())

@@ -68,6 +68,7 @@ def test_format_2_keeps_every_row_and_a_guests_cookie(new_site):
     with closing(sqlite3.connect(":memory:")) as dump:
         dump.executescript((stored / "sqlite.sql").read_text())
         tables = {name for (name,) in dump.execute("SELECT name FROM sqlite_master")}
+        tables.remove("rankings_best")  # It is worked out again from the results.
         for model in apps.get_models():
             if (table := model._meta.db_table) in tables and table not in LEFT_OUT:
                 [[count]] = dump.execute(f"SELECT count(*) FROM {table}")
@@ -127,7 +128,7 @@ def test_a_site_keeps_its_old_levels_until_it_adopts_the_new_ones(new_site):
     assert [*Result.objects.order_by("pk").values_list("pk", "round__revision")] == results
     assert old[0].pk in dict(results).values()
     visitor = Visitor(site.serve().url).sign_in("keeper")
-    assert "Changed since your best" in visitor.get("/").text
+    assert "Changed since your best" in visitor.get("/levels/marbles/").text
 
 
 def check_replay(visitor, round):

@@ -29,8 +29,8 @@ COOKIE = "racer"
 _WRONG = gettext_lazy(
     "Too many wrong codes have been tried. The race’s link and QR code still work."
 )
-BROWSERS_GUESSES = Limit("codes of a browser", 10, MINUTE_MS, _WRONG)
-NETWORKS_GUESSES = Limit("codes of a network", 600, 10 * MINUTE_MS, _WRONG)
+BROWSERS_GUESSES = Limit("browser-codes", 10, MINUTE_MS, _WRONG)
+NETWORKS_GUESSES = Limit("network-codes", 600, 10 * MINUTE_MS, _WRONG)
 NICKNAMES = Limit(
     "nicknames",
     2000,
