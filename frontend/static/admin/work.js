@@ -26,6 +26,8 @@ const fields = () =>
 export function keepWork(asSaved = {}) {
   kept.set({ fields: fields(), asSaved });
   unsaved = true;
+  // Safari refuses more than 100 changes to the history in ten seconds.
+  if (url.searchParams.has("_unsaved")) return;
   url.searchParams.set("_unsaved", "1");
   history.replaceState(null, "", url);
 }
