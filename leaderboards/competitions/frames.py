@@ -27,7 +27,6 @@ class Snapshot:
             entries.deal(competition)
             self.lines, timing, self._rounds = standings.read(competition)
         self.phase, self.is_race = timing.phase, is_race
-        self.starts_ms = to_ms(competition.starts_at) if competition.starts_at else None
         self._positions = {line.player: n for n, line in enumerate(self.lines)}
         host = host_of(competition)
         self._hosts = self._entered = self._removed = frozenset[int]()
@@ -35,7 +34,7 @@ class Snapshot:
         self._shared: Json = {
             "type": "standings",
             "phase": timing.phase,
-            "starts_ms": self.starts_ms,
+            "starts_ms": competition.starts_at and to_ms(competition.starts_at),
             "ends_ms": timing.ends_at and to_ms(timing.ends_at),
             "reason": timing.reason,
             "hosted": timing.phase == "gathering" and bool(host),

@@ -132,6 +132,7 @@ def test_a_new_week_starts_empty_and_the_old_one_is_dropped(client, monkeypatch)
     old_week, later = this_week(), timezone.now() + timedelta(weeks=1)
     monkeypatch.setattr(timezone, "now", lambda: later)
     blocks_result(ann, 5)
+    ann.rounds.update(started_at=later - timedelta(weeks=1))
 
     assert names(client.get(BLOCKS, {"period": "week"})) == []
     assert names(client.get(BLOCKS)) == ["ann"]
