@@ -22,16 +22,16 @@ from leaderboards.competitions.races import held
 MOST_RACERS = 1000
 
 
-def enter(competition: Competition, player: Player, browser: str = "") -> Entrant:
+def enter(competition: Competition, player: Player) -> Entrant:
     """Locks the entrant's row, so that requests from two devices run one after the other."""
     # The lock stops a race from ending early while someone joins.
     is_race = competition.use == Use.RACE
     with held(competition) if is_race else transaction.atomic():
         if is_race:
-            admit(competition, player, browser)
+            admit(competition, player, browser="")
         if not competition.is_over:
-            entrants, new = Entrant.objects.select_for_update(), {"browser": browser}
-            return entrants.get_or_create(new, competition=competition, player=player)[0]
+            entrants = Entrant.objects.select_for_update()
+            return entrants.get_or_create(competition=competition, player=player)[0]
     raise NotNow(_("This competition is over."))
 
 
