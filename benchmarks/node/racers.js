@@ -9,7 +9,7 @@ import { createGunzip } from "node:zlib";
 import WebSocket from "ws";
 
 /** As in pages/leaderboards/competition.js. */
-const MS_PER_RACER = 30;
+const MS_PER_RACER = 35;
 const TOKEN = "a".repeat(32);
 const plan = await json(process.stdin);
 setTimeout(() => process.exit(1), 120_000).unref();
@@ -17,9 +17,9 @@ const times = { playable: [], move: [], news: [], next: [] };
 /** By a racer's name: the number of moves that no rival has heard of yet, and since when. */
 const unheard = new Map();
 
-async function ask(racer, path, method = "GET", accept = "text/html") {
+async function ask(racer, path, method = "GET") {
   const cookie = `${racer.cookie}; csrftoken=${TOKEN}`;
-  const headers = { cookie, accept, "x-csrftoken": TOKEN, "content-length": 0 };
+  const headers = { cookie, accept: "text/html", "x-csrftoken": TOKEN, "content-length": 0 };
   headers["accept-encoding"] = "gzip";
   racer.agent ??= new Agent({ keepAlive: true });
   const sent = request(plan.url + path, { method, headers, agent: racer.agent }).end();
@@ -55,11 +55,10 @@ async function race(racer, lobby) {
   const { round, starts_ms, entrants } = await frameOf(lobby, (frame) => frame.round);
   const left = Math.max(0, starts_ms - Date.now());
   await sleep(left - Math.min(left, entrants * MS_PER_RACER) * Math.random());
-  const page = await ask(racer, `/rounds/${round}/`);
+  await ask(racer, `/rounds/${round}/`);
   lobby.close();
-  const onward = page.match(/data-next="([^"]+)"/)?.[1];
   open(racer, `/ws/competitions/${plan.key}/track/`, (frame) => hear(racer, frame));
-  let board = open(racer, `/ws/rounds/${round}/`);
+  const board = open(racer, `/ws/rounds/${round}/`);
   let frame = await frameOf(board, ({ state }) => state);
   times.playable.push(Date.now() - starts_ms);
 
@@ -79,11 +78,9 @@ async function race(racer, lobby) {
 
     unheard.set(racer.name, { moves: ++solved, at });
     const asked = performance.now();
-    const next = JSON.parse(await ask(racer, onward, "POST", "application/json"));
+    board.send(JSON.stringify({ type: "next" }));
+    frame = await frameOf(board, ({ type }) => type === "next");
     times.next.push(performance.now() - asked);
-    board.close();
-    board = open(racer, `/ws/rounds/${next.id}/`);
-    frame = await frameOf(board, ({ state }) => state);
   }
 }
 

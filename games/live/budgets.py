@@ -25,9 +25,9 @@ class MoveBudgets:
             if (reading := self._spent.get(meter)) and reading.seconds_left > 0:
                 raise Refusal("over_budget", with_advice(meter.limit.cause, reading.seconds_left))
 
-    def count(self, meters: Iterable[Meter]) -> None:
+    def count(self, meters: Iterable[Meter], moves: int = 1) -> None:
         for meter in meters:
-            self._unsaved[meter] += 1
+            self._unsaved[meter] += moves
 
     async def settle(self) -> None:
         """Adds the counts to the database. During an outage they are dropped."""

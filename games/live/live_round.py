@@ -43,6 +43,7 @@ class LiveRound:
         self.head = head
         self.hints = round.hints
         self.hints_allowed = round.hints_allowed
+        self.is_in_a_run = bool(round.run_id)
         self.top_score = head.score
         self.clock = Clock(head.time_given(round.active_ms), stopped=head.over)
         self.sockets: list[TicketedSocket] = []
@@ -137,7 +138,7 @@ class LiveRound:
             await self.broadcast(frame)
             if self.shared:
                 self._relay.post("turn", self.id, list(entry), frame)
-        if entry.over != head.over:
+        if entry.over != head.over and not self.is_in_a_run:  # A finish can end a race early.
             await self.check_the_deadline()
 
     async def _claim_par(self, finish: Entry) -> None:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.sessions.store import session_key_in
 from games.engine.rules import Json
-from games.live import metrics
+from games.live import metrics, onward
 from games.live.admission import Ticket
 from games.live.clock import steady_ms
 from games.live.hints import give_hint
@@ -18,7 +18,7 @@ from games.live.sockets import TOO_MANY, Quota, encode
 from games.rounds import limits, usage
 from plumbing.refusal import Refusal
 
-REQUESTS = ("move", "ping", "hint")
+REQUESTS = ("move", "ping", "hint", "next")
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,8 @@ class RoundSocket(TicketedSocket):
 
     async def greet(self) -> None:
         await self.deliver(self.round.frame("state"))
-        await self.round.check_the_deadline()
+        if self.round.head.over:
+            await self.round.check_the_deadline()
 
     def leave(self) -> None:
         open_rounds.leave(self.round, self)
@@ -64,15 +65,16 @@ class RoundSocket(TicketedSocket):
                     return await self.dismiss(TOO_MANY)
                 raise Refusal("too_fast", _("Slow down a little."))
             if not kind:
-                raise Refusal(
-                    "malformed", _('Send a JSON object as text, with "type": move, ping or hint.')
-                )
+                advice = _('Send a JSON object as text, with one of these as "type": %(names)s.')
+                raise Refusal("malformed", advice % {"names": ", ".join(REQUESTS)})
             if kind == "ping":
                 await self._ping(frame)
             elif self.ticket.watch_token:
                 raise Refusal("illegal", _("Watchers cannot play."))
             elif kind == "move":
                 await self._move(frame)
+            elif kind == "next":
+                await self._next()
             else:
                 open_rounds.spawn(self._hint(_version(frame), _switch(frame, "nudge", False)))
         except Refusal as refusal:
@@ -92,6 +94,21 @@ class RoundSocket(TicketedSocket):
         if not self._moved:
             self._moved = True
             open_rounds.save_soon(self.round)  # The home page offers this round from now on.
+
+    async def _next(self) -> None:
+        open_rounds.budgets.check(self._meters)
+        round, solved = await onward.next_after(self.round.id)
+        ticket = self.ticket._replace(round_id=round.pk)
+        if not (following := await open_rounds.find(ticket)):
+            raise onward.no_next_puzzle()
+        if not round.is_in_a_race:  # A hall of guests would use up their network's moves.
+            open_rounds.budgets.count(self._meters, usage.MOVES_PER_NEW_ROUND)
+        open_rounds.leave(self.round, self)
+        self.round, self.ticket, self._moved = following, ticket, False
+        open_rounds.join(following, self)
+        self._be_seen(True)
+        about = {"round": round.pk, "title": str(round), "heading": round.title, "solved": solved}
+        await self.deliver(following.frame("next", **about))
 
     async def _ping(self, frame: Json) -> None:
         round = self.round

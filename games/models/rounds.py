@@ -19,7 +19,7 @@ from games.models.levels import Revision
 from games.models.runs import Run
 from games.models.saved import SavedStart
 
-LONGEST_LEAD = timedelta(seconds=10)
+LONGEST_LEAD = timedelta(seconds=15)
 """A race's rounds are made during its countdown. A later start is a clock's mistake."""
 
 

@@ -44,9 +44,11 @@ class Puzzle(Kind):
 
     def prepare(self, round: Round) -> None:
         """A first try is rated, outside a run. A round with no move and no hint is not a try."""
+        round.purpose = Purpose.PUZZLE
+        if round.run_id:
+            return
         earlier = Round.objects.filter(player=round.player, saved_start=round.saved_start)
-        tried = earlier.begun() | earlier.filter(hints__gt=0)
-        round.purpose, round.awaits_rating = Purpose.PUZZLE, not (round.run_id or tried.exists())
+        round.awaits_rating = not (earlier.begun() | earlier.filter(hints__gt=0)).exists()
         if round.awaits_rating:
             earlier.update(awaits_rating=False)
 

@@ -21,6 +21,8 @@ from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.standings import settle
 
 COUNTDOWN = timedelta(seconds=5)
+HALL, HALLS_COUNTDOWN = 100, timedelta(seconds=10)
+"""Racers' pages are made during the countdown, so more than this many need a longer one."""
 MINUTES = (1, 3, 5, 10, 20)
 RACES_PER_DAY = 50
 
@@ -103,9 +105,9 @@ def start(race: Competition, player: Player) -> None:
         start_of(race)  # Before the countdown, so that nobody's time goes on waiting for it.
     with held(race):
         if race.phase == "gathering":
-            if not race.entrants.exists():
+            if not (size := race.entrants.count()):
                 raise NobodyYet(_("Nobody has joined yet."))
-            race.starts_at = timezone.now() + COUNTDOWN
+            race.starts_at = timezone.now() + (HALLS_COUNTDOWN if size > HALL else COUNTDOWN)
             race.ends_at = race.starts_at + timedelta(minutes=race.minutes or 0)
             race.save(update_fields=["starts_at", "ends_at"])
 

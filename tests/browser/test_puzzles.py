@@ -115,6 +115,21 @@ def test_a_streak_moves_on_by_itself_on_two_devices_and_ends_with_its_miss(page,
     assert board_of(page).round.saved_start == board.round.saved_start
 
 
+def test_a_runs_next_puzzle_needs_no_request_and_its_socket_comes_back_to_it(page, wire):
+    board = begin(page, "marbles", "Streak")
+    page.wait_for_load_state("networkidle")
+    wire.requests.clear()
+    board.press(board.round.solution[0])
+    board = following(board)
+    assert not wire.requests
+
+    wire.cut()
+    wire.mend()
+    board.press(board.round.solution[0])
+
+    expect(following(board).counter("solved")).to_have_text("2")
+
+
 def test_a_sprint_can_skip_and_ends_when_its_time_is_up(page):
     board = begin(page, "blocks", "Sprint")
     expect(page.locator("#countdown")).to_have_text(re.compile(r"[23]:\d\d"))

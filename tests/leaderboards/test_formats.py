@@ -286,3 +286,13 @@ def test_ending_a_round_in_a_race_promises_only_what_is_so(owner):
     menu = browser_of(owner).get(f"/rounds/{round.pk}/menu/").text
 
     assert "only while someone else is still racing" in menu
+
+
+def test_a_hall_gets_a_longer_countdown(owner, stranger, monkeypatch):
+    monkeypatch.setattr(races, "HALL", 1)
+    race = races.create(owner, races.Plan(GAMES["marbles"], 3, "puzzles"))
+    race.entrants.create(player=stranger)
+
+    races.start(race, owner)
+
+    assert races.COUNTDOWN < race.starts_at - timezone.now() <= races.HALLS_COUNTDOWN

@@ -52,10 +52,13 @@ export class Socket {
     this.moveTo(path);
   }
 
-  /** @param {string} path */
-  moveTo(path) {
+  /**
+   * @param {string} path
+   * @param {boolean} [isThere] The server has moved the open connection there already.
+   */
+  moveTo(path, isThere) {
     this.#url = location.origin.replace("http", "ws") + path;
-    this.#connect();
+    if (!isThere) this.#connect();
   }
 
   /**

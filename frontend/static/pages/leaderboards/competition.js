@@ -13,7 +13,7 @@ import "../times.js";
 
 const DAY_MS = 86_400_000;
 /** About what a racer's page costs the server. A hall spreads its requests over the countdown. */
-const MS_PER_RACER = 30;
+const MS_PER_RACER = 35;
 const IN_A_SERIES_ON_THE_WALL = 5;
 
 const { socket = "", projector, most, rounds } = find("#competition").dataset;

@@ -123,6 +123,20 @@ async function showVerdict() {
   if (parts.state.over) find("#next-puzzle").focus({ preventScroll: true });
 }
 
+/**
+ * The socket has the next puzzle sooner than a request, but no markup.
+ * @param {Promise<unknown>} pause
+ * @returns {Promise<boolean>} Whether it is now shown.
+ */
+async function goOnBySocket(pause) {
+  if (onward.hasAttribute("data-over")) return false;
+  const [next] = await Promise.all([connection.next(), pause, stage.atRest()]);
+  if (!next) return false;
+  const url = path.replace(/\d+\/$/, `${next.round}/`);
+  open({ ...next, id: next.round, url, rated: false, verdict: "", onward: onward.innerHTML });
+  return true;
+}
+
 /** A run needs no tap for its next puzzle, and after a solve no request for the verdict either. */
 async function moveOn() {
   // A button that vanished by itself would pass its tap on to Skip.
@@ -132,7 +146,9 @@ async function moveOn() {
   const isToldOnTheWay = skips || find("#track");
   const missed = () => (isToldOnTheWay ? sleep(0) : showVerdict().then(() => sleep(MISSED_MS)));
   const token = ["csrfmiddlewaretoken", csrfHeader()["X-CSRFToken"]];
-  await goOn(nextOfRun ?? "", [["puzzle", "next"], token], solved ? sleep(SOLVED_MS) : missed());
+  const pause = solved ? sleep(SOLVED_MS) : missed();
+  const isShown = solved && (await goOnBySocket(pause));
+  if (!isShown) await goOn(nextOfRun ?? "", [["puzzle", "next"], token], pause);
   skips = onward.toggleAttribute("data-passing", false);
 }
 

@@ -24,6 +24,10 @@ export class Connection {
   #move = null;
   /** @type {{version: number, nudge: boolean, done(frame: any): void} | null} */
   #hint = null;
+  /** @type {(frame: any) => void} */
+  #answerNext = () => {};
+  /** @type {any[] | null} Frames of the next puzzle, for which the page is not ready yet. */
+  #early = null;
 
   /**
    * @param {Stage} stage
@@ -39,6 +43,8 @@ export class Connection {
     socket.listen({
       onFrame: (frame, first) => this.#receive(frame, first),
       onLoss: () => {
+        this.#early = null;
+        this.#answerNext(null);
         stage.setOffline(true);
         stage.readout.stopClock();
         options.onNews({});
@@ -58,10 +64,25 @@ export class Connection {
     this.#answerHint({ message: "" });
     this.#version = version;
     this.#state = state;
-    this.#socket.moveTo(path);
+    const early = this.#early;
+    this.#early = null;
+    this.#socket.moveTo(path, early !== null);
     this.#stage.readout.stopClock();
     this.#stage.readout.tell("");
     this.#stage.draw(state, version);
+    if (early) this.#count(state);
+    for (const frame of early ?? []) this.#receive(frame, false);
+  }
+
+  /**
+   * Asks once for the next puzzle of a run. Call `moveTo` with the answer.
+   * @returns {Promise<any>} The `next` frame, or null if it was refused or the link was lost.
+   */
+  next() {
+    return new Promise((done) => {
+      this.#answerNext = done;
+      if (!this.#socket.send({ type: "next" })) done(null);
+    });
   }
 
   /** Whether a move is still unanswered. */
@@ -118,6 +139,9 @@ export class Connection {
    * @param {boolean} first Of this socket.
    */
   #receive(frame, first) {
+    if (this.#early) return void this.#early.push(frame);
+    if (frame.type === "next") this.#early = [];
+    if (this.#early || frame.request === "next") return this.#answerNext(this.#early && frame);
     if (first) this.#stage.setOffline(false);
     if (this.#leavesOpen(frame)) return this.#sendMove();
     if (frame.state) this.#catchUp(frame);
