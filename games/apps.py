@@ -31,8 +31,10 @@ class GamesConfig(AppConfig):
 
     def erase(self, player_ids: Collection[int]) -> Iterator[None]:
         from games.rounds.erasing import erase
+        from games.starts.made import disown
 
-        return erase(player_ids)
+        yield from disown(player_ids)
+        yield from erase(player_ids)
 
     def hand_over(self, guest: "Player", account: "Player") -> None:
         from games.progress import ratings
@@ -40,5 +42,6 @@ class GamesConfig(AppConfig):
         ratings.hand_over(guest, account)
         guest.rounds.exclude(watch_token=None).update(shared_as_guest=True)
         guest.rounds.update(player=account)
+        guest.boards.update(maker=account)
         guest.runs.update(player=account)
         guest.results.update(player=account)

@@ -10,6 +10,7 @@ from games.engine.game import Game
 from games.engine.rules import Message
 
 FIRST_PACK = "Classic"
+BEGINNERS_PACK = "First steps"
 
 
 def typed(name: str) -> Message:
@@ -21,15 +22,24 @@ def level_name(title: str) -> str:
     return pgettext("level title", title)
 
 
-def pack_name(name: str) -> str:
+def unlinked(title: Message) -> Message:
+    """For a round that has no link to its start. A maker's title could never be removed from it."""
+    return Message("own_layout") if title.code == "made" else title
+
+
+def pack_name(name: str, is_for_beginners: bool) -> str:
+    if is_for_beginners:
+        return name.replace(BEGINNERS_PACK, pgettext("pack name", "First steps"))
     return pgettext("pack name", "Classic") if name == FIRST_PACK else name
 
 
 def say(game: Game, title: Message) -> str:
     """Any other code is the game's own."""
     match title:
-        case "typed", {"name": str(name)}:
+        case "typed" | "made", {"name": str(name)}:
             return name
+        case "level", {"step": step, "name": name}:
+            return _("Step %(number)s: %(name)s") % {"number": step, "name": level_name(name)}
         case "level", {"number": number, "name": name}:
             return _("Level %(number)s: %(name)s") % {"number": number, "name": level_name(name)}
         case "test_play", level:

@@ -1,13 +1,17 @@
-from django.urls import path
+from django.urls import include, path
 
+from games.engine.catalogue import GAMES
+from games.starts.by_game import starts_of
 from games.views import (
     boards,
     calendar,
+    challenges,
     history,
     home,
     installed,
     lessons,
     links,
+    made,
     picker,
     puzzles,
     replays,
@@ -26,6 +30,19 @@ urlpatterns = [
     path("b/<slug:code>/", links.start_page, name="start"),
     path("b/<slug:code>/picture.png", links.picture, name="picture"),
     path("boards/<slug:game>/", boards.boards_page, name="boards"),
+    path("boards/<slug:game>/mine/", made.my_boards, name="my_boards"),
+    path("boards/<slug:game>/mine/<slug:code>/", made.change_board, name="change_board"),
+    *(
+        path(f"boards/{game.name}/", include((f"{game.package}.urls", game.name)))
+        for game in GAMES.values()
+        if starts_of(game).boards
+    ),
+    path("c/<slug:token>/", challenges.challenge_page, name="challenge"),
+    path("c/<slug:token>/picture.png", challenges.picture, name="challenge_picture"),
+    path("c/<slug:token>/play/", challenges.play, name="challenge_play"),
+    path("c/<slug:token>/answer/", challenges.send_back, name="challenge_answer"),
+    path("c/<slug:token>/replay/", challenges.replay, name="challenge_replay"),
+    path("c/<slug:token>/replay/<int:chunk>/", challenges.replay, name="challenge_turns"),
     path("daily/<slug:game>/", calendar.calendar_page, name="calendar"),
     path("puzzles/", puzzles.puzzles_page, name="puzzles"),
     path("runs/", runs.new_run, name="new_run"),

@@ -86,6 +86,8 @@ class Game:
     medals: Callable[[Any, Tally], int] = lambda position, tally: 0
     spent_key: str | None = None
     """What the state calls the count of aids used, if the game has any."""
+    spent_heading: Text = ""
+    """What players see above that count."""
     undo_is_fair: bool = True
     """False if a move reveals something, so that undoing it gives an advantage over others."""
     puzzles: Puzzles | None = None

@@ -28,6 +28,7 @@ GAME = Game(
     order=(Column("progress", _("Cleared")), SCORE, MOVES, UNDOS),  # M9
     medals=_medals,
     spent_key="rainbows_used",
+    spent_heading=_("Rainbows used"),
     paint=paint,
     puzzles=Puzzles(
         range(1, 6),

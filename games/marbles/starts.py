@@ -15,10 +15,11 @@ from games.engine.workers import NoAnswer, for_players
 from games.marbles.boards import Boards
 from games.marbles.game import GAME
 from games.marbles.levels import publishing
+from games.marbles.levels.first_steps import TIPS
 from games.marbles.levels.jobs import in_worker
 from games.marbles.levels.proof import prove, proven_layout, valid
 from games.marbles.levels.reader import BadLayout
-from games.marbles.levels.shipped import load_missing_levels
+from games.marbles.levels.shipped import install
 from games.marbles.words import grade_of
 from games.models import Difficulty, Revision, SavedStart
 from games.starts.base import Deal, NoSuchStart, Start
@@ -110,6 +111,4 @@ def _refuse_if_known(layout: str, is_taken: Callable[[str], bool]) -> None:
         raise BadLayout(_("Players may know this layout: another competition has it."))
 
 
-STARTS = Starts(
-    Levels(GAME), Daily(), Competitions(), Scheduling(), Boards(), install=load_missing_levels
-)
+STARTS = Starts(Levels(GAME), Daily(), Competitions(), Scheduling(), Boards(), install, TIPS)

@@ -14,6 +14,8 @@ from games.engine.par import Par, par_of
 from games.engine.rules import Engine, Json, Message
 
 HIGHEST_NUMBER = 9999
+STEPS_APART = 100
+"""The beginners' pack lies within one hundred, so that level 9003 is its step 3."""
 ONE_LINE = RegexValidator(
     r"[\x00-\x1f\ud800-\udfff]", _("Write one line of plain text."), inverse_match=True
 )
@@ -33,6 +35,9 @@ class Pack(models.Model):
     is_first = models.BooleanField(
         default=False, editable=False, help_text="It has the shipped levels, and the home page."
     )
+    is_for_beginners = models.BooleanField(
+        default=False, editable=False, help_text="It comes with the game. Its levels are steps."
+    )
 
     class Meta:
         verbose_name, verbose_name_plural = _("pack"), _("packs")
@@ -45,7 +50,7 @@ class Pack(models.Model):
         ]
 
     def __str__(self) -> str:
-        return titles.pack_name(self.name)
+        return titles.pack_name(self.name, self.is_for_beginners)
 
     def get_absolute_url(self) -> str:
         return reverse("levels", args=[self.game_name], query={"pack": self.pk})
@@ -115,7 +120,14 @@ class Level(models.Model):
 
     @property
     def title_values(self) -> Json:
-        return {"number": self.number, "name": self.title}
+        return {"number": self.number, "name": self.title} | (
+            {"step": self.step} if self.step else {}
+        )
+
+    @property
+    def step(self) -> int:
+        """What players see in place of its number in the beginners' pack. Elsewhere it is 0."""
+        return self.number % STEPS_APART if self.pack_id and self.pack.is_for_beginners else 0
 
     @property
     def working_layout(self) -> str:
@@ -127,6 +139,9 @@ class Revision(models.Model):
     level = models.ForeignKey(Level, models.CASCADE, related_name="revisions")
     layout = models.CharField(max_length=55)
     solution = models.JSONField(help_text="The shortest known clear without rainbows.")
+    is_shortest = models.BooleanField(
+        db_default=False, help_text="An exhaustive search has found no shorter clear."
+    )
     preparation = models.PositiveSmallIntegerField(null=True)
     debt = models.PositiveSmallIntegerField(null=True)
     effort = models.FloatField(null=True)

@@ -144,8 +144,12 @@ class Round(models.Model):
         return GAMES[self.game_name]
 
     @property
+    def coded_title(self) -> Message:
+        return Message(self.title_code, self.title_values)
+
+    @property
     def title(self) -> str:
-        return titles.say(self.game, Message(self.title_code, self.title_values))
+        return titles.say(self.game, self.coded_title)
 
     @property
     def likeness(self) -> dict[str, int | None]:

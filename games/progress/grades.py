@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.engine.game import Game
 from games.engine.par import Par
-from games.models import SavedStart
+from games.models import Round, SavedStart
 
 MEDAL_SHARES = (10, 30, 60)
 """The percentages of par for each medal in an endless game. docs/performance.md has the trials."""
@@ -24,6 +24,11 @@ class Grade(NamedTuple):
 def of_score(score: int, par: int) -> Grade:
     needed = [max(1, -(-par * share // 100)) for share in MEDAL_SHARES]
     return Grade(100 * score // max(par, 1), sum(score >= each for each in needed), needed)
+
+
+def of_round(round: Round, score: int) -> Grade | None:
+    """None unless its par is a score."""
+    return of_score(score, par.score) if round.game.endless and (par := round.par) else None
 
 
 def bands(game: Game) -> list[str]:

@@ -4,6 +4,7 @@ from accounts.models import Player
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
 from games.models import Purpose, Round
+from games.models.rounds import RoundQuerySet
 from games.rounds import current, log
 
 
@@ -20,7 +21,11 @@ def last_played(player: Player | None) -> list[current.Moment]:
 
 def under_way_on(player: Player, game: Game, key: int, saved_id: int | None) -> Round | None:
     """The latest round from that start, unless it is over."""
-    own = Round.objects.begun().filter(player=player, game_name=game.name, start_key=key)
-    own = own.filter(saved_start=saved_id, purpose__in=[Purpose.PLAY, Purpose.PUZZLE])
-    round = own.order_by("-played_at").first()
+    own = player.rounds.filter(game_name=game.name, start_key=key, saved_start=saved_id)
+    return unless_over(own.filter(purpose__in=[Purpose.PLAY, Purpose.PUZZLE]))
+
+
+def unless_over(rounds: RoundQuerySet) -> Round | None:
+    """The latest of those that have a move."""
+    round = rounds.begun().order_by("-played_at").first()
     return round if round and not current.in_a_list(round, log.head(round)).state["over"] else None

@@ -39,11 +39,11 @@ def exactly_now(round: Round) -> Moment:
     return now(round, head)
 
 
-def opening_of(puzzle: Round) -> Json:
-    """For a picture, as a solved puzzle's own board is empty."""
-    assert puzzle.saved_start
-    referee = Referee.of(puzzle)
-    return referee.engine.view(referee.first_position("", puzzle.saved_start.position))
+def opening_of(round: Round) -> Json:
+    """For a picture. A puzzle's start has its position, so lists of those read no log."""
+    referee, start = Referee.of(round), round.saved_start
+    stored = (start and start.position) or log.between(round.pk, 0, 0)[0].position
+    return referee.engine.view(referee.first_position("", stored))
 
 
 def picture_of(now: Moment) -> Json:

@@ -11,7 +11,7 @@ from accounts.models import Player
 from games import titles
 from games.engine.catalogue import GAMES
 from games.engine.rules import Message
-from games.models import Result, Round
+from games.models import Challenge, Reply, Result, Round
 from games.rounds import log
 from games.rounds.entry import Entry
 from plumbing import streaming
@@ -36,10 +36,25 @@ def tables_of(player: Player) -> Tables:
         *("progress", "score", "moves", "undos", "spent", "active_ms", "beaten_par"),
     )
     runs = player.runs.values("id", "kind", "started_at", "ends_at", game=F("game_name"))
+    boards = player.boards.values(
+        *("id", "title", "shows_name", "withdrawn_by", "made_at"),
+        game=F("start__game_name"),
+        code=F("start__code"),
+        layout=F("start__setup"),
+    )
+    challenges = Challenge.objects.filter(result__player=player).values(
+        "id", "shows_name", "made_at", round_id=F("result__round"), version=F("result__version")
+    )
+    replies = Reply.objects.filter(round__player=player).values(
+        "round_id", "sent_at", sent_version=F("sent__version")
+    )
     return {
         "rounds": map(_in_words, each_of(about, ["id"], streaming.ROWS_PER_QUERY)),
         "moves": _moves_of(rounds.unsealed()),
         "results": _of_rounds(results, rounds),
+        "boards": each_of(boards, ["id"], streaming.ROWS_PER_QUERY),
+        "challenges": each_of(challenges, ["id"], streaming.ROWS_PER_QUERY),
+        "challenges_played": each_of(replies, ["round_id"], streaming.ROWS_PER_QUERY),
         "puzzle_runs": each_of(runs, ["id"], streaming.ROWS_PER_QUERY),
         "puzzle_ratings": player.puzzle_ratings.values(
             "tried", "solved", game=F("game_name"), rating=F("mu"), uncertainty=F("sigma")

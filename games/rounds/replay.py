@@ -22,10 +22,10 @@ def state_at(round: Round, entry: Entry, last: int) -> Json:
     return referee.state(entry, None if round.hints else 0, 0, entry.at_ms)
 
 
-def turns(round: Round, chunk: int) -> list[Json]:
-    """Up to CHUNK turns as the socket sends them, from version `chunk` × CHUNK."""
-    first = chunk * CHUNK
-    entries, last = log.between(round.pk, first - 1, first + CHUNK - 1), log.head(round).version
+def turns(round: Round, chunk: int, last: int | None = None) -> list[Json]:
+    """Up to CHUNK turns as the socket sends them, from version `chunk` × CHUNK and up to `last`."""
+    first, last = chunk * CHUNK, last or log.head(round).version
+    entries = log.between(round.pk, first - 1, min(first + CHUNK - 1, last))
     told = [(entry, _events(round, head, entry)) for head, entry in pairwise(entries)]
     return [
         {

@@ -67,6 +67,11 @@ class Picker(ABC):
         """The start that follows this round's, if they are played in order."""
         return None
 
+    def for_beginners(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
+        """The next to play in the pack for beginners, if there is one on offer."""
+        pack = next((pack for pack in self.packs() if pack.is_for_beginners), None)
+        return self.within(pack).suggest(cleared) if pack else None
+
     @abstractmethod
     def setup_of(self, round: Round) -> str:
         """The setup that a round began from, or "" if only its log has that."""
@@ -113,7 +118,10 @@ class Scheduling(Protocol):
 
 
 class Boards(Protocol):
-    """For a game whose players can have new boards made, or type their own."""
+    """For a game whose players can have new boards made, or make their own.
+
+    Its package also has a `urls.py`, with the page named `editor`.
+    """
 
     difficulties: range
 
@@ -139,3 +147,5 @@ class Starts(NamedTuple):
     boards: Boards | None = None
     install: Callable[[], object] = lambda: None
     """Runs at every start-up, to store what the game ships with, such as its levels."""
+    tips: Mapping[str, Text] = {}
+    """By a level's layout: a sentence that stands under its board."""

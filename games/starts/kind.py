@@ -59,6 +59,8 @@ class Onward(NamedTuple):
     offer: Offer | None = None
     is_the_end: bool = False
     """The last level of the first pack has been won."""
+    easier: Start | None = None
+    """The next of the beginners' pack, for a player who has lost the first level."""
 
 
 class Kind(ABC):
@@ -85,6 +87,10 @@ class Kind(ABC):
     def open(self, code: str, visitor: Visitor) -> Start:
         """The start of a code that it owns. Raises what `read` does."""
         return Start.from_saved(self._saved(code).get())
+
+    def offers(self, start: SavedStart) -> bool:
+        """Whether new rounds may still begin from it."""
+        return True
 
     def link(self, code: str, visitor: Visitor) -> Link:
         start = self.open(code, visitor)

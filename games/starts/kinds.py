@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 
 from games.engine.game import Game
 from games.models import Round
-from games.starts import boards, dailies, levels, puzzles
+from games.starts import boards, dailies, levels, made, puzzles
 from games.starts.base import BY_CODE, NoSuchStart, Start
 from games.starts.by_game import starts_of
 from games.starts.kind import Kind, Onward, Visitor
 
-KINDS: list[Kind] = [boards.KIND, dailies.KIND, puzzles.KIND, levels.KIND]
+KINDS: list[Kind] = [made.KIND, boards.KIND, dailies.KIND, puzzles.KIND, levels.KIND]
 
 
 def read(game: Game, form: Mapping[str, str], visitor: Visitor) -> Start:
@@ -39,8 +39,8 @@ def of_round(round: Round) -> Kind:
 
 def start_of(round: Round) -> Start | None:
     """The round's start as it is today, if others can play it too."""
-    if round.saved_start:
-        return Start.from_saved(round.saved_start)
+    if saved := round.saved_start:
+        return Start.from_saved(saved) if of_round(round).offers(saved) else None
     return starts_of(round.game).picker.with_key(round.start_key) if round.was_picked else None
 
 

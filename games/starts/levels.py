@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
-from games.models import Round
+from games.models import Pack, Round
+from games.progress.bests import cleared_keys
 from games.starts.base import Start, whole_number
 from games.starts.by_game import starts_of
 from games.starts.kind import Kind, Onward, Visitor
@@ -41,9 +42,16 @@ class Picked(Kind):
     def after(self, round: Round, won: bool) -> Onward:
         if not round.was_picked:
             return Onward()
-        following = starts_of(round.game).picker.after(round)
-        is_last = won and not following and round.revision and round.revision.level.pack.is_first
-        return Onward(following, is_the_end=bool(is_last))
+        following = (picker := starts_of(round.game).picker).after(round)
+        if not round.revision:
+            return Onward(following)
+        level, cleared = round.revision.level, cleared_keys(round.player, round.game)
+        if not won:
+            is_the_first = level.pack.is_first and level.shipped_as == 1
+            return Onward(following, easier=picker.for_beginners(cleared) if is_the_first else None)
+        if not following and level.pack.is_for_beginners:
+            return Onward(picker.within(Pack.first_of(round.game_name)).suggest(cleared))
+        return Onward(following, is_the_end=not following and level.pack.is_first)
 
 
 KIND = Picked()

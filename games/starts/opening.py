@@ -26,6 +26,8 @@ class Terms:
     deadline: datetime | None = None
     undo_allowed: bool = True
     hints_allowed: bool = True
+    move_limit: int | None = None
+    """A saved start has its own."""
     origin_url: str = ""
     run_id: int | None = None
     started_at: datetime | None = None
@@ -60,6 +62,7 @@ def _unsaved(player: Player, terms: Terms, start: Start, seed: str) -> Round:
         terms,
         started_at=terms.started_at or timezone.now(),
         origin_url=terms.origin_url.removeprefix(settings.SUB_PATH),
+        move_limit=start.saved.move_limit if start.saved else terms.move_limit,
         rules_version=(not start.saved and terms.rules_version) or start.rules_version,
     )
     round = Round(
@@ -68,7 +71,6 @@ def _unsaved(player: Player, terms: Terms, start: Start, seed: str) -> Round:
         start_key=start.key,
         revision=start.revision,
         saved_start=start.saved,
-        move_limit=start.saved.move_limit if start.saved else None,
         title_code=start.title.code,
         title_values=start.title.values,
         seed=seed or secrets.token_hex(16),

@@ -1,4 +1,4 @@
-"""The page that offers new boards, and proves layouts that players type."""
+"""The page that offers new boards, and proves layouts that programs post."""
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
@@ -22,13 +22,13 @@ def boards_page(request: HttpRequest, game: str) -> HttpResponse:
     """A layout that is posted here gets a URL of its own."""
     if not (maker := starts_of(chosen := game_or_404(game)).boards):
         raise Http404
-    typed = request.POST.get("layout", "")
-    context = {"game": chosen, "difficulties": maker.offered, "typed": typed}
     if request.method != "POST":
+        context = {"game": chosen, "difficulties": maker.offered}
         return render(request, "starts/boards.html", context)
     if not may_play(request):
         return redirect_to_login(request.path)
     try:
-        return redirect(Start.from_saved(boards.typed(chosen, typed, ip_of(request))).url)
+        board = boards.typed(chosen, request.POST.get("layout", ""), ip_of(request))
     except NoSuchStart as error:
-        return render(request, "starts/boards.html", context | {"fault": error}, status=400)
+        return render(request, "400.html", {"reason": str(error)}, status=400)
+    return redirect(Start.from_saved(board).url)

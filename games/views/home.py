@@ -14,7 +14,7 @@ from games.lessons.by_game import lessons_of
 from games.progress import ratings
 from games.progress.latest import last_played
 from games.progress.today import Puzzles, today_of
-from games.rounds import current, log
+from games.rounds import challenges, current, log
 from games.rounds.current import Moment
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.results import result_of
@@ -24,6 +24,8 @@ from games.starts.kind import Offer, Onward
 from games.views.finding import game_or_404
 from games.views.lessons import way_back
 from games.views.picker import suggestion_for
+
+ANSWERS_SHOWN = 5
 
 
 @require_safe
@@ -39,6 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         **(_after(latest)._asdict() if latest else {}),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
         "suggestions": [(game, suggestion_for(player, game)) for game in GAMES.values()],
+        "answers": player and challenges.compared(challenges.news_for(player)[:ANSWERS_SHOWN]),
         "today": today,
         "new_day_in_ms": to_ms(today.new_day) - now_ms(),
         **(_about_puzzles(player, today.puzzles) if player and today.puzzles else {}),

@@ -9,7 +9,7 @@ from accounts.visitors import current_player
 from games.lessons.by_game import lessons_of
 from games.lessons.steps import Lesson
 from games.views.finding import game_or_404
-from games.views.picker import suggestion_for
+from games.views.picker import first_step_for, suggestion_for
 from plumbing.refusal import Refusal
 
 
@@ -37,6 +37,7 @@ def lesson(request: HttpRequest, game: str, topic: str = "") -> HttpResponse:
         "positions": [{"state": step.state, "move": step.move} for step in steps],
         "back": way_back(request),
         "start": suggestion_for(player, found.game),
+        "easier": first_step_for(player, found.game),
     }
     return render(request, "lesson.html", context)
 

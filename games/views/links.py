@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import Player
 from accounts.visitors import current_player
 from games.engine import pictures
+from games.engine.game import Game
 from games.engine.rules import Json
 from games.progress.bests import best_on
 from games.progress.grades import medals_on
@@ -67,6 +68,10 @@ def start_page(request: HttpRequest, code: str) -> HttpResponse:
 @cache_control(max_age=3600)
 def picture(request: HttpRequest, code: str) -> HttpResponse:
     start = _link(request, code).start
-    if not (paint := start.game.paint):
+    return picture_of(start.game, _opening(start))
+
+
+def picture_of(game: Game, state: Json) -> HttpResponse:
+    if not game.paint:
         raise Http404
-    return HttpResponse(pictures.as_png(paint, _opening(start)), "image/png")
+    return HttpResponse(pictures.as_png(game.paint, state), "image/png")

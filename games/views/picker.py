@@ -20,7 +20,7 @@ from games.starts.by_game import starts_of
 from games.starts.contracts import Picker
 from games.views.finding import game_or_404
 
-STARTS_PER_PAGE = 20
+STARTS_PER_PAGE = 24
 
 
 class PickerPage(NamedTuple):
@@ -43,6 +43,11 @@ def suggestion_for(player: Player | None, game: Game) -> Start | None:
     if pack := next(iter(picker.packs()), None):
         picker = picker.within(pack)
     return picker.suggest(cleared_keys(player, game) if player else None)
+
+
+def first_step_for(player: Player | None, game: Game) -> Start | None:
+    """The next to play in the game's pack for beginners."""
+    return starts_of(game).picker.for_beginners(cleared_keys(player, game) if player else None)
 
 
 def picker_for(

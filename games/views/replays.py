@@ -62,7 +62,8 @@ def _stage(shown: Moment, token: str) -> dict[str, object]:
     return {
         "round": round,
         "token": token,
-        "start": kinds.start_of(round) if token else None,
+        # A start that is dealt afresh would not be "this board".
+        "start": token and (round.revision_id or round.saved_start_id) and kinds.start_of(round),
         "game": round.game,
         "state": state,
         "version": entry.version,
@@ -86,9 +87,9 @@ def turns(request: HttpRequest, round: Round, token: str, chunk: int) -> HttpRes
     return turns_of(round, chunk)
 
 
-def turns_of(round: Round, chunk: int) -> HttpResponse:
+def turns_of(round: Round, chunk: int, last: int | None = None) -> HttpResponse:
     within_limit = chunk * replay.CHUNK <= limits.MOVES_PER_ROUND
-    if not within_limit or not (told := replay.turns(round, chunk)):
+    if not within_limit or not (told := replay.turns(round, chunk, last)):
         raise Http404
     return JsonResponse({"turns": told})
 

@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from games import titles
 from games.engine.review import Findings
-from games.engine.rules import Message
 from games.models import Purpose, Round
 from games.progress.bests import best_beside
 from games.rounds import current, limits, log, review
@@ -101,7 +101,7 @@ def practise(request: HttpRequest, round_id: int) -> HttpResponse:
         reason = _("The round has no such position to play from.")
         return render(request, "400.html", {"reason": reason}, status=400)
 
-    title = Message(round.title_code, round.title_values)
+    title = titles.unlinked(round.coded_title)
     start = Start(round.game, "", title, position=entry.position)
     is_a_retry = round.purpose == Purpose.PRACTICE and not version
     back = round.way_back if is_a_retry else reverse("review", args=[round.pk])

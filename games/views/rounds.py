@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -12,11 +13,14 @@ from accounts.visitors import known_player
 from games.lessons import by_game as lessons
 from games.models import Purpose, Result, Round
 from games.progress import bests, grades, runs
-from games.rounds import current, limits, par
+from games.rounds import challenges, current, limits, par
 from games.rounds.entry import Entry, now_ms, to_ms
 from games.rounds.referee import Referee
 from games.rounds.results import result_of
 from games.starts import kinds
+from games.starts.base import Start
+from games.starts.by_game import starts_of
+from games.starts.kind import Offer
 from games.views.picker import picker_for
 from plumbing.connections import step_aside
 
@@ -46,6 +50,7 @@ def round_page(request: HttpRequest, round_id: int) -> HttpResponse:
         **(puzzle_context(now) if round.is_puzzle else {}),
         "state": state,
         "version": head.version,
+        "tip": round.revision and starts_of(round.game).tips.get(round.revision.layout),
         "left_ms": round.deadline and to_ms(round.deadline) - now_ms() - int(1000 * round.opens_in),
     }
     if not head.version and round.purpose == Purpose.PLAY:
@@ -66,8 +71,12 @@ def puzzle_context(now: current.Moment) -> dict[str, Any]:
     }
     if not state["over"]:
         return context
-    ending = {"result": _result_at(round, head), "again": _about(round)["again"]}
-    return context | ending | dict(kinds.of_round(round).standing(round))
+    return (
+        context
+        | _about(round)
+        | {"result": _result_at(round, head)}
+        | dict(kinds.of_round(round).standing(round))
+    )
 
 
 def _result_at(round: Round, head: Entry) -> Result:
@@ -79,7 +88,7 @@ def _result_at(round: Round, head: Entry) -> Result:
 @never_cache
 def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
     about = _about(round := own_round(request, round_id))
-    picker = picker_for(round.player, round.game, about["again"] if round.was_picked else None)
+    picker = picker_for(round.player, round.game, about["start"] if round.was_picked else None)
     return render(request, "round/settings.html", about | {"picker": picker})
 
 
@@ -88,7 +97,12 @@ def round_settings(request: HttpRequest, round_id: int) -> HttpResponse:
 def round_menu(request: HttpRequest, round_id: int) -> HttpResponse:
     round, _head, state = current.exactly_now(own_round(request, round_id))
     offer = round.is_puzzle and kinds.after(round, won=False).offer
-    return render(request, "round/menu.html", _about(round) | {"state": state, "offer": offer})
+    context = {
+        "state": state,
+        "offer": offer,
+        "opening": not round.sealed and current.opening_of(round),
+    }
+    return render(request, "round/menu.html", _about(round) | context)
 
 
 @require_safe
@@ -99,8 +113,8 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
     if state["over"] and round.par and head.moves < round.par.moves:
         round = par.claim(round.pk, head.version) or round
     result = _result_at(round, head)
-    graded = round.game.endless and round.par
-    grade = grades.of_score(result.score, graded.score) if graded else None
+    grade, about = grades.of_round(round, result.score), _about(round)
+    challenge = about["challenge"]
     referee, new_best = Referee.of(round), bests.is_new_best(result)
     context = {
         "state": state,
@@ -114,22 +128,32 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         "celebrate": (grade or result).medals
         or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
+        "comparison": challenge and result.moves and challenges.Comparison(challenge, result),
+        "replay_waits": challenge and challenges.replay_waits(challenge),
+        "can_challenge": challenges.can_be_made_of(result),
         "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
         **kinds.after(round, won=result.medals > 0)._asdict(),
         **standing,
     }
-    return render(request, "round/result.html", _about(round) | _record(round) | context)
+    return render(request, "round/result.html", about | _record(round) | context)
 
 
 def _about(round: Round) -> dict[str, Any]:
     """`start` is the round's own while it is on offer, and `again` if it may be played afresh."""
-    start, ordinary = kinds.start_of(round), round.purpose == Purpose.PLAY
+    start, challenge = kinds.start_of(round), challenges.taken_up_by(round)
+    again: Start | Offer | None = start
+    if round.purpose == Purpose.COMPETITION or round.run_id:
+        again = None
+    elif challenge and (start or not round.saved_start):
+        url = reverse("challenge_play", args=[challenge.token])
+        again = Offer(round.game, "challenge", challenge.token, "", url)
     return {
         "round": round,
         "game": round.game,
-        "ordinary": ordinary,
+        "ordinary": round.purpose == Purpose.PLAY,
         "start": start,
-        "again": None if round.purpose == Purpose.COMPETITION or round.run_id else start,
+        "again": again,
+        "challenge": challenge,
     }
 
 

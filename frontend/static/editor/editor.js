@@ -1,6 +1,7 @@
-/** The level editor. The text box holds the layout; the board and the findings follow it. */
+/** What both editors do. The text box holds the layout; the board and the findings follow it. */
 
-import { isUnsaved, keepWork } from "../admin/work.js";
+/** @import { Report } from "./server.js" */
+import { SIZE } from "../marbles/grid.js";
 import { gettext } from "../shell/words.js";
 import { Canvas } from "./canvas.js";
 import { find } from "./dom.js";
@@ -10,144 +11,177 @@ import { inspect, search } from "./server.js";
 const SIGNED_OUT = gettext(
   "The server refused that. If your sign-in has ended, reload: your work is kept.",
 );
-
-const editor = find("#editor", HTMLElement);
-const text = find("#id_layout", HTMLTextAreaElement);
-const pack = find("#id_pack", HTMLSelectElement);
-const faultList = find("#faults", HTMLElement);
-const findings = find("#findings", HTMLElement);
-const progress = find("#progress", HTMLProgressElement);
-const stage = find("#stage", HTMLElement);
-const canvas = new Canvas(edit);
-
-/** @type {string[]} Earlier texts, for Ctrl+Z. */
-const earlier = [];
-// Aborted when the layout changes, so that no late answer is shown beside another layout.
-let inspection = new AbortController();
-let job = new AbortController();
-
-/** @param {string} layout */
-function edit(layout) {
-  earlier.push(text.value);
-  text.value = layout.replaceAll("/", "\n");
-  canvas.draw(layout);
-  changed();
-}
-
-function changed() {
-  keepWork();
-  editor.querySelector(".errorlist")?.remove();
-  text.removeAttribute("aria-invalid");
-  clearFindings();
-  showInspection();
-}
-
-function clearFindings() {
-  job.abort();
-  job = new AbortController();
-  findings.replaceChildren();
-  stage.textContent = "";
-  progress.hidden = true;
-}
-
-async function showInspection() {
-  inspection.abort();
-  const { signal } = (inspection = new AbortController());
-  try {
-    const { layout, counts, faults } = await inspect(text.value, pack.value, signal, (cause) =>
-      listFaults([cause]),
-    );
-    if (layout && isUnsaved()) keepWork({ layout: layout.replaceAll("/", "\n") });
-    if (layout) canvas.draw(layout);
-    canvas.mark(faults);
-    editor.classList.toggle("unreadable", !layout);
-    for (const [letter, count] of Object.entries(counts)) {
-      find(`#count-${letter}`, HTMLElement).textContent = String(count);
-    }
-    listFaults(faults.map(({ message }) => message));
-  } catch {
-    if (!signal.aborted) listFaults([SIGNED_OUT]);
-  }
-}
-
-/** @param {string[]} messages */
-function listFaults(messages) {
-  // A refused save already lists them.
-  faultList.hidden = editor.querySelector(".errorlist") !== null;
-  faultList.classList.toggle("none", !messages.length);
-  const lines = messages.length ? messages : [gettext("This layout obeys the rules of a level.")];
-  faultList.replaceChildren(
-    ...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
-  );
-}
+const EMPTY = Array(SIZE).fill(".".repeat(SIZE)).join("/");
 
 /**
- * @param {"check" | "generate"} action
- * @param {Record<string, string>} fields
+ * @typedef {object} Hooks
+ * @property {() => void} onChange
+ * @property {(layout: string) => void} [onRead] With the layout as the server reads the text.
  */
-async function run(action, fields) {
-  clearFindings();
-  const { signal } = job;
-  try {
-    /** @param {import("./server.js").Report} report */
+
+export class Editor {
+  root = find("#editor", HTMLElement);
+  text = find("#id_layout", HTMLTextAreaElement);
+  #findings = find("#findings", HTMLElement);
+  #progress = find("#progress", HTMLProgressElement);
+  #stage = find("#stage", HTMLElement);
+  #canvas = new Canvas((layout) => this.edit(layout));
+  /** @type {string[]} Earlier texts, for undo. */
+  #earlier = [];
+  // Aborted when the layout changes, so that no late answer is shown beside another layout.
+  #inspection = new AbortController();
+  #job = new AbortController();
+  #hooks;
+
+  /** @param {Hooks} hooks */
+  constructor(hooks) {
+    this.#hooks = hooks;
+    find("#check", HTMLElement).addEventListener("click", () => this.check());
+    find("#undo-edit", HTMLElement).addEventListener("click", () => this.#undo());
+    find("#wipe", HTMLElement).addEventListener("click", () => this.edit(EMPTY));
+    this.text.addEventListener("input", () => this.changed());
+    document.addEventListener("keydown", (event) => this.#onKey(event));
+    document.addEventListener("paste", (event) => this.#onPaste(event));
+    this.#drawAtOnce();
+    this.#inspect();
+  }
+
+  /** @param {string} layout */
+  edit(layout) {
+    this.#earlier.push(this.text.value);
+    this.text.value = layout.replaceAll("/", "\n");
+    this.changed();
+  }
+
+  changed() {
+    this.#drawAtOnce();
+    this.#hooks.onChange();
+    this.root.querySelector(".errorlist")?.remove();
+    this.text.removeAttribute("aria-invalid");
+    this.#clearFindings();
+    this.#inspect();
+  }
+
+  async check() {
+    const report = await this.run("check", this.#fields());
+    if (!report) return;
+    this.#findings.innerHTML = report.findings;
+    if (report.replay.length) startReplay(report.replay, this.#job.signal);
+    this.#stage.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * @param {"check" | "generate"} action
+   * @param {Record<string, string>} fields
+   */
+  async run(action, fields) {
+    this.#clearFindings();
+    const { signal } = this.#job;
+    /** @param {string} words */
+    const say = (words) => (this.#stage.textContent = words);
+    /** @param {Report} report */
     const show = (report) => {
-      stage.textContent = report.stage;
-      progress.value = report.percent;
-      progress.hidden = !report.poll;
+      say(report.stage);
+      this.#progress.value = report.percent;
+      this.#progress.hidden = !report.poll;
     };
-    return await search(action, fields, signal, show, (cause) => (stage.textContent = cause));
-  } catch {
-    if (!signal.aborted) stage.textContent = SIGNED_OUT;
+    this.showWait();
+    try {
+      return await search(action, fields, signal, show, say);
+    } catch {
+      if (signal.aborted) return;
+      say(SIGNED_OUT);
+      this.#progress.hidden = true;
+    }
+  }
+
+  showWait() {
+    this.#progress.removeAttribute("value");
+    this.#progress.hidden = false;
+  }
+
+  #fields() {
+    /** @type {HTMLSelectElement | null} */
+    const pack = document.querySelector("#id_pack");
+    return { layout: this.text.value, pack: pack?.value ?? "" };
+  }
+
+  /** Text in any other form waits for the server to read it. */
+  #drawAtOnce() {
+    const layout = this.text.value.replaceAll("\n", "/");
+    if (layout.replace(/[RGBYP]/g, ".") === EMPTY) this.#canvas.draw(layout);
+  }
+
+  #undo() {
+    if (!this.#earlier.length) return;
+    this.text.value = this.#earlier.pop() ?? "";
+    this.changed();
+  }
+
+  #clearFindings() {
+    this.#job.abort();
+    this.#job = new AbortController();
+    this.#findings.replaceChildren();
+    this.#stage.textContent = "";
+    this.#progress.hidden = true;
+  }
+
+  async #inspect() {
+    this.#inspection.abort();
+    const { signal } = (this.#inspection = new AbortController());
+    try {
+      const { layout, counts, faults } = await inspect(this.#fields(), signal, (cause) =>
+        this.#listFaults([cause]),
+      );
+      if (layout) this.#hooks.onRead?.(layout);
+      if (layout) this.#canvas.draw(layout);
+      this.#canvas.mark(faults);
+      this.root.classList.toggle("unreadable", !layout);
+      for (const [letter, count] of Object.entries(counts)) {
+        find(`#count-${letter}`, HTMLElement).textContent = String(count);
+      }
+      this.#listFaults(faults.map(({ message }) => message));
+    } catch {
+      if (!signal.aborted) this.#listFaults([SIGNED_OUT]);
+    }
+  }
+
+  /** @param {string[]} messages */
+  #listFaults(messages) {
+    const list = find("#faults", HTMLElement);
+    // A refused save already lists them.
+    list.hidden = this.root.querySelector(".errorlist") !== null;
+    list.classList.toggle("none", !messages.length);
+    const lines = messages.length ? messages : [list.dataset.none];
+    list.replaceChildren(
+      ...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    if (!isUndo || isTypedIn(event.target)) return;
+    event.preventDefault();
+    this.#undo();
+  }
+
+  /**
+   * Pasting on the board, or several rows into the box, replaces the whole layout.
+   * @param {ClipboardEvent} event
+   */
+  #onPaste(event) {
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    const focus = document.activeElement;
+    const isWhole = focus === this.text && pasted.split(/[\n/]/).length >= SIZE;
+    if (!this.root.contains(focus) || (isTypedIn(focus) && !isWhole)) return;
+    event.preventDefault();
+    this.#earlier.push(this.text.value);
+    this.text.value = pasted;
+    this.changed();
   }
 }
 
-async function check() {
-  const report = await run("check", { layout: text.value, pack: pack.value });
-  if (!report) return;
-  findings.innerHTML = report.findings;
-  if (report.replay.length) startReplay(report.replay, job.signal);
-}
-
-async function generate() {
-  const difficulty = find("#difficulty", HTMLSelectElement).value;
-  const report = await run("generate", { difficulty });
-  if (!report?.layout) return;
-  edit(report.layout);
-  await check();
-}
-
-find("#check", HTMLElement).addEventListener("click", check);
-find("#generate", HTMLElement).addEventListener("click", generate);
-text.addEventListener("input", changed);
-pack.addEventListener("change", changed);
-
-for (const button of document.querySelectorAll("[data-layout]")) {
-  button.addEventListener("click", () => {
-    edit(button.getAttribute("data-layout") ?? "");
-    editor.scrollIntoView();
-  });
-}
-
-document.addEventListener("keydown", (event) => {
-  const undo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-  const typing =
-    event.target instanceof Element && event.target.matches("textarea, [type=text], [type=number]");
-  if (!undo || typing || !earlier.length) return;
-  event.preventDefault();
-  text.value = earlier.pop() ?? "";
-  changed();
-});
-
-// Pasting on the board, or several rows into the box, replaces the whole layout.
-document.addEventListener("paste", (event) => {
-  const pasted = event.clipboardData?.getData("text") ?? "";
-  const inBox = document.activeElement === text;
-  const isWhole = pasted.split(/[\n/]/).length >= 7;
-  if (!editor.contains(document.activeElement) || (inBox && !isWhole)) return;
-  event.preventDefault();
-  earlier.push(text.value);
-  text.value = pasted;
-  changed();
-});
-
-showInspection();
+/** @param {EventTarget | null} target */
+const isTypedIn = (target) =>
+  target instanceof Element && target.matches("textarea, [type=text], [type=number]");

@@ -39,14 +39,13 @@ async function request(url, fields, signal, onFailure) {
 const urlOf = (action) => find("#editor", HTMLElement).dataset[action] ?? "";
 
 /**
- * @param {string} text
- * @param {string} pack
+ * @param {{layout: string, pack: string}} fields
  * @param {AbortSignal} signal
  * @param {(cause: string) => void} onFailure
  * @returns {Promise<Inspection>}
  */
-export function inspect(text, pack, signal, onFailure) {
-  const fields = { layout: text.slice(0, LONGEST_TEXT), pack };
+export function inspect({ layout, pack }, signal, onFailure) {
+  const fields = { layout: layout.slice(0, LONGEST_TEXT), pack };
   return request(urlOf("inspect"), fields, signal, onFailure);
 }
 

@@ -1,4 +1,4 @@
-"""An admin's own test play as proof that a layout can be cleared."""
+"""A maker's own test play as proof that a layout can be cleared."""
 
 from contextlib import suppress
 
@@ -10,10 +10,10 @@ from games.models import Purpose, Result
 from games.rounds import log
 
 
-def playtest_proof(layout: str, admin: Player) -> Proof | None:
+def playtest_proof(layout: str, maker: Player) -> Proof | None:
     """The shortest clear without rainbows. Moves that were undone are no part of it."""
     clears = Result.objects.filter(
-        player=admin,
+        player=maker,
         medals__gt=0,
         round__purpose=Purpose.TEST,
         round__log__version=0,

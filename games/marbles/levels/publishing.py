@@ -132,5 +132,5 @@ def record_measures(layout: str, measures: Measures) -> None:
     Revision.objects.filter(layout=layout, hasty_wins=None).update(**measures._asdict())
 
 
-def retire(levels: QuerySet[Level]) -> int:
-    return levels.filter(retired=False).update(retired=True, edition=F("edition") + 1)
+def retire(levels: QuerySet[Level], retired: bool = True) -> int:
+    return levels.filter(retired=not retired).update(retired=retired, edition=F("edition") + 1)

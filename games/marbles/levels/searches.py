@@ -1,7 +1,7 @@
 """What the editor can ask of the solver: check a layout, generate one, or prove one to publish."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 from random import Random
 
@@ -15,13 +15,14 @@ from games.marbles.levels import jobs
 from games.marbles.levels.jobs import Progress, in_worker
 from games.marbles.levels.playtests import playtest_proof
 from games.marbles.levels.proof import Proof, prove
-from games.marbles.levels.publishing import record_measures
+from games.marbles.levels.publishing import GAME, record_measures
 from games.marbles.levels.reader import BadLayout
 from games.marbles.rules import MARBLES, marbles
 from games.marbles.rules.board import from_text, to_text
 from games.marbles.solver import difficulty, generator
 from games.marbles.solver.difficulty import Measures
-from games.models import Revision
+from games.models import Revision, SavedStart
+from games.starts import made
 from plumbing.text import paragraph
 from plumbing.types import Text
 
@@ -71,13 +72,19 @@ def complete_measures(revision: Revision, admin: Player) -> None:
         jobs.start(check(revision.layout, admin))
 
 
-def seek_proof(layout: str, admin: Player) -> "Proof | Text":
-    """The shorter of the solver's clear and the admin's test play, or else why there is no proof.
+def _solve_for_staff(layout: str) -> Proof:
+    return in_worker(prove, layout, any_shape=True)
+
+
+def seek_proof(
+    layout: str, maker: Player | None, solve: Callable[[str], Proof] = _solve_for_staff
+) -> "Proof | Text":
+    """The shorter of the solver's clear and the maker's test play, or else why there is no proof.
 
     It may wait for the solver. `found_proof` then has the same answer at once.
     """
-    found = _solved(layout)
-    played = playtest_proof(layout, admin)
+    found = _solved(layout, solve)
+    played = playtest_proof(layout, maker) if maker else None
     if played and (not isinstance(found, Proof) or len(played.solution) < len(found.solution)):
         found = played
     cache.set(f"level-proof:{layout}", found, jobs.KEEP_SECONDS)
@@ -89,19 +96,23 @@ def found_proof(layout: str) -> "Proof | Text":
     return found
 
 
-def _solved(layout: str) -> "Proof | Text":
-    if revision := Revision.objects.filter(layout=layout).first():
-        return Proof(layout, revision.solution)
+def _solved(layout: str, solve: Callable[[str], Proof]) -> "Proof | Text":
+    boards = SavedStart.objects.filter(game_name=GAME, kind=made.KIND.name, setup=layout)
+    if stored := Revision.objects.filter(layout=layout).first() or boards.first():
+        return Proof(layout, stored.solution)
     if isinstance(earlier := found_proof(layout), Proof):
         return earlier
+    cause: Text | None = cache.get(f"level-unsolved:{layout}")
     try:
-        return in_worker(prove, layout, any_shape=True)
+        return cause or solve(layout)
     except BadLayout as error:
         advice = _("A test play that clears it without rainbows counts as proof.")
-        return lazy(paragraph, str)(error.args[0], advice)
+        cause = lazy(paragraph, str)(error.args[0], advice)
+        cache.set(f"level-unsolved:{layout}", cause, jobs.KEEP_SECONDS)
     except NoAnswer as error:
-        cause: Text = error.args[0]
-        return cause
+        cause = error.args[0]
+    assert cause
+    return cause
 
 
 def _has_measures(layout: str) -> bool:

@@ -1,16 +1,30 @@
 """The levels that come with the game. `threefall levels generate` makes shipped.json."""
 
 import json
+from contextlib import suppress
 from importlib.resources import files
+from itertools import count
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
+from django.utils import translation
 
 from games.engine.rules import Json
+from games.marbles.levels.first_steps import STEPS
 from games.marbles.levels.proof import Proof
-from games.marbles.levels.publishing import GAME, levels, publish, record_measures
+from games.marbles.levels.publishing import (
+    GAME,
+    Release,
+    levels,
+    packs,
+    publish,
+    publish_all,
+    record_measures,
+)
 from games.marbles.solver.difficulty import Measures
-from games.models import Level
+from games.models import Level, Pack, Revision
+from games.models.levels import STEPS_APART
+from games.titles import BEGINNERS_PACK
 
 # Layouts that a release has shipped, and that a later one replaced.
 _SUPERSEDED = {
@@ -63,6 +77,41 @@ def load_missing_levels() -> int:
             continue
         added += 1
     return added
+
+
+def load_first_steps() -> None:
+    """Once for each site, under numbers and a name that it does not use."""
+    if levels().filter(shipped_as__gt=STEPS_APART).exists():
+        return
+    used = {number // STEPS_APART for number in levels().values_list("number", flat=True)}
+    # From the top, as a site's own levels and its imports count up from 11.
+    hundreds = (*range(90, 0, -1), *range(91, 100))
+    if hundred := next((each for each in hundreds if each not in used), 0):
+        # The error means that another process was first. Titles are stored in English.
+        with suppress(IntegrityError), transaction.atomic(), translation.override(None):
+            _publish_steps(hundred * STEPS_APART)
+
+
+def _publish_steps(base: int) -> None:
+    names = (f"{BEGINNERS_PACK} {'' if n == 1 else n}".strip() for n in count(1))
+    name = next(name for name in names if not packs().filter(name=name).exists())
+    pack = Pack.objects.create(game_name=GAME, name=name, order=0, is_for_beginners=True)
+    releases = [
+        Release(base + n, pack, str(title), False, Proof(layout, solution.split()), None)
+        for n, (title, _tip, layout, solution, _is_shortest) in enumerate(STEPS, 1)
+    ]
+    Level.objects.bulk_create(
+        Level(game_name=GAME, pack=pack, number=base + n, shipped_as=STEPS_APART + n)
+        for n in range(1, len(STEPS) + 1)
+    )
+    publish_all(releases)
+    proven = [step.layout for step in STEPS if step.is_shortest]
+    Revision.objects.filter(level__pack=pack, layout__in=proven).update(is_shortest=True)
+
+
+def install() -> None:
+    load_missing_levels()
+    load_first_steps()
 
 
 @transaction.atomic

@@ -78,11 +78,10 @@ def test_a_typed_layout_has_one_address_however_it_is_typed(client):
     assert state_of(round)["total"] == sum(map(HEART.count, "RGBYP"))
 
 
-def test_a_bad_layout_stays_in_its_box(client):
-    page = client.post("/boards/marbles/", {"layout": "<b>RGB"}).text
+def test_a_bad_layout_is_refused_with_its_cause(client):
+    response = client.post("/boards/marbles/", {"layout": "<b>RGB"})
 
-    assert "&lt;b&gt;RGB</textarea>" in page
-    assert "Row 1" in page
+    assert (response.status_code, "Row 1" in response.text) == (400, True)
 
 
 def test_proofs_are_limited_but_known_layouts_still_open(client, settings):

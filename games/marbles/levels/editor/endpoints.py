@@ -92,22 +92,27 @@ def job(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _report(name: str, progress: jobs.Progress) -> HttpResponse:
-    report: Json = {
+    ladder = progress.measures and _ladder(progress.layout, progress.measures)
+    owed = progress.layout and debt(from_text(progress.layout))
+    found = report(progress, "admin/games/level/findings.html", debt=owed, ladder=ladder)
+    poll = None if progress.done else reverse("admin:games_level_job", args=[name])
+    return JsonResponse(found | {"poll": poll})
+
+
+def report(
+    progress: jobs.Progress, template: str = "", spoils: bool = False, **more: object
+) -> Json:
+    """If the solution `spoils` a board for this player, they learn only its length."""
+    context = {"check": progress, "spoils": spoils, **more}
+    has_findings = progress.proof or progress.no_proof
+    return {
         "stage": progress.stage,
         "percent": progress.percent,
         "layout": progress.layout,
-        "poll": None if progress.done else reverse("admin:games_level_job", args=[name]),
-        "replay": _replay(progress.proof) if progress.proof else [],
-        "findings": "",
+        "poll": None,
+        "replay": _replay(progress.proof) if progress.proof and not spoils else [],
+        "findings": render_to_string(template, context) if has_findings else "",
     }
-    if progress.proof or progress.no_proof:
-        context = {
-            "check": progress,
-            "debt": debt(from_text(progress.layout)),
-            "ladder": progress.measures and _ladder(progress.layout, progress.measures),
-        }
-        report["findings"] = render_to_string("admin/games/level/findings.html", context)
-    return JsonResponse(report)
 
 
 def _replay(proof: Proof) -> list[Json]:

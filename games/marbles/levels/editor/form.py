@@ -68,7 +68,7 @@ class LevelForm(forms.ModelForm):  # type: ignore[type-arg]
             field.widget.attrs["autocomplete"] = "off"
         self.proof: Proof | None = None
         self.conflicting_layout = ""
-        self.initial["layout"] = self.instance.working_layout or EMPTY_BOARD
+        self.initial.setdefault("layout", self.instance.working_layout or EMPTY_BOARD)
         self.initial["edition"] = self.instance.edition
         self.initial["pack"] = (
             self.instance.pack_id or self.initial.get("pack") or Pack.first_of(GAME).pk

@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin.base import PageAdmin
 from games.marbles.levels import publishing
-from games.marbles.levels.figures import figures_by_level
 from games.models import Level
+from games.progress.figures import figures_by_level
 from games.templatetags.threefall import percent
 
 

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from games.marbles.levels.publishing import GAME, packs
+from games.marbles.levels.publishing import GAME, levels, packs, retire
 from games.models import Pack
 from plumbing.stale_forms import ChangesForm, SavesChanges
 
@@ -34,6 +34,7 @@ class PackAdmin(SavesChanges):
     list_display = ["title", "order", "its_levels"]
     ordering = list(Pack._meta.ordering or ())
     view_on_site = False
+    actions = ["retire", "offer_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Pack]:
         return packs().annotate(size=Count("levels"))
@@ -55,6 +56,24 @@ class PackAdmin(SavesChanges):
             reverse("admin:games_level_add", query={"pack": pack.pk}),
             gettext("Add a level"),
         )
+
+    def has_retire_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.change_level")
+
+    @admin.action(description=_("Retire the levels of selected packs"), permissions=["retire"])
+    def retire(self, request: HttpRequest, chosen: QuerySet[Pack]) -> None:
+        count = self._retire(request, chosen, True)
+        self.message_user(request, _("Levels retired: %(count)d.") % {"count": count})
+
+    @admin.action(description=_("Offer the levels of selected packs again"), permissions=["retire"])
+    def offer_again(self, request: HttpRequest, chosen: QuerySet[Pack]) -> None:
+        count = self._retire(request, chosen, False)
+        self.message_user(request, _("Levels on offer again: %(count)d.") % {"count": count})
+
+    def _retire(self, request: HttpRequest, chosen: QuerySet[Pack], retired: bool) -> int:
+        for pack in chosen:
+            self.log_change(request, pack, [{"changed": {"fields": ["retired"]}}])
+        return retire(levels().filter(pack__in=[pack.pk for pack in chosen]), retired)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every level, and blame the admin's permissions."""

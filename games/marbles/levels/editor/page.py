@@ -23,10 +23,10 @@ from games.marbles.levels.editor import endpoints
 from games.marbles.levels.editor.endpoints import signed_in
 from games.marbles.levels.editor.form import DELETED, PUBLISH, TEST_PLAY, LevelForm
 from games.marbles.levels.editor.level_list import LevelList
-from games.marbles.levels.figures import figures_by_revision
 from games.marbles.levels.proof import Proof
 from games.marbles.rules.board import NAMES
-from games.models import Level, Purpose, Revision, Round
+from games.models import Level, MadeBoard, Purpose, Revision, Round
+from games.progress.figures import figures_by_revision
 from games.starts.base import Start, whole_number
 from games.starts.opening import Terms, start_round
 from plumbing.stale_forms import HAS_WORK, SAVED, AddsOnce
@@ -68,8 +68,20 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
         return levels, {self.opts.verbose_name_plural: len(levels)}, set(), kept
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        last = publishing.levels().aggregate(last=Max("number"))["last"] or 0
-        return {"number": last + 1, "pack": max(0, whole_number(request.GET.get("pack", "")))}
+        """`?board=` copies a player's board. A step goes on from its own pack's numbers."""
+        pack = max(0, whole_number(request.GET.get("pack", "")))
+        is_a_step = publishing.packs().filter(pk=pack, is_for_beginners=True).exists()
+        alike = publishing.levels().filter(pack__is_for_beginners=is_a_step)
+        initial: dict[str, Any] = {
+            "number": (alike.aggregate(last=Max("number"))["last"] or 0) + 1,
+            "pack": pack,
+        }
+        boards = MadeBoard.objects.filter(start__code=request.GET.get("board", ""))
+        if request.user.has_perm("games.view_madeboard") and (board := boards.first()):
+            shaped = publishing.packs().filter(is_first=False).order_by("is_for_beginners", "-pk")
+            pack = pack or shaped.values_list("pk", flat=True).first() or 0
+            initial |= {"title": board.title, "layout": board.start.setup, "pack": pack}
+        return initial
 
     def changeform_view(
         self,

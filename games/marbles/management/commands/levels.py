@@ -8,7 +8,7 @@ from django.db import connection
 from games.engine.rules import Json
 from games.marbles.levels import ladder, publishing, transfer
 from games.marbles.levels.reader import BadLayout
-from games.marbles.levels.shipped import adopt_shipped_layouts, load_missing_levels
+from games.marbles.levels.shipped import adopt_shipped_layouts, install
 from games.models import Level
 from plumbing.files import opened
 
@@ -41,7 +41,7 @@ class Command(BaseCommand):
             self._import(options["file"])
             return
         if not publishing.levels().exists():
-            load_missing_levels()
+            install()
         self._print(transfer.export_levels())
 
     def _generate(self, seed: str, care: ladder.Care) -> None:

@@ -1,4 +1,4 @@
-"""How levels fare with players. Counted from rounds and results, so no log of moves is read."""
+"""How levels and boards fare with players. Counted from rounds and results, without any log."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,8 +20,12 @@ class Figures:
         return Figures(self.plays + other.plays, self.clears + other.clears)
 
     @property
+    def cleared(self) -> int:
+        return self.clears.total()
+
+    @property
     def clear_rate(self) -> str | None:
-        return f"{self.clears.total() / self.plays:.0%}" if self.plays else None
+        return f"{self.cleared / self.plays:.0%}" if self.plays else None
 
     @property
     def median_moves(self) -> str | None:
@@ -29,18 +33,24 @@ class Figures:
 
 
 def figures_by_revision(revisions: Sequence[Revision]) -> dict[int, Figures]:
-    figures = {revision.pk: Figures() for revision in revisions}
-    rounds = Round.objects.begun().filter(revision__in=figures, purpose=Purpose.PLAY)
-    for revision, plays in rounds.values_list("revision").annotate(Count("pk")):
-        figures[revision].plays = plays
+    return _figures_by("revision", [revision.pk for revision in revisions])
+
+
+def figures_by_saved_start(start_ids: Sequence[int]) -> dict[int, Figures]:
+    return _figures_by("saved_start", start_ids)
+
+
+def _figures_by(source: str, ids: Sequence[int]) -> dict[int, Figures]:
+    figures = {key: Figures() for key in ids}
+    rounds = Round.objects.begun().filter(**{f"{source}__in": ids}, purpose=Purpose.PLAY)
+    for key, plays in rounds.values_list(source).annotate(Count("pk")):
+        figures[key].plays = plays
 
     clears = Result.objects.filter(medals__gt=0)
     earlier = clears.filter(round=OuterRef("round"), version__lt=OuterRef("version"))
     firsts = clears.filter(~Exists(earlier), round__in=rounds)
-    for revision, moves, count in firsts.values_list("round__revision", "moves").annotate(
-        Count("pk")
-    ):
-        figures[revision].clears[moves] = count
+    for key, moves, count in firsts.values_list(f"round__{source}", "moves").annotate(Count("pk")):
+        figures[key].clears[moves] = count
     return figures
 
 
