@@ -4,13 +4,13 @@ from datetime import date
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import gettext_noop, pgettext
 
 from games.engine.game import Game
 from games.engine.rules import Message
 
 FIRST_PACK = "Classic"
-BEGINNERS_PACK = "First steps"
+BEGINNERS_PACK = gettext_noop("First steps")
 
 
 def typed(name: str) -> Message:
@@ -29,7 +29,7 @@ def unlinked(title: Message) -> Message:
 
 def pack_name(name: str, is_for_beginners: bool) -> str:
     if is_for_beginners:
-        return name.replace(BEGINNERS_PACK, pgettext("pack name", "First steps"))
+        return name.replace(BEGINNERS_PACK, _(BEGINNERS_PACK))
     return pgettext("pack name", "Classic") if name == FIRST_PACK else name
 
 

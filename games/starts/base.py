@@ -49,6 +49,11 @@ class Start:
         return self.level.current if self.level else None
 
     @property
+    def is_a_step(self) -> bool:
+        """Whether it is a level of the pack for beginners, which has no rankings."""
+        return bool(self.level and self.level.pack.is_for_beginners)
+
+    @property
     def rules_version(self) -> int:
         """A saved start keeps the rules that it was made for. Any other has today's."""
         return self.saved.rules_version if self.saved else self.game.engine.version

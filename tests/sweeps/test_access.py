@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.once, pytest.mark.slow]
 
 PUBLIC = re.compile(
     r"/($|manifest|levels/|help/|learn/|history/|watch/|accounts/|competitions/|admin/login/"
-    r"|worker|offline/|b/|boards/|daily/|puzzles/|join/"
+    r"|worker|offline/|b/|c/|boards/|daily/|puzzles/|join/"
     r"|identity/|contact/|privacy/|terms/|imprint/|rankings/(?!rounds/))"
 )
 """Any other address belongs to the admin, or to a round's owner."""
@@ -39,8 +39,10 @@ CHANGED_WITH = {
     "auth_group": ("*_group",),
     "games_level": ("*_level",),
     "games_pack": ("*_pack",),
+    "games_madeboard": ("change_madeboard", "delete_player"),
+    "games_savedstart": ("change_madeboard", "delete_player"),
     "games_revision": ("*_level",),
-    "games_round": ("delete_player", "delete_competition"),
+    "games_round": ("change_madeboard", "delete_player", "delete_competition"),
     "identity_": ("change_identity",),
     "competitions_": ("*_competition", "change_player", "delete_player"),
     "rankings_strike": ("change_reviewedresult", "delete_player"),

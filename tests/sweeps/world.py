@@ -20,12 +20,13 @@ from accounts.names import for_a_guest
 from accounts.signing_in.ways import Ways
 from games.blocks.game import GAME as BLOCKS
 from games.engine.catalogue import GAMES
-from games.marbles.levels import proof, publishing
-from games.models import Level, Move, Pack, Result, Round, RunKind
-from games.rounds import sharing
-from games.starts import boards, puzzles, runs
+from games.marbles.levels import proof, publishing, shipped
+from games.models import Challenge, Level, Move, Pack, Result, Round, RunKind
+from games.rounds import challenges, sharing
+from games.starts import boards, made, puzzles, runs
 from games.starts import dailies as daily_starts
-from games.starts.base import Start
+from games.starts.base import Deal, Start
+from games.starts.challenges import same_as, take_up
 from games.starts.kind import Visitor
 from games.starts.opening import start_round
 from identity import current
@@ -85,6 +86,7 @@ def build():
     invitation = Invitation.objects.create(title=LONG_TITLE, uses=30)
     texts = dict.fromkeys(["welcome", *PAGES], f"# {LONG_TITLE}\n\n- {LONG_TITLE}")
     give_an_identity(name=LONG_TITLE, accent="#ff00ff", **texts)
+    shipped.install()
     Level.objects.filter(number=2).update(title=LONG_TITLE)
     edited = Level.objects.get(number=3)
     earlier = edited.current
@@ -136,6 +138,8 @@ def build():
     under_way = [begun(marbles_round(owner, 2)), begun(blocks_round(owner))]
     for round in (*under_way, cleared):
         sharing.turn_on(round)
+    own_board, links, replied = _boards_and_challenges(owner, rival, cleared)
+    step = begun(marbles_round(owner, 9010))
     _enlarge_the_counters(under_way)
     move_deadline(past, -60)
     standings(past)
@@ -146,12 +150,14 @@ def build():
         round.pk
         for round in (*under_way, cleared, ended, given_up, attempt, todays, saved[2], streak)
     ]
-    rounds += [racing.pk, puzzling.pk]
+    rounds += [racing.pk, puzzling.pk, replied.pk, step.pk]
     values = {
         "/competitions/%(key)s/replays/ key": [raced.key],
         "/competitions/%(key)s/replays/ round_id": [raced_round.pk],
         "/competitions/%(key)s/places/ key": [raced.key],
         "place": [1],
+        "/c/ token": [link.token for link in links],
+        "/boards/ code": [own_board.start.code],
         "/accounts/confirm-email/ key": [EmailConfirmationHMAC(address).key, "spent"],
         "/accounts/password/ key": [default_token_generator.make_token(owner), "spent"],
         "/accounts/invitation/ token": [invitation.token, "spent"],
@@ -182,7 +188,12 @@ def build():
         "choice": [1, 10],
         "chunk": [0],
         "step": [0],
-        "code": ["marbles-2", "blocks-5", f"marbles-{today}", *(each.code for each in kept)],
+        "code": [
+            "marbles-2",
+            "blocks-5",
+            f"marbles-{today}",
+            *(each.code for each in (*kept, own_board.start)),
+        ],
         "topic": ["fours"],
         "level_id": [edited.pk],
         "revision_id": [earlier.pk],
@@ -196,6 +207,7 @@ def build():
         "/admin/account/emailaddress/ object_id": [address.pk],
         "/admin/auth/group/ object_id": [Group.objects.create(name="Editors").pk],
         "/admin/games/level/ object_id": [edited.pk, draft.pk],
+        "/admin/games/madeboard/ object_id": [own_board.pk],
         "/admin/games/pack/ object_id": [pack.pk],
         "/admin/games/round/ object_id": [cleared.pk, attempt.pk],
         "/admin/rankings/reviewedresult/ object_id": [cleared.results.get().pk],
@@ -208,6 +220,7 @@ def build():
         "a competition's seed": past.seed,
         "a password's hash": owner.password.rpartition("$")[2],
         "a watch link": cleared.watch_token,
+        "a challenge's link": links[0].token,
         "a race's link": own_race.key,
         "an address": address.email,
         "a recovery code": Ways(owner).recovery_codes[-1],
@@ -217,6 +230,20 @@ def build():
         "a competition's layout": upcoming.setup,
     }
     return World(owner, admin, values, secrets)
+
+
+def _boards_and_challenges(owner, rival, cleared):
+    """The owner's board, a challenge that each has sent the other, and the owner's reply."""
+    byline = made.Byline(LONG_TITLE[:40], shows_name=True)
+    heart = Deal(HEART, prove(HEART, any_shape=True).solution)
+    board = made.publish(owner, GAMES["marbles"], heart, byline)
+    play(sent := start_round(rival, Start.from_saved(board.start)), *heart.solution)
+    links = [challenges.make(round.results.get()) for round in (cleared, sent)]
+    Challenge.objects.update(shows_name=True)
+    for link, friend in zip(links, (rival, owner), strict=True):
+        play(reply := begun(take_up(link, same_as(link), friend)), "end")
+        challenges.send_back(link, reply.results.get())
+    return board, links, reply
 
 
 def _racing(game, *players, **plan):

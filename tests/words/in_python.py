@@ -14,7 +14,6 @@ FOR_OPERATORS = re.compile(
 )
 """Modules whose words go to a terminal, a log or a monitor."""
 UNSHOWN = {
-    "First steps",  # As it is stored. `pack_name` translates it.
     *(name for name in dir(builtins) if name.endswith("Error")),
     *("BadPosition", "CommandError", "ImproperlyConfigured", "OAuth2Error"),
     *("Counter", "Gauge", "Histogram"),

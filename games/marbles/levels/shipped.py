@@ -23,7 +23,7 @@ from games.marbles.levels.publishing import (
 )
 from games.marbles.solver.difficulty import Measures
 from games.models import Level, Pack, Revision
-from games.models.levels import STEPS_APART
+from games.models.levels import HIGHEST_NUMBER, STEPS_APART
 from games.titles import BEGINNERS_PACK
 
 # Layouts that a release has shipped, and that a later one replaced.
@@ -95,7 +95,9 @@ def load_first_steps() -> None:
 def _publish_steps(base: int) -> None:
     names = (f"{BEGINNERS_PACK} {'' if n == 1 else n}".strip() for n in count(1))
     name = next(name for name in names if not packs().filter(name=name).exists())
-    pack = Pack.objects.create(game_name=GAME, name=name, order=0, is_for_beginners=True)
+    # Last, as the next pack takes the home page where a site has retired the first.
+    order = min(max(packs().values_list("order", flat=True), default=0) + 1, HIGHEST_NUMBER)
+    pack = Pack.objects.create(game_name=GAME, name=name, order=order, is_for_beginners=True)
     releases = [
         Release(base + n, pack, str(title), False, Proof(layout, solution.split()), None)
         for n, (title, _tip, layout, solution, _is_shortest) in enumerate(STEPS, 1)

@@ -10,6 +10,7 @@ from games.marbles.levels.transfer import export_levels
 from games.marbles.rules import marbles
 from games.marbles.solver import puzzles
 from games.models import Level, Pack
+from leaderboards.rankings.tables import all_tables
 from tests.support.positions import HEART
 from tests.support.rounds import begun, marbles_round, play
 from tests.support.starts import start
@@ -68,6 +69,7 @@ def test_a_site_gets_it_beside_its_own_numbers_and_names():
     pack = Pack.objects.get(is_for_beginners=True)
     assert [str(level) for level in own.levels.all()] == ["Level 11: Ours", "Level 9003: Ours"]
     assert [level.number for level in pack.levels.all()] == [*range(8901, 8925)]
+    assert [*Pack.objects.all()][1:] == [own, pack]
     assert (pack.name, str(pack.levels.first())) == ("First steps 2", "Step 1: Two Paths")
 
 
@@ -116,3 +118,14 @@ def test_a_step_shows_its_tip_until_staff_change_its_layout(client, pack):
     publishing.publish(Level.objects.get(number=9002), prove(HEART, any_shape=True))
 
     assert 'id="tip"' not in client.get(start(client, level=9002).get_absolute_url()).text
+
+
+def test_the_steps_are_not_ranked(client, pack, owner, settings):
+    settings.RANKINGS = True
+    client.force_login(owner)
+    page = client.get((round := marbles_round(owner, 9001)).get_absolute_url())
+    play(round, *round.solution)
+
+    assert "data-warn-before" not in page.text
+    assert "ranking-verdict" not in result_page(client, round)
+    assert [table.choice for table in all_tables()["marbles"]] == [None, *range(1, 11)]
