@@ -34,6 +34,7 @@ VARIABLES = (
     "THREEFALL_ACCESS_LOG",
     "THREEFALL_METRICS_TOKEN",
     "THREEFALL_BACKUPS",
+    "THREEFALL_BACKUP_PING_URL",
     "THREEFALL_TIME_ZONE",
     "THREEFALL_MAIL_FROM",
     "THREEFALL_OIDC_URL",
@@ -142,6 +143,16 @@ class Environment:
         if not re.fullmatch(r"([!-~]{16,})?", token := self._values["THREEFALL_METRICS_TOKEN"]):
             raise BadSetting("THREEFALL_METRICS_TOKEN needs 16 or more ASCII characters, no space.")
         return token
+
+    def backup_ping_url(self) -> str:
+        name, example = "THREEFALL_BACKUP_PING_URL", "https://monitor.example.org/ping/1a2b"
+        if not (url := self._url(name, example, "http", "https")):
+            return ""
+        if not _is_a_name(url.hostname or ""):
+            raise BadSetting(f"{name} needs a host, as in {example}.")
+        if not self.count("THREEFALL_BACKUPS", 1):
+            raise BadSetting(f"{name} would never be fetched, as THREEFALL_BACKUPS is 0.")
+        return self._values[name]
 
     def database(self) -> dict[str, Any]:
         example = "postgres://user:password@host:5432/name"

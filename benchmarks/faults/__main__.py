@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--sqlite", action="store_true", help="one process, with no Redis")
     options = parser.parse_args()
 
-    with stage(options.sqlite) as place:
+    with stage(options.sqlite, THREEFALL_COMPETITIONS="on") as place:
         # These need the stage's database.
         from benchmarks.faults import harness
         from benchmarks.faults.faults import faults_for

@@ -14,6 +14,8 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from benchmarks.load import socket_url
 from games.engine.rules import Json
+from games.models import Round, RunKind
+from games.starts import puzzles, runs
 
 PATIENCE_SECONDS = 10
 _ids = count()
@@ -73,6 +75,9 @@ class Client:
                 return
             if not self.unanswered and not self.playing:
                 continue
+            if not self.unanswered and (onward := await self._go_on(socket, frame)):
+                frame = onward
+                continue
             if self.unanswered:
                 self.seen["resent"] += 1
             else:
@@ -87,11 +92,17 @@ class Client:
             while (frame := await self._hear(socket))["type"] == "state":
                 pass
 
+    async def _go_on(self, socket: ClientConnection, frame: Json) -> Json | None:
+        """The answer, if it has asked for another round."""
+        return None
+
     def _choose(self, frame: Json) -> Json:
-        state = frame["state"]
-        undo = state["undo_depth"] and (state["over"] or self.chance.random() < 0.1)
-        move = "undo" if undo else self.chance.choice(state["legal"])
+        move = self._move_on(frame["state"])
         return {"type": "move", "version": frame["version"], "move": move, "id": str(next(_ids))}
+
+    def _move_on(self, state: Json) -> str:
+        undo = state["undo_depth"] and (state["over"] or self.chance.random() < 0.1)
+        return "undo" if undo else str(self.chance.choice(state["legal"]))
 
     async def _hear(self, socket: ClientConnection) -> Json:
         async with asyncio.timeout(PATIENCE_SECONDS):  # wait_for can swallow a cancellation.
@@ -107,3 +118,26 @@ class Client:
             self.unanswered = None
             self.longest_wait = max(self.longest_wait, time.monotonic() - self._first_sent_at)
         return frame
+
+
+class Runner(Client):
+    """It solves the puzzles of a run, or of a puzzle race, one after another."""
+
+    def __init__(self, cookie: str, first: Round, urls: list[str], chance: random.Random) -> None:
+        super().__init__(cookie, first.pk, urls, chance)
+        run = first.run
+        assert run
+        self.run_id, self.solved = run.pk, 0
+        codes = runs.sequence(run.game, run.seed, runs.RISE[RunKind(run.kind)])
+        self._solutions = [puzzles.bank_of(run.game)[code].solution for code in codes]
+
+    async def _go_on(self, socket: ClientConnection, frame: Json) -> Json | None:
+        if not frame["state"]["over"]:
+            return None
+        await socket.send(json.dumps({"type": "next"}))
+        if (answer := await self._hear(socket))["type"] == "next":
+            self.round_id, self.solved = answer["round"], self.solved + 1
+        return answer
+
+    def _move_on(self, state: Json) -> str:
+        return str(self._solutions[self.solved][state["moves"]])

@@ -4,19 +4,31 @@ import asyncio
 import random
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import cycle, islice
+from datetime import timedelta
+from itertools import count, cycle, islice, product
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from benchmarks.faults.client import Acknowledged, Client
+from django.utils import timezone
+
+from benchmarks.faults.challengers import Challengers
+from benchmarks.faults.client import Acknowledged, Client, Runner
 from benchmarks.players import new_round, signed_in_player
 from benchmarks.stage import Stage, disconnect
 from games.engine.catalogue import GAMES
+from games.marbles.game import GAME as MARBLES
+from games.marbles.levels.shipped import shipped_levels
+from games.models import Round, RunKind
+from games.starts import runs
+from leaderboards.competitions import entries, races
+from leaderboards.competitions.models import Format
 from tests.support.links import Link
 from tests.support.services import PgBouncer
 
-CLIENTS = 50
+ALONE = 40
+"""Ten more clients are in runs and races."""
+RACE_MINUTES = 600
 RECOVERY_SECONDS = 60
 
 
@@ -26,6 +38,8 @@ class Backup(NamedTuple):
 
 
 class Scene:
+    challengers: Challengers
+
     def __init__(self, stage: Stage, seed: int) -> None:
         self.site, self.postgres, self.redis = stage.site, stage.postgres, stage.redis
         self.chance = random.Random(seed)
@@ -59,12 +73,38 @@ def scene_on(stage: Stage, seed: int) -> Iterator[Scene]:
             stage.site.serve()
 
         urls = [server.url for server in stage.site.servers]
-        for number, game in enumerate(islice(cycle(GAMES.values()), CLIENTS)):
-            chance = random.Random(f"{seed} {number}")
+        chances = (random.Random(f"{seed} {number}") for number in count())
+        for game, chance in zip(islice(cycle(GAMES.values()), ALONE), chances, strict=False):
             player, cookie = signed_in_player()
             scene.clients.append(Client(cookie, new_round(player, game, chance).pk, urls, chance))
+        for cookie, round in _runs_and_races():
+            chance = next(chances)
+            scene.clients.append(
+                Runner(cookie, round, urls, chance)
+                if round.run
+                else Client(cookie, round.pk, urls, chance)
+            )
+        scene.challengers = Challengers(urls, next(chances))
         disconnect()  # No connection would outlive the database's crashes.
         yield scene
+
+
+def _runs_and_races() -> Iterator[tuple[str, Round]]:
+    """A streak and a puzzle race in each game, and a race on one Marbles board."""
+    for game in GAMES.values():
+        player, cookie = signed_in_player()
+        first = runs.begin(player, game, RunKind.STREAK)
+        assert isinstance(first, Round)
+        yield cookie, first
+    for game, format in [*product(GAMES.values(), [Format.PUZZLES]), (MARBLES, Format.BOARD)]:
+        racers = [signed_in_player() for _ in range(2 if format == Format.PUZZLES else 4)]
+        race = races.create(racers[0][0], races.Plan(game, RACE_MINUTES, format))
+        race.setup = race.setup or shipped_levels()[0]["layout"]  # It needs no search.
+        race.starts_at = timezone.now()
+        race.ends_at = race.starts_at + timedelta(minutes=RACE_MINUTES)
+        race.save()
+        for player, cookie in racers:
+            yield cookie, entries.attempt(race, player, 1)
 
 
 async def until(condition: Callable[[], bool]) -> None:

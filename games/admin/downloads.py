@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games import titles
+from games.admin.progress import progress_on
 from games.engine.catalogue import GAMES
 from games.engine.rules import Message
 from games.models import Purpose, Result, Round
-from games.progress.bests import Best, bests_of
 from games.starts.base import Start
 from games.starts.by_game import starts_of
 from plumbing.paging import each_of
@@ -19,7 +19,6 @@ from plumbing.spreadsheets import Cell, Row, Spreadsheet, with_the_zone
 from plumbing.streaming import ROWS_PER_QUERY
 
 PLAYERS_PER_CHUNK = 10
-_OF_A_START = ("game_name", "start_key")
 _OF_A_ROUND = ("player", "player__username", "player__is_guest", "game_name", "purpose")
 
 
@@ -89,20 +88,9 @@ def players_by_level(with_idle_players: bool) -> Spreadsheet:
 
 
 def _row(player: Player, levels: list[Start]) -> Row:
-    by_game = {game: bests_of(player, game) for game in {level.game for level in levels}}
-    bests = [by_game[level.game].get(level.key) for level in levels]
-    row: list[Cell] = [player.pk, player.username, sum(best.medals > 0 for best in bests if best)]
-    for best in bests:
+    lines = progress_on(player, levels)
+    row: list[Cell] = [player.pk, player.username]
+    row.append(sum(line.best.medals > 0 for line in lines if line.best))
+    for _level, best, _status in lines:
         row += [best.medals, best.score] if best else [None, None]
-    tried = set(player.rounds.begun().filter(purpose=Purpose.PLAY).values_list(*_OF_A_START))
-    for level, best in zip(levels, bests, strict=True):
-        row.append(_status(best, (level.game.name, level.key) in tried))
-    return row
-
-
-def _status(best: Best | None, was_tried: bool) -> str | None:
-    if not best:
-        return _("Never finished") if was_tried else None
-    if not best.is_current:
-        return _("On an earlier layout")
-    return _("Board cleared") if best.medals else _("Not cleared")
+    return [*row, *(line.status for line in lines)]

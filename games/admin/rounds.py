@@ -9,9 +9,10 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
@@ -19,12 +20,14 @@ from accounts import names
 from accounts.models import Player
 from games.admin import downloads
 from games.admin.base import PageAdmin, by_name_or_number
+from games.admin.progress import progress_on
 from games.engine.catalogue import GAMES
 from games.models import Level, Purpose, Round
 from games.rounds import current, log
-from games.rounds.entry import from_ms
+from games.rounds.entry import from_ms, now_ms
 from games.rounds.referee import Referee
 from games.starts.base import whole_number
+from games.starts.by_game import starts_of
 from games.templatetags.threefall import clock
 from games.views.replays import replay_of, turns_of
 from plumbing.spreadsheets import Spreadsheet
@@ -57,11 +60,26 @@ class PurposeFilter(admin.SimpleListFilter):
         return queryset.filter(purpose=self.value()) if self.value() else queryset
 
 
+class OverFilter(admin.SimpleListFilter):
+    title, parameter_name = _("Status"), "over"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("no", _("Unfinished")), ("yes", _("Over"))]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        """An unfinished round has a move, and can still be played on."""
+        rounds = queryset.alias(has_ended=log.of_the_latest("over"))
+        over = Q(has_ended=True) | Q(deadline__isnull=False, deadline__lt=timezone.now())
+        return {"yes": rounds.filter(over), "no": rounds.begun().exclude(over)}.get(
+            self.value() or "", queryset
+        )
+
+
 class RoundAdmin(PageAdmin):
     list_display = ["id", "player", "title", *COUNTERS, "played_at"]
     list_display_links = ["id", "title"]
     list_select_related = ["player"]
-    list_filter = [GameFilter, PurposeFilter]
+    list_filter = [GameFilter, PurposeFilter, OverFilter, "played_at"]
     search_fields = ["id"]  # Only to show the box. See `get_search_results`.
     search_help_text = _("A player’s name, a level’s title or a round’s number.")
     ordering = ["-id"]
@@ -83,10 +101,15 @@ class RoundAdmin(PageAdmin):
         return queryset.filter(found), False
 
     def get_urls(self) -> list[URLPattern]:
-        replay, results, table = map(
-            self._for_viewers, [self.replay_view, self.results_view, self.players_by_level_view]
-        )
+        views = [
+            self.replay_view,
+            self.results_view,
+            self.players_by_level_view,
+            self.progress_view,
+        ]
+        replay, results, table, progress = map(self._for_viewers, views)
         return [
+            path("progress/<int:id>/", progress, name="games_round_progress"),
             path("<int:round_id>/replay/", replay, name="games_round_replay"),
             path("<int:round_id>/replay/<int:chunk>/", replay),
             path("results.csv", results, name="games_round_results"),
@@ -114,6 +137,22 @@ class RoundAdmin(PageAdmin):
         players = self.admin_site.get_model_admin(Player)
         return downloads.players_by_level(with_idle_players=players.has_view_permission(request))
 
+    def progress_view(self, request: HttpRequest, id: int) -> HttpResponse:
+        """A player without a round is shown only to those who may view players."""
+        may_see_all = self.admin_site.get_model_admin(Player).has_view_permission(request)
+        if not (player := get_object_or_404(Player, pk=id)).rounds.exists() and not may_see_all:
+            raise Http404
+        context = {
+            "title": _("Progress of %(name)s") % {"name": player},
+            "whose": player,
+            "games": [
+                (game, progress_on(player, starts_of(game).picker.offered()))
+                for game in GAMES.values()
+            ],
+        }
+        context |= self.admin_site.each_context(request)
+        return render(request, "admin/games/round/progress.html", context)
+
     def replay_view(self, request: HttpRequest, round_id: int, chunk: int | None = None) -> Any:
         if (round := get_object_or_404(Round, pk=round_id)).sealed:  # Staff may be entrants too.
             raise PermissionDenied(_("Its moves are hidden until its competition has ended."))
@@ -130,7 +169,8 @@ class RoundAdmin(PageAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django lets a URL filter on any column, which would give away a seed letter by letter."""
-        return lookup in {"game", "purpose__exact", "player__id__exact", "revision__id__exact"}
+        filters = {"game", "purpose__exact", "over", "played_at__gte", "played_at__lt"}
+        return lookup in filters | {"player__id__exact", "revision__id__exact"}
 
     def describe_page(self, rows: Sequence[Any]) -> None:
         for round, head in zip(rows, log.latest([round.pk for round in rows]), strict=True):
@@ -195,4 +235,4 @@ class RoundAdmin(PageAdmin):
 
     @admin.display(description=_("Over"), boolean=True)
     def over(self, round: Any) -> bool:
-        return bool(round.head.over)
+        return bool(round.head.over or Referee.of(round).is_late(now_ms()))

@@ -36,6 +36,11 @@ class Pool:
         self._lock = threading.Lock()
         self.patience = patience
         self._jobs: SimpleQueue[tuple[Future[Any], ProcessPoolExecutor]] = SimpleQueue()
+        self._latest: Future[Any] | None = None
+
+    def is_idle(self) -> bool:
+        """Whether the latest job is done. With one worker, all the others then are too."""
+        return not self._latest or self._latest.done()
 
     def submit(self, job: Callable[A, R], *args: A.args, **kwargs: A.kwargs) -> Future[R]:
         if not self._places.acquire(blocking=False):
@@ -51,6 +56,7 @@ class Pool:
                     self._executor = self._new_executor()
                     future = self._executor.submit(job, *args, **kwargs)
                 self._jobs.put((future, self._executor))
+                self._latest = future
         except BaseException:
             self._places.release()
             raise

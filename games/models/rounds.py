@@ -123,6 +123,7 @@ class Round(models.Model):
         verbose_name, verbose_name_plural = _("round"), _("rounds")
         indexes = [
             models.Index(fields=["player", "-played_at"], name="round_latest"),
+            models.Index(fields=["played_at"], name="round_played"),
             models.Index(
                 fields=["player", "game_name", "start_key", "-top_score"], name="round_best"
             ),

@@ -1,6 +1,5 @@
 """New boards, and layouts that players type. Each is proven winnable before it is saved."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
@@ -10,7 +9,7 @@ from games.engine.rules import Message
 from games.engine.workers import alone
 from games.models import Round, SavedStart
 from games.rounds import usage
-from games.starts import saved
+from games.starts import saved, stock
 from games.starts.base import Deal, NoSuchStart, Start, whole_number
 from games.starts.by_game import starts_of
 from games.starts.contracts import Boards
@@ -56,7 +55,7 @@ def fresh(game: Game, difficulty: str) -> SavedStart:
     if (number := whole_number(difficulty)) not in boards.difficulties:
         ends = {"first": boards.difficulties[0], "last": boards.difficulties[-1]}
         raise NoSuchStart(_("Choose a difficulty from %(first)d to %(last)d.") % ends)
-    deal = boards.fresh(number, secrets.token_hex())
+    deal = stock.take(game, boards, number)
     board = _unsaved(game, Message("fresh", {"number": number}), deal)
     board.provisional = True
     return board

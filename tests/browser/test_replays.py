@@ -76,8 +76,8 @@ def test_a_link_shows_the_round_live_until_it_is_revoked(open_board, site, new_p
     page.evaluate(
         "() => { window.kept = navigator.clipboard; delete Navigator.prototype.clipboard }"
     )
-    board.button("Watch link").click()
-    board.button("Create a link").click()
+    board.button("Share").click()
+    board.button("Create a watch link").click()
     expect(board.button("Copy link")).to_be_focused()
     assert violations(page) == []
     board.button("Copy link").click()
@@ -92,9 +92,9 @@ def test_a_link_shows_the_round_live_until_it_is_revoked(open_board, site, new_p
     assert violations(watcher.page) == []
 
     with watcher.page.expect_response(lambda response: response.status == 404):
-        board.button("Revoke").click()
+        board.button("Revoke the watch link").click()
     expect(watcher.element).to_have_count(0)
-    expect(board.button("Create a link")).to_be_focused()
+    expect(board.button("Create a watch link")).to_be_focused()
 
 
 def test_an_empty_history_leads_to_a_round(site, new_page):

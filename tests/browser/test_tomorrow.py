@@ -60,7 +60,8 @@ def test_a_new_board_is_won_shared_and_tried_by_a_friend(site, new_page):
     expect(result).to_contain_text("Sign up to keep it")
 
     press(result, "Share")
-    expect(result.get_by_role("status")).to_have_text("Copied.")
+    press(page, "Send the link")
+    expect(page.get_by_text("Copied.")).to_be_visible()
     line, link = page.evaluate("navigator.clipboard.readText()").split("\n")
     assert re.fullmatch(r"Marbles, Easy new board: cleared in \d+ moves\.", line)
     shared = board_of(page).round.saved_start
@@ -71,10 +72,11 @@ def test_a_new_board_is_won_shared_and_tried_by_a_friend(site, new_page):
     friend.add_init_script("navigator.share = async (what) => { window.shared = what }")
     friend.goto(link)
     assert not violations(friend)
-    press(friend, "Share")
-    assert friend.evaluate("window.shared.url") == link
-    press(friend, "Play")
+    press(friend, "Take up the challenge")
     assert board_of(friend).state["board"] == shared.setup
+    friend.goto(own := f"{site.url}/b/{shared.code}/")
+    press(friend, "Share")
+    assert friend.evaluate("window.shared") == {"text": "Easy new board", "url": own}
 
 
 def test_a_packs_level_is_won_as_a_guest_and_kept_across_a_sign_up(new_site, new_page):
@@ -97,12 +99,14 @@ def test_a_packs_level_is_won_as_a_guest_and_kept_across_a_sign_up(new_site, new
 def test_a_typed_layout_is_refused_with_its_cause_and_then_gets_a_link(site, new_page):
     page = new_page(base_url=site.url, **CALM)
     page.goto("/boards/marbles/")
+    press(page, "Make a board", "link")
+    page.get_by_text("As text").click()
 
-    page.get_by_label("Layout").fill(HEART.replace("/", "\n") + "X")
-    press(page, "Prove it")
-    expect(page.get_by_role("alert")).to_contain_text("Row 7")
-    page.get_by_label("Layout").fill(HEART.replace("/", "\n"))
-    press(page, "Prove it")
+    page.get_by_label("As text").fill(HEART.replace("/", "\n") + "X")
+    expect(page.locator("#faults")).to_contain_text("Row 7")
+    page.get_by_label("As text").fill(HEART.replace("/", "\n"))
+    press(page, "Publish")
+    page.wait_for_url("**/b/*/")
     press(page, "Play")
 
     expect(win(page)).to_contain_text("Board cleared!")

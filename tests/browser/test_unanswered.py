@@ -97,10 +97,10 @@ def test_leaving_before_a_link_is_revoked_warns(open_board, wire):
     board, questions = open_board(url=wire.url), []
     sharing.turn_on(board.round)
     board.page.on("dialog", lambda asked: questions.append(asked.type) or asked.dismiss())
-    board.open_menu().get_by_role("button", name="Watch link").click()
-    expect(board.button("Revoke")).to_be_visible()
+    board.open_menu().get_by_role("button", name="Share").click()
+    expect(board.button("Revoke the watch link")).to_be_visible()
     cut(wire, board)
-    board.button("Revoke").press("Enter")
+    board.button("Revoke the watch link").press("Enter")
 
     board.page.evaluate("location.reload()")
 
@@ -114,15 +114,13 @@ def test_leaving_before_a_link_is_revoked_warns(open_board, wire):
     ("path", "button", "onward"),
     [
         ("/puzzles/", "[name=puzzle]", "/rounds/"),
-        ("/boards/marbles/", "#own button", "/b/"),
+        (f"/boards/marbles/new/?layout={LAYOUT}", "#publish", "/b/"),
         ("/b/blocks-5/", "[name=start]", "/rounds/"),
     ],
 )
 def test_a_button_that_starts_something_waits_for_the_link(new_page, wire, path, button, onward):
     page = new_page(base_url=wire.url)
     page.goto(path)
-    for field in page.locator("#layout").all():
-        field.fill(LAYOUT)
     wire.cut()
 
     page.locator(button).first.click()
@@ -134,13 +132,15 @@ def test_a_button_that_starts_something_waits_for_the_link(new_page, wire, path,
 
 def test_such_a_buttons_refusal_is_shown(new_page, site):
     page = new_page(base_url=site.url)
-    page.goto("/boards/marbles/")
-    page.locator("#layout").fill("RGB")
+    page.goto("/boards/marbles/new/")
+    page.get_by_text("As text").click()
+    page.locator("#id_layout").fill("RGB")
 
-    page.locator("#own button").click()
+    page.locator("#publish").click()
 
-    expect(page.locator("#fault")).to_contain_text("Row 1 ends")
-    expect(page.locator("#layout")).to_have_value("RGB")
+    expect(page.locator("#refusal")).to_contain_text("Row 1 ends")
+    page.reload()
+    expect(page.locator("#id_layout")).to_have_value("RGB")
 
 
 def test_a_lasting_fault_is_named_and_not_tried_for_ever(open_board):

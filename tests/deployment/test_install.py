@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from games.marbles.levels.first_steps import STEPS
 from games.marbles.levels.shipped import shipped_levels
 from tests.deployment.image import run
 from tests.deployment.installed import Installation, fetch_with_assets
@@ -38,7 +39,8 @@ def assert_whole(installation):
             )  # Search workers start from the installed script.
             socket.play(socket.state["legal"][0])
     exported = json.loads(installation.sh("threefall levels export"))
-    assert [level["layout"] for level in exported] == [level["layout"] for level in levels]
+    shipped = [level["layout"] for level in levels] + [step.layout for step in STEPS]
+    assert [level["layout"] for level in exported] == shipped
 
 
 def test_the_wheel_serves_both_games_and_the_admin(image, tmp_path):

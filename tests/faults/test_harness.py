@@ -27,6 +27,8 @@ def test_no_move_comes_to_harm_on_two_processes(program):
     assert len(report["faults"]) == 14
     assert report["faults"]["form cut"]
     assert report["moves packed"]
+    assert report["puzzles solved"]
+    assert report["challenges answered"]
     assert report["clients saw"]["closed with 4503"]
     assert report["moves"] >= 1000
     assert report["clients saw"]["refused as unavailable"]

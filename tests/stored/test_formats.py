@@ -111,14 +111,14 @@ def test_a_site_keeps_its_old_levels_until_it_adopts_the_new_ones(new_site):
     new = [level["layout"] for level in shipped_levels()]
     Level.objects.filter(number=2).update(number=20, title="Mine", retired=True)
     Revision.objects.filter(level__number=3).update(layout=LAYOUT)
-    old = [*Revision.objects.order_by("level__shipped_as")]
+    old = [*Revision.objects.filter(level__pack__is_first=True).order_by("level__shipped_as")]
     results = [*Result.objects.order_by("pk").values_list("pk", "round__revision")]
     assert (old[0].debt, old[0].hasty_wins) == (6, None)
     assert Pack.objects.get(is_first=True).levels.count() == 10
 
     said = site.run("levels", "adopt").stdout
 
-    levels = Level.objects.order_by("shipped_as")
+    levels = Level.objects.filter(pack__is_first=True).order_by("shipped_as")
     assert [level.current.layout for level in levels] == [*new[:2], LAYOUT, *new[3:]]
     assert "Level 3: Sea Glass keeps an admin's own layout." in said
     assert said.endswith("Levels changed: 6.\n")

@@ -81,7 +81,7 @@ REPLACED = re.compile("accounts_device|'recovery_codes'")
 """Rows that a second press, on a page which shows what the first one did, is meant to replace."""
 ASIDE = "/static/img/logo.svg"
 """An address of the site's that runs no script and opens no socket."""
-RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/watch/)[\w-]+")
+RANDOM = re.compile(r"[0-9a-f]{24}|(?<=/b/)[0-9a-f]{16}|(?<=/watch/)[\w-]+")
 
 
 class Case(NamedTuple):
@@ -153,7 +153,7 @@ def describe(buttons):
         """buttons => buttons.map((button) => [
             new URL(button.getAttribute("hx-post") ?? button.getAttribute("formaction")
                 ?? button.form.getAttribute("action") ?? "", location).href,
-            button.name === "link" ? button.value : button.name,
+            ["link", "challenge", "action"].includes(button.name) ? button.value : button.name,
         ])"""
     )
 

@@ -12,7 +12,7 @@ from tests.words import pseudo
 from tests.words.extraction import extract
 from tests.words.reader import Reader
 
-TYPED_BY_THE_TESTS = (worlds.LONG_TITLE, "Spring Cup", "Practice")
+TYPED_BY_THE_TESTS = (worlds.LONG_TITLE, worlds.LONG_TITLE[:40], "Spring Cup", "Practice")
 
 
 @pytest.fixture(scope="session")

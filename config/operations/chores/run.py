@@ -12,7 +12,7 @@ from threading import Thread
 from django.utils import timezone
 
 from config.models import Chore
-from config.operations.chores import schedule
+from config.operations.chores import ping, schedule
 
 LONGEST_SECONDS = 6 * 60 * 60
 TERMINATED = (-signal.SIGTERM, 128 + signal.SIGTERM)
@@ -57,6 +57,8 @@ class Run:
         with self._process as process:
             said = deque(process.stderr or (), maxlen=1)
             code = process.wait()
+        if code == 0 and self._chore.name == schedule.BACKUP:
+            ping.tell_the_monitor()
         # A service manager terminates every process at once. The chore then falls due again.
         if code not in (0, *TERMINATED):
             self._cause = said[-1].strip() if said and code > 0 else f"It ended with {code}."

@@ -19,6 +19,7 @@ from config.operations.chores.run import Run
 from config.operations.chores.status import Status
 from config.web import repeats
 from config.web.logs import is_outage
+from games.starts import stock
 from leaderboards.competitions.models import GRACE, Competition
 from leaderboards.competitions.standings import standings
 from plumbing.connections import leave_the_pool
@@ -34,6 +35,7 @@ def running(site: SiteRecord) -> Iterator[None]:
     scheduler = _Scheduler(site)
     prometheus_client.REGISTRY.register(scheduler.status)
     scheduler.start()
+    threading.Thread(target=stock.keep_filled, args=[scheduler.stopped], daemon=True).start()
     try:
         yield
     finally:

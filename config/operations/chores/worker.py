@@ -30,6 +30,7 @@ def main(name: str) -> None:
     from config.operations import pairing
     from config.operations.backups import folder
     from config.operations.chores import schedule
+    from games.progress import activity
     from games.starts import dailies
 
     try:
@@ -40,6 +41,7 @@ def main(name: str) -> None:
         else:
             call_command(name)
             dailies.prepare_ahead()
+            activity.last_days()  # So that the admin's first page finds them counted.
     except (folder.BackupFailed, CommandError) as error:
         sys.exit(str(error))
     except django.db.Error as error:
