@@ -1,8 +1,8 @@
-"""The waits in a returning player's day, in Chromium as on a phone."""
+"""The waits in a player's day, in Chromium as on a phone."""
 
 from collections import defaultdict
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import figures
 from benchmarks.browser import SLOW_4G, WATCH
@@ -13,6 +13,7 @@ from tests.support.chromium import launch
 from tests.support.clients import Visitor
 
 PUZZLES = 8
+READING_MS = 2000
 LINKS = {"loopback": SLOW_4G | {"latency": 0, "downloadThroughput": -1}, "slow 4G": SLOW_4G}
 
 NEXT_PUZZLE = """() => new Promise((resolve) => {
@@ -41,6 +42,9 @@ def run(stage: Stage, passes: int) -> None:
                 page.goto(f"{url}/rounds/{first}/")
                 for measure, value in _visit(page, visitor, name):
                     found[measure][name].append(value)
+            found["From a new visitor’s tap on Play until it is playable, on slow 4G"][name].append(
+                _first_visit(browser, url, name)
+            )
     figures.heading("Milliseconds", *(str(game) for game in GAMES.values()))
     for measure, values in found.items():
         figures.row(measure, *(figures.spread(values[name]) for name in GAMES))
@@ -57,8 +61,22 @@ def _visit(page: Page, visitor: Visitor, game: str) -> list[tuple[str, float]]:
             found.append((f"From a tap to the next puzzle, on {link}", page.evaluate(NEXT_PUZZLE)))
     for _ in range(2):  # The first fills the browser's cache.
         page.goto(visitor.url)
-        tapped = page.evaluate("performance.timeOrigin + performance.now()")
-        with page.expect_navigation():
-            page.locator(f"[data-today={game}]").dispatch_event("click")
-        playable = page.evaluate("playable.then((at) => performance.timeOrigin + at)")
-    return [*found, ("From a tap on a daily until it is playable, on slow 4G", playable - tapped)]
+        wait = _until_playable(page, f"[data-today={game}]")
+    return [*found, ("From a tap on a daily until it is playable, on slow 4G", wait)]
+
+
+def _first_visit(browser: Browser, url: str, game: str) -> float:
+    with browser.new_context(viewport={"width": 360, "height": 640}) as context:
+        (page := context.new_page()).add_init_script(WATCH)
+        (tools := context.new_cdp_session(page)).send("Network.enable")
+        tools.send("Network.emulateNetworkConditions", SLOW_4G)
+        page.goto(url)
+        page.wait_for_timeout(READING_MS)
+        return _until_playable(page, f"[name=start][value^={game}] >> nth=0")
+
+
+def _until_playable(page: Page, button: str) -> float:
+    tapped = page.evaluate("performance.timeOrigin + performance.now()")
+    with page.expect_navigation():
+        page.locator(button).dispatch_event("click")
+    return float(page.evaluate("playable.then((at) => performance.timeOrigin + at)") - tapped)

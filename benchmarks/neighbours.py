@@ -17,8 +17,7 @@ from benchmarks.players import new_round
 from benchmarks.stage import Stage
 from games.engine.catalogue import GAMES
 from games.marbles.game import GAME as MARBLES
-from games.marbles.levels.transfer import export_levels
-from games.models import Level
+from games.marbles.levels.shipped import shipped_levels
 from tests.support.clients import PASSWORD, Visitor
 from tests.support.links import Link
 from tests.support.rounds import new_player
@@ -26,6 +25,7 @@ from tests.support.rounds import new_player
 CLASS = 35
 LEVELS = 2000
 DOWNLOADS = 8
+REFILL_SECONDS = 30
 DATABASE_LAG_SECONDS = 0.02
 
 
@@ -41,6 +41,7 @@ def run(stage: Stage, passes: int) -> None:
         figures.row(
             f"Hints, {game.title}", figures.spread(_hints(url, game.name) for _ in range(passes))
         )
+    figures.row("Hard new boards", figures.spread(_hard_boards(url) for _ in range(passes)))
     if stage.postgres:
         with Link(stage.site.environment["DATABASE_URL"]) as link:
             far = stage.site.serve(DATABASE_URL=link.url, THREEFALL_RATE_LIMITS="on").url
@@ -88,8 +89,8 @@ def _downloads(stage: Stage) -> Callable[[], object]:
 
 
 def _import(stage: Stage) -> Callable[[], object]:
-    shipped, file = export_levels(), stage.site.folder / "levels.json"
-    numbers = range(Level.objects.count() + 1, LEVELS + 1)
+    shipped, file = shipped_levels(), stage.site.folder / "levels.json"
+    numbers = range(11, LEVELS + 1)
     file.write_text(json.dumps([shipped[n % len(shipped)] | {"number": n} for n in numbers]))
     return partial(stage.site.run, "levels", "import", file)
 
@@ -118,11 +119,20 @@ def _hints(url: str, game: str) -> float:
         return time.monotonic() - started
 
 
-def _starts(url: str) -> float:
+def _hard_boards(url: str) -> float:
+    time.sleep(REFILL_SECONDS)
+    return _starts(url, fresh=9)
+
+
+def _starts(url: str, **choice: int) -> float:
     """From pressing Play, with the home page's form, to the redirect."""
     pupils = [Visitor(url) for _ in range(CLASS)]
     tokens = [re.findall(r'token" value="(\w+)"', each.get("/").text)[0] for each in pupils]
     with ThreadPoolExecutor(CLASS) as threads:
         started = time.monotonic()
-        list(threads.map(lambda each, token: each.start(csrfmiddlewaretoken=token), pupils, tokens))
+        list(
+            threads.map(
+                lambda each, token: each.start(csrfmiddlewaretoken=token, **choice), pupils, tokens
+            )
+        )
         return time.monotonic() - started

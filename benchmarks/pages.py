@@ -5,7 +5,7 @@ import os
 import random
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import median
 
@@ -15,9 +15,12 @@ from accounts.models import Player
 from benchmarks import figures, history
 from benchmarks.players import signed_in_player
 from benchmarks.stage import Stage
-from games.models import Level, Round
-from games.rounds import log
+from games.marbles.levels.proof import proven_layout
+from games.models import Level, Pack, Round
+from games.rounds import challenges, log
 from games.rounds.referee import Referee
+from games.starts import made
+from games.starts.base import Deal
 from tests.support.clients import Visitor
 from tests.support.rounds import blocks_round, marbles_round, play
 from tests.support.sites import ROOT
@@ -36,6 +39,9 @@ PAGES = """
 /admin/rankings/reviewedresult/ /admin/competitions/competition/ /admin/games/pack/
 /levels/marbles/ /boards/marbles/ /daily/marbles/ /puzzles/ /b/marbles-1/ /b/marbles-1/picture.png
 /b/blocks-{today}/ /rounds/{marbles}/menu/ /accounts/login/ /offline/ /manifest.webmanifest
+/boards/marbles/new/ /boards/marbles/mine/ /b/{board}/ /c/{challenge}/ /c/{challenge}/replay/
+/admin/games/madeboard/ /admin/games/round/?over=no /admin/games/round/progress/{player}/
+/join/ /levels/marbles/?pack={steps}
 """.split()  # noqa: SIM905
 
 Actions = dict[str, Callable[[], object]]
@@ -72,6 +78,10 @@ def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
     names = {"marbles": marbles.pk, "blocks": blocks.pk, "token": player.username}
     names["level"] = Level.objects.earliest("number").pk
     names["today"] = timezone.localdate()
+    names["player"], names["steps"] = player.pk, Pack.objects.get(is_for_beginners=True).pk
+    names["challenge"] = challenges.make(marbles.results.get()).token
+    names["board"] = made.publish(player, marbles.game, Deal(*_new_board()), made.Byline())
+    drafts = [_new_board()[0] for _ in range(2 * passes + 2)]
     socket = visitor.connect(visitor.start())
 
     def get(path: str) -> None:
@@ -83,6 +93,9 @@ def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
         path = f"/rounds/{lost.pop().pk}/review/"
         while 'id="turns"' not in (page := visitor.get(path)).text:
             page.raise_for_status()
+
+    def edit(action: str, layout: Callable[[], str]) -> None:
+        visitor.post(f"/boards/marbles/new/{action}", {"layout": layout()}).raise_for_status()
 
     def download() -> None:
         answer = visitor.post("/accounts/download/", stream=True)
@@ -100,12 +113,20 @@ def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
         "`POST /rounds/`, a new board like level 10": lambda: visitor.start(fresh=10),
         "`POST /rounds/`, the daily": lambda: visitor.start(daily=names["today"]),
         "`POST /rounds/`, the next puzzle": lambda: visitor.start(puzzle="next"),
+        "The editor: what is wrong": partial(edit, "inspect/", lambda: drafts[0]),
+        "The editor: Check, 48 marbles": partial(edit, "check/", drafts.pop),
+        "The editor: Publish, 48 marbles": partial(edit, "", drafts.pop),
         "A review of 100 careless moves": review,
         "`POST /accounts/download/`": download,
         **_commands(stage),
         "`POST /accounts/download/`, packed": download,
         "`threefall audit`, packed": lambda: stage.site.run("audit"),
     }
+
+
+def _new_board() -> tuple[str, Sequence[str]]:
+    proof = proven_layout(str(random.random()))
+    return proof.layout, proof.solution
 
 
 def _careless_round(player: Player) -> Round:
@@ -127,7 +148,7 @@ def _commands(stage: Stage) -> Actions:
     exported = stage.site.folder / "levels.json"
     exported.write_text(threefall("levels", "export").stdout)
     layout = stage.site.folder / "layout.txt"
-    layout.write_text(json.loads(exported.read_text())[-1]["layout"])
+    layout.write_text(json.loads(exported.read_text())[9]["layout"])
     cases = (ROOT / "tests/cases/blocks.jsonl").read_text()
     return {
         "`threefall step`, 108 lines": lambda: threefall("step", input=cases),

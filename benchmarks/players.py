@@ -54,9 +54,8 @@ def casual_play(game: Game, position: Any, chance: random.Random) -> Iterator[st
 
 
 def new_round(player: Player, game: Game, chance: random.Random) -> Round:
-    return start_round(
-        player, chance.choice(starts_of(game).picker.offered()), seed=str(chance.random())
-    )
+    starts = [start for start in starts_of(game).picker.offered() if not start.is_a_step]
+    return start_round(player, chance.choice(starts), seed=str(chance.random()))
 
 
 def scripts(player: Player, game: Game, moves: int, chance: random.Random) -> list[Script]:

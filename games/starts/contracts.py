@@ -68,9 +68,8 @@ class Picker(ABC):
         return None
 
     def for_beginners(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
-        """The next to play in the pack for beginners, if there is one on offer."""
-        pack = next((pack for pack in self.packs() if pack.is_for_beginners), None)
-        return self.within(pack).suggest(cleared) if pack else None
+        """The first start of the pack for beginners that is not among those cleared."""
+        return None
 
     @abstractmethod
     def setup_of(self, round: Round) -> str:

@@ -63,9 +63,31 @@ def aids(result: Result) -> str:
 
 
 @register.filter
+def is_unbeatable(result: Result) -> bool:
+    """A solved puzzle, or a clear without rainbows that is proven to be the shortest."""
+    if (round := result.round).is_puzzle:
+        return bool(result.medals)
+    shortest = round.revision and round.revision.is_shortest and len(round.revision.solution)
+    return bool(result.medals and not result.spent and result.moves == shortest)
+
+
+@register.filter
+def goal(result: Result) -> str:
+    """In few words, for above the board."""
+    if result.round.is_puzzle:
+        return _("A challenge")
+    moves = ngettext("%(number)s move", "%(number)s moves", result.moves)
+    figure = moves % {"number": intcomma(result.moves)} if result.medals else _points(result.score)
+    return _("Rival: %(figure)s") % {"figure": figure}
+
+
+@register.filter
 def summary(challenge: Challenge) -> str:
-    question = _("“%(title)s”: can you do better?") % {"title": challenge.round}
-    return paragraph(question, aids(challenge.result)).strip()
+    if is_unbeatable(challenge.result):
+        question = _("“%(title)s”: can you match that?")
+    else:
+        question = _("“%(title)s”: can you do better?")
+    return paragraph(question % {"title": challenge.round}, aids(challenge.result)).strip()
 
 
 @register.filter

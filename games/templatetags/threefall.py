@@ -63,9 +63,9 @@ def _with_imports(path: str) -> tuple[str, ...]:
 
 
 @register.simple_tag
-def preload(path: str) -> SafeString:
-    """Fetch a module and all that it imports at once, instead of one round trip for each level."""
-    modules = dict.fromkeys(_with_imports(path))
+def preload(*paths: str) -> SafeString:
+    """Fetch modules and all that they import at once, instead of one round trip for each level."""
+    modules = dict.fromkeys(module for path in paths for module in _with_imports(path))
     return format_html_join(
         "", '<link rel="modulepreload" href="{}">', ((static(module),) for module in modules)
     )

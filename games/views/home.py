@@ -23,7 +23,7 @@ from games.starts.base import BY_CODE
 from games.starts.kind import Offer, Onward
 from games.views.finding import game_or_404
 from games.views.lessons import way_back
-from games.views.picker import suggestion_for
+from games.views.picker import first_step_for, suggestion_for
 
 ANSWERS_SHOWN = 5
 
@@ -40,8 +40,12 @@ def home(request: HttpRequest) -> HttpResponse:
         "picture": latest and current.picture_of(latest),
         **(_after(latest)._asdict() if latest else {}),
         "unfinished": [other for other in played[1:] if not other.state["over"]],
-        "suggestions": [(game, suggestion_for(player, game)) for game in GAMES.values()],
+        "suggestions": [
+            (game, suggestion_for(player, game), first_step_for(player, game))
+            for game in GAMES.values()
+        ],
         "answers": player and challenges.compared(challenges.news_for(player)[:ANSWERS_SHOWN]),
+        "made_in": player and player.boards.values_list("start__game_name", flat=True).first(),
         "today": today,
         "new_day_in_ms": to_ms(today.new_day) - now_ms(),
         **(_about_puzzles(player, today.puzzles) if player and today.puzzles else {}),

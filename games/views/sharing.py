@@ -1,9 +1,13 @@
 """The Share dialog: a round's challenge links and its watch link."""
 
+from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRedirect
 
 from games.models import Result, Round
 from games.progress import grades
@@ -24,7 +28,13 @@ def share(request: HttpRequest, round_id: int) -> HttpResponse:
     elif link == "on" and not round.sealed:
         sharing.turn_on(round)
     action = _change_a_challenge(request, round)
-    made = challenges.of_round(round).select_related("result").order_by("-pk")[:CHALLENGES_SHOWN]
+    token = request.POST.get("token", "")
+    if action == "revoke" and f"/{token}/" in request.headers.get("HX-Current-URL", ""):
+        messages.success(request, _("The link is revoked, and will never work again."))
+        return HttpResponseClientRedirect(reverse("home"))  # Its own page is gone.
+    made = challenges.of_round(round).select_related("result").order_by("-pk")
+    answered = challenges.answers().filter(challenge=OuterRef("pk"))
+    made = made.annotate(is_answered=Exists(answered))[:CHALLENGES_SHOWN]
     latest = round.results.order_by("version").last()
     is_new = latest and all(challenge.result_id != latest.pk for challenge in made)
     path = reverse("watch", args=[round.watch_token]) if round.watch_token else ""

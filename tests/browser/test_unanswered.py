@@ -132,6 +132,7 @@ def test_a_button_that_starts_something_waits_for_the_link(new_page, wire, path,
 
 def test_such_a_buttons_refusal_is_shown(new_page, site):
     page = new_page(base_url=site.url)
+    page.route("**/inspect/", lambda route: route.abort())
     page.goto("/boards/marbles/new/")
     page.get_by_text("As text").click()
     page.locator("#id_layout").fill("RGB")

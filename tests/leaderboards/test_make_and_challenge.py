@@ -44,12 +44,15 @@ def test_a_board_is_made_tested_published_and_played_as_a_challenge(signed_in, a
     page.goto("/boards/marbles/new/")
     paint(page, {"red": [*HOUSE["red"], "d3"]})
     expect(page.locator("#faults")).to_contain_text("three reds stand in a row")
+    press(page, "Test play")
+    expect(page.locator("#faults")).to_be_focused()
     look(page)
     paint(page, {"green": HOUSE["green"]})
     page.get_by_label("Title").fill("Our <house>")
     page.get_by_label("Show my name").check()
     press(page, "Check")
     expect(page.locator("#findings")).to_contain_text("cleared in 1 move")
+    expect(page.locator("#findings")).to_be_in_viewport(ratio=0.99)
     look(page)
 
     page.reload()
@@ -95,12 +98,21 @@ def test_a_board_is_made_tested_published_and_played_as_a_challenge(signed_in, a
     look(page)
     press(page, "Share or revoke")
     press(page, "Revoke the challenge")
+    expect(page.get_by_role("alertdialog")).to_contain_text("its answers are deleted")
+    press(page.get_by_role("alertdialog"), "Revoke")
     expect(page.get_by_text("The link is revoked")).to_be_visible()
     assert friend.goto(link).status == 404
-    page.goto("/boards/marbles/mine/")
+    page.get_by_role("link", name="My boards").click()
     expect(page.locator(".my-boards dd")).to_have_text(["2", "2", "1"])
+    page.get_by_text("Title and name").click()
     look(page)
+    page.get_by_label("Title").fill("Our home")
+    press(page, "Save")
+    expect(page.get_by_role("link", name="Our home")).to_be_visible()
+    press(page, "Withdraw")
+    expect(page.get_by_role("button", name="Publish again")).to_be_visible()
     page.goto("/boards/marbles/new/")
+    look(page)
     assert set(drawn(page)) == {".", "/"}
 
 
@@ -131,8 +143,11 @@ def test_the_editor_works_by_keyboard_and_keeps_a_remix_apart_from_a_draft(arena
 
 def test_the_first_steps_follow_one_another_to_level_1(signed_in):
     _player, page = signed_in(**PHONE)
+    page.goto("/")
+    expect(page.get_by_role("button", name="First steps")).to_be_in_viewport()
+    look(page)
     page.goto("/levels/marbles/")
-    page.get_by_role("link", name="First steps").click()
+    press(page, "First steps", "link")
     look(page)
     press(page, "Step 1: Two Paths")
     for number, step in enumerate(STEPS, 1):

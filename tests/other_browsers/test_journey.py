@@ -5,7 +5,7 @@ import pytest
 from accounts.models import Player
 from games.blocks.game import GAME as BLOCKS
 from games.engine.catalogue import GAMES
-from games.models import Level, Round
+from games.models import Challenge, Level, Round
 from games.rounds import log
 from games.rounds.referee import Referee
 from games.starts import runs
@@ -239,3 +239,29 @@ def test_a_guest_joins_a_puzzle_race_by_its_code_and_sees_the_podium(engine, new
     look(engine, "podium")
     engine.visit(url)
     look(engine, "today")
+
+
+def test_a_board_is_painted_published_and_shared_as_a_challenge(engine, site, player):
+    engine.visit(f"{site.url}/boards/marbles/new/")
+    engine.says("#editor", "Choose a colour")
+    for colour, cells in (("R", "d2 c3 e3"), ("G", "d3 c4 e4")):
+        engine.click(f"[name=tool][value={colour}]")
+        for cell in cells.split():
+            engine.click(f"[data-cell={cell}]")
+    engine.says("#faults", "No faults")
+    look(engine, "editor")
+    engine.visit(f"{site.url}/boards/marbles/new/")
+    engine.says("#faults", "No faults")
+    engine.type("#title", "House")
+    engine.click("#publish")
+    engine.says("main", "Your board is published")
+    engine.click("[name=start]")
+    ready(engine)
+    make(engine, "d2-down")
+    engine.click("#result [name=challenge]")
+    engine.says("#share", "Send the link")
+    look(engine, "share")
+
+    engine.visit(site.url + Challenge.objects.get(result__player=player).get_absolute_url())
+    engine.says("h1", "cleared in 1 move")
+    look(engine, "challenge")

@@ -16,6 +16,7 @@ const EMPTY = Array(SIZE).fill(".".repeat(SIZE)).join("/");
 /**
  * @typedef {object} Hooks
  * @property {() => void} onChange
+ * @property {(faults: number, isEmpty: boolean) => void} [onInspected]
  * @property {(layout: string) => void} [onRead] With the layout as the server reads the text.
  */
 
@@ -67,7 +68,7 @@ export class Editor {
     if (!report) return;
     this.#findings.innerHTML = report.findings;
     if (report.replay.length) startReplay(report.replay, this.#job.signal);
-    this.#stage.scrollIntoView({ block: "nearest" });
+    (report.findings ? this.#findings : this.#stage).scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -141,6 +142,7 @@ export class Editor {
         find(`#count-${letter}`, HTMLElement).textContent = String(count);
       }
       this.#listFaults(faults.map(({ message }) => message));
+      this.#hooks.onInspected?.(faults.length, layout === EMPTY);
     } catch {
       if (!signal.aborted) this.#listFaults([SIGNED_OUT]);
     }

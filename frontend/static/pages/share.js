@@ -1,6 +1,7 @@
 /** Passing a link on: by the device's share sheet, or the clipboard. */
 
 import { copy } from "../shell/clipboard.js";
+import { confirmed } from "../shell/dialogs.js";
 import { find } from "../shell/page.js";
 
 document.addEventListener("click", ({ target }) => {
@@ -17,4 +18,11 @@ document.addEventListener("click", ({ target }) => {
     navigator.share({ text, url }).catch(({ name }) => name === "AbortError" || copyIt());
   } else copyIt();
   panel?.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("htmx:confirm", async (event) => {
+  const { elt, issueRequest } = /** @type {CustomEvent} */ (event).detail;
+  if (!elt.matches(".shared [data-question]")) return;
+  event.preventDefault();
+  if (await confirmed(elt.dataset.question, elt.innerText)) issueRequest(true);
 });

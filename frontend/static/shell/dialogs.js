@@ -43,3 +43,8 @@ for (const dialog of findAll("dialog:not([role=alertdialog])")) {
       /** @type {HTMLDialogElement} */ (dialog).close();
   });
 }
+
+// A section that unfolds below the screen's edge would seem to do nothing.
+for (const section of findAll("details:not([open])")) {
+  section.addEventListener("toggle", () => section.scrollIntoView({ block: "nearest" }));
+}

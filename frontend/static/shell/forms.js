@@ -61,12 +61,22 @@ export function follow(answer, action, fields) {
   document.body.appendChild(form).submit();
 }
 
+/**
+ * Where it is sent, and its fields. `form.action` would give a field that has that name.
+ * @param {SubmitEvent} event
+ * @returns {[string, string[][]]}
+ */
+export function submitted({ target, submitter }) {
+  const form = /** @type {HTMLFormElement} */ (target);
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  return [url, /** @type {string[][]} */ ([...new FormData(form, submitter)])];
+}
+
 addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented || !form.matches("[data-patient]")) return;
   event.preventDefault();
-  const url = event.submitter?.getAttribute("formaction") ?? form.action;
-  const fields = /** @type {string[][]} */ ([...new FormData(form, event.submitter)]);
+  const [url, fields] = submitted(event);
   const answer = await post(url, fields);
   if (answer) follow(answer, url, fields);
 });

@@ -33,7 +33,7 @@ STEPS = (
     ),
     Step(
         pgettext_lazy("level title", "The Bench"),
-        _("Push from the middle of a chain, and those behind stay put."),
+        _("Push the middle marble of a leg upwards. The one behind it stays put."),
         "......./.RBYYR./.R...Y./.B...B./......./......./.......",
         "f3-up b4-right e4-left",
     ),

@@ -64,6 +64,10 @@ class Levels(Picker):
         waiting = None if cleared is None else self._first(self._published.exclude(pk__in=cleared))
         return waiting or self._first(self._published)
 
+    def for_beginners(self, cleared: QuerySet[Any, Any] | None) -> Start | None:
+        steps = self._published.filter(pack__is_for_beginners=True)
+        return self._first(steps if cleared is None else steps.exclude(pk__in=cleared))
+
     def with_key(self, key: int) -> Start | None:
         return self._first(self._published.filter(pk=key))
 

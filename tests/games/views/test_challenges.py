@@ -229,7 +229,7 @@ def test_the_sender_sees_only_what_is_sent_back_and_one_answer_for_each_friend(o
     send_back(guest, link, guests)
 
     for page in (sender.get("/").text, sender.get(link).text):
-        assert page.count("stranger") == 1
+        assert page.count("<bdi>stranger</bdi>:") == 1
         assert "<bdi>stranger</bdi>: cleared in 1 move" in page
         assert "<bdi>A guest</bdi>: 0 points, not cleared" in page
     assert "stranger" not in guest.get(link).text
@@ -237,3 +237,11 @@ def test_the_sender_sees_only_what_is_sent_back_and_one_answer_for_each_friend(o
     assert [row["sent_version"] for row in tables_of(stranger)["challenges_played"]] == [None, 1]
     delete_player(stranger)
     assert "cleared in 1 move" not in sender.get("/").text
+
+
+def test_a_result_that_cannot_be_beaten_asks_to_be_matched(client, owner):
+    best, other = (challenge_of(marbles_round(owner, HOUSE), *line) for line in (SHORT, LONG))
+
+    assert "can you match that?" in (page := client.get(best).text)
+    assert "That cannot be beaten." in page
+    assert "clear it in fewer moves" in client.get(other).text

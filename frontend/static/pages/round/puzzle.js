@@ -1,7 +1,7 @@
 /** A puzzle's page: its result under the board, and the next puzzle in the same place. */
 
 /** @import { State } from "../../shell/stage/types.js" */
-import { follow, post } from "../../shell/forms.js";
+import { follow, post, submitted } from "../../shell/forms.js";
 import { ask, csrfHeader, reload } from "../../shell/link.js";
 import { find, findAll } from "../../shell/page.js";
 import { cue } from "../../shell/stage/feedback.js";
@@ -166,7 +166,7 @@ document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented || !form.matches("[data-patient]")) return;
   event.preventDefault();
-  goOn(form.action, /** @type {string[][]} */ ([...new FormData(form, event.submitter)]));
+  goOn(...submitted(event));
 });
 
 onward.addEventListener("click", ({ target }) => {
