@@ -127,7 +127,8 @@ class Level(models.Model):
     @property
     def step(self) -> int:
         """What players see in place of its number in the beginners' pack. Elsewhere it is 0."""
-        return self.number % STEPS_APART if self.pack_id and self.pack.is_for_beginners else 0
+        is_a_step = self.number > STEPS_APART and self.pack_id and self.pack.is_for_beginners
+        return self.number % STEPS_APART if is_a_step else 0
 
     @property
     def working_layout(self) -> str:

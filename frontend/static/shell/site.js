@@ -18,3 +18,9 @@ document.querySelector("[data-again]")?.addEventListener("click", (event) => {
 
 // A page restored by Back may show the rounds of someone who has signed out since.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+// While the player reads, the page fetches what its round will need.
+addEventListener("load", () => {
+  const ahead = document.querySelector("template#ahead");
+  if (ahead instanceof HTMLTemplateElement) document.head.append(ahead.content);
+});

@@ -20,7 +20,7 @@ from games.starts import made
 
 
 class MadeBoardAdmin(PageAdmin):
-    list_display = ["miniature", "name", "maker", "status", "plays", "made_at", "copy"]
+    list_display = ["miniature", "name", "maker", "status", "copy", "plays", "made_at"]
     list_display_links = None
     list_filter = ["withdrawn_by"]
     list_select_related = ["start", "maker"]

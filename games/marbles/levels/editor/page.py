@@ -70,18 +70,16 @@ class LevelAdmin(AddsOnce, LevelList):  # type: ignore[misc]  # Django merges th
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """`?board=` copies a player's board. A step goes on from its own pack's numbers."""
         pack = max(0, whole_number(request.GET.get("pack", "")))
-        is_a_step = publishing.packs().filter(pk=pack, is_for_beginners=True).exists()
-        alike = publishing.levels().filter(pack__is_for_beginners=is_a_step)
-        initial: dict[str, Any] = {
-            "number": (alike.aggregate(last=Max("number"))["last"] or 0) + 1,
-            "pack": pack,
-        }
         boards = MadeBoard.objects.filter(start__code=request.GET.get("board", ""))
+        copied = {}
         if request.user.has_perm("games.view_madeboard") and (board := boards.first()):
+            copied = {"title": board.title, "layout": board.start.setup}
             shaped = publishing.packs().filter(is_first=False).order_by("is_for_beginners", "-pk")
             pack = pack or shaped.values_list("pk", flat=True).first() or 0
-            initial |= {"title": board.title, "layout": board.start.setup, "pack": pack}
-        return initial
+        is_a_step = publishing.packs().filter(pk=pack, is_for_beginners=True).exists()
+        alike = publishing.levels().filter(pack__is_for_beginners=is_a_step)
+        last = alike.aggregate(last=Max("number"))["last"] or 0
+        return {"number": last + 1, "pack": pack, **copied}
 
     def changeform_view(
         self,
