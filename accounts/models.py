@@ -29,6 +29,10 @@ class PlayerManager(UserManager["Player"]):
     def named(self, name: str) -> "models.QuerySet[Player]":
         return self.filter(name_key=names.key_of(name), is_guest=False)
 
+    def locked(self, player: "Player") -> "Player":
+        """Reads them again. Their other devices wait here until the transaction ends."""
+        return self.select_for_update(no_key=True).get(pk=player.pk)
+
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.named(username or "").get()
 

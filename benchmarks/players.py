@@ -54,7 +54,7 @@ def casual_play(game: Game, position: Any, chance: random.Random) -> Iterator[st
 
 
 def new_round(player: Player, game: Game, chance: random.Random) -> Round:
-    starts = [start for start in starts_of(game).picker.offered() if not start.is_a_step]
+    starts = [start for start in starts_of(game).picker.offered() if not start.is_for_beginners]
     return start_round(player, chance.choice(starts), seed=str(chance.random()))
 
 

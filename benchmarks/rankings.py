@@ -1,10 +1,12 @@
-"""The rankings' pages over HTTP, with 100,000 listed players and a million results."""
+"""The rankings and the admin's first page over HTTP, with 100,000 listed players and a million results."""
 
 import time
 from datetime import timedelta
+from itertools import pairwise
 from statistics import median
 
 import requests
+from django.core.cache import cache
 from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
@@ -16,6 +18,7 @@ from benchmarks.stage import Stage
 from games.blocks.game import GAME as BLOCKS
 from games.marbles.game import GAME as MARBLES
 from games.models import Level, Result, Round
+from games.progress import activity
 from games.rounds.entry import END
 from games.starts.by_game import starts_of
 from games.starts.opening import start_round
@@ -27,6 +30,7 @@ from tests.support.rounds import play
 
 PLAYERS, RESULTS = 100_000, 1_000_000
 REQUESTS = 20
+SLICES = 1000
 LAST_PAGE = PLAYERS // LINES_PER_PAGE
 PAGES = {
     "all levels": "/rankings/",
@@ -39,7 +43,7 @@ PAGES = {
 
 
 def run(stage: Stage, passes: int) -> None:
-    viewer, cookie = signed_in_player()
+    viewer, cookie = signed_in_player(is_staff=True, is_superuser=True)
     _populate(viewer)
     url = stage.site.serve(THREEFALL_RANKINGS="on").url
     http = requests.Session()
@@ -60,6 +64,28 @@ def run(stage: Stage, passes: int) -> None:
     for name, path, finish in [*cases, ("one level, with a new result", PAGES["one level"], True)]:
         times = [median(milliseconds(path, finish) for _ in range(REQUESTS)) for _ in range(passes)]
         figures.row(name.capitalize(), figures.spread(times))
+
+    def first_page() -> float:
+        started = time.perf_counter()
+        http.get(f"{url}/admin/", timeout=600).raise_for_status()
+        return (time.perf_counter() - started) * 1000
+
+    _spread_over_a_month()
+    figures.heading("The admin’s first page", "ms")
+    figures.row("With no day counted yet", figures.number(first_page()))
+    figures.row("After that", figures.spread(first_page() for _ in range(REQUESTS)))
+    cache.delete_many(["activity:now", activity.key_of(timezone.localdate())])
+    figures.row("Counting today afresh", figures.number(first_page()))
+
+
+def _spread_over_a_month() -> None:
+    now, step = timezone.now(), RESULTS // SLICES
+    ids = Round.objects.order_by("-pk").values_list("pk", flat=True)[::step]
+    for number, (last, first) in enumerate(pairwise([*ids, 0])):
+        then = now - timedelta(days=30) * number / SLICES
+        rounds = Round.objects.filter(pk__gt=first, pk__lte=last)
+        rounds.update(started_at=then, played_at=then, top_score=10)
+    _execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
 
 
 def _populate(viewer: Player) -> None:

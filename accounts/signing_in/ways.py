@@ -62,7 +62,7 @@ class Ways:
 def locked_ways(player: Player) -> Iterator[Ways]:
     """Locks the player. Otherwise two requests could each remove one of the last two ways."""
     with transaction.atomic():
-        yield Ways(Player.objects.select_for_update(no_key=True).get(pk=player.pk))
+        yield Ways(Player.objects.locked(player))
 
 
 def passkeys_work(request: HttpRequest) -> bool:

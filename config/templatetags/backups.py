@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from django import template
 from django.conf import settings
 
@@ -21,7 +23,9 @@ def daily_chores() -> list[Chore]:
 
 @register.simple_tag
 def irreplaceable_backups() -> list[str]:
-    return [backup.path.name for backup in folder.irreplaceable()] if settings.BACKUPS else []
+    with suppress(OSError):  # The next daily backup fails with the cause.
+        return [backup.path.name for backup in folder.irreplaceable()] if settings.BACKUPS else []
+    return []
 
 
 @register.simple_tag

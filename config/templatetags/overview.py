@@ -12,7 +12,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from config.cli import version
-from config.operations.backups import folder
+from config.operations.backups import archive, folder
 from games.progress import activity
 
 register = template.Library()
@@ -58,10 +58,12 @@ def _chart(title: str, days: list[activity.Day], field: str) -> Chart:
 
 @register.simple_tag
 def last_backup() -> tuple[datetime, int] | None:
-    """When it was made, and its size."""
-    for backup in folder.kept():
-        with suppress(FileNotFoundError):  # It has just been replaced.
-            return backup.made_at, backup.path.stat().st_size
+    """When this site's was made, and its size."""
+    site, _generation = archive.origin()
+    with suppress(OSError):  # The next daily backup fails with the cause.
+        for backup in folder.kept():
+            if backup.site in ("", site):
+                return backup.made_at, backup.path.stat().st_size
     return None
 
 

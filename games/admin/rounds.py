@@ -96,7 +96,8 @@ class RoundAdmin(PageAdmin):
             return queryset, False
         found = by_name_or_number(wanted)
         if whole_number(wanted) < 0:
-            levels = [each.pk for each in Level.objects.all() if wanted in names.key_of(str(each))]
+            every = Level.objects.select_related("pack")
+            levels = [each.pk for each in every if wanted in names.key_of(str(each))]
             found |= Q(revision__level__in=levels) | Q(title_values__name__icontains=wanted)
         return queryset.filter(found), False
 

@@ -32,7 +32,7 @@ class Tally(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A column in a table of results. Its key is one of the first four fields of `Tally`."""
+    """A column of results. In a `Game`, its key is one of `Tally`'s first four fields."""
 
     key: str
     heading: Text

@@ -59,4 +59,4 @@ class Workers(Pool):
 
 
 for_players = Workers(workers=1, backlog=63)
-"""Room for two classes at once. Hints and the editor have their own."""
+"""Room for two classes at once. Hints and the admin's editor have their own."""

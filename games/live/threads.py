@@ -1,4 +1,4 @@
-"""The two threads on which live rounds reach the database."""
+"""The threads on which live rounds reach the database."""
 
 from plumbing.batches import Worker
 

@@ -172,7 +172,8 @@ class Round(models.Model):
 
     @property
     def is_in_a_race(self) -> bool:
-        return bool(self.origin_url and (self.run_id or self.title_code == "race"))
+        on_one_board = self.title_code == "race" and self.purpose == Purpose.COMPETITION
+        return bool(self.origin_url and (self.run_id or on_one_board))
 
     @property
     def has_medals(self) -> bool:

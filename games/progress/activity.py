@@ -16,7 +16,8 @@ NOW = timedelta(minutes=5)
 SETTLES_AFTER = timedelta(hours=1)
 """A round that is begun just before midnight may get its first move a little later."""
 MANY_ROUNDS = 1000
-"""A day that may still change is counted afresh each time, unless it has more than this."""
+"""A figure that may still change is counted afresh each time, unless it covers more than this."""
+BEHIND_SECONDS = 60
 
 
 class Day(NamedTuple):
@@ -27,8 +28,17 @@ class Day(NamedTuple):
 
 def playing_now() -> int:
     """Every process saves when its rounds were last played, so this covers all of them."""
-    recent = Round.objects.filter(played_at__gte=timezone.now() - NOW)
-    return recent.aggregate(players=Count("player", distinct=True))["players"] or 0
+    if (players := cache.get("activity:now")) is None:
+        recent = Round.objects.filter(played_at__gte=timezone.now() - NOW)
+        players, rounds = recent.aggregate(a=Count("player", distinct=True), b=Count("pk")).values()
+        if rounds > MANY_ROUNDS:
+            cache.set("activity:now", players, BEHIND_SECONDS)
+    return int(players)
+
+
+def key_of(day: date) -> str:
+    """In the cache."""
+    return f"activity:{timezone.get_default_timezone_name()}:{day}"
 
 
 def last_days() -> list[Day]:
@@ -36,8 +46,8 @@ def last_days() -> list[Day]:
 
     A day that is over is counted once, and then comes from the cache.
     """
-    today, zone = timezone.localdate(), timezone.get_default_timezone_name()
-    keys = {day: f"activity:{zone}:{day}" for day in (today - timedelta(n) for n in range(DAYS))}
+    today = timezone.localdate()
+    keys = {day: key_of(day) for day in (today - timedelta(n) for n in range(DAYS))}
     cached = cache.get_many(keys.values())
     days = {day: Day(day, *cached[key]) for day, key in keys.items() if key in cached}
     if lacking := sorted(keys.keys() - days.keys()):
@@ -47,7 +57,7 @@ def last_days() -> list[Day]:
             if dawn(day + timedelta(1)) + SETTLES_AFTER < timezone.now():
                 cache.set(keys[day], found[1:], timedelta(DAYS + 1).total_seconds())
             elif found.rounds > MANY_ROUNDS:
-                cache.set(keys[day], found[1:], NOW.total_seconds())
+                cache.set(keys[day], found[1:], BEHIND_SECONDS)
     return sorted(days.values())
 
 

@@ -28,4 +28,4 @@ def under_way_on(player: Player, game: Game, key: int, saved_id: int | None) -> 
 def unless_over(rounds: RoundQuerySet) -> Round | None:
     """The latest of those that have a move."""
     round = rounds.begun().order_by("-played_at").first()
-    return round if round and not current.in_a_list(round, log.head(round)).state["over"] else None
+    return round if round and not current.is_over(round) else None

@@ -13,8 +13,6 @@ from django.utils import timezone
 from accounts.models import Player
 from games.models import Challenge, Purpose, Reply, Result, Round
 
-MOST_MOVES = 30_000
-"""A friend's round stores the sender's moves as its limit."""
 ON_THE_HOME_PAGE = timedelta(days=7)
 """An answer that its reader has not seen stays there for longer."""
 
@@ -39,12 +37,10 @@ def _worth(result: Result) -> tuple[int, ...]:
     return 0, 0 if result.round.game.endless else result.progress, result.score
 
 
-def can_be_made_of(result: Result) -> bool:
+def is_private(round: Round) -> bool:
     """Practice from a review begins in mid-round, so its moves would be no true claim."""
-    round = result.round
-    is_from_a_review = round.purpose == Purpose.PRACTICE and round.origin_url
-    is_private = round.purpose == Purpose.TEST or is_from_a_review or round.sealed
-    return bool(result.pk and round.rules and 0 < result.moves <= MOST_MOVES and not is_private)
+    is_from_a_review = round.purpose == Purpose.PRACTICE and bool(round.origin_url)
+    return round.purpose == Purpose.TEST or is_from_a_review or round.sealed
 
 
 def make(result: Result) -> Challenge:
@@ -67,10 +63,13 @@ def taken_up_by(round: Round) -> Challenge | None:
     return behind(token) if token else None
 
 
+def finishes_of(player: Player, challenge: Challenge) -> QuerySet[Result]:
+    return player.results.filter(round__reply__challenge=challenge, moves__gt=0)
+
+
 def compare(challenge: Challenge, player: Player) -> Comparison | None:
     """With the player's best finish from its link, if they have one."""
-    own = player.results.filter(round__reply__challenge=challenge, moves__gt=0)
-    finishes = own.select_related("round").order_by("pk")
+    finishes = finishes_of(player, challenge).select_related("round").order_by("pk")
     return Comparison(challenge, max(finishes, key=_worth)) if finishes else None
 
 
@@ -83,13 +82,17 @@ def replay_waits(challenge: Challenge) -> bool:
 @transaction.atomic
 def send_back(challenge: Challenge, result: Result) -> None:
     """It replaces what that player has sent before."""
-    player = Player.objects.select_for_update(no_key=True).get(pk=result.player_id)
+    player = Player.objects.locked(result.player)
     own = challenge.replies.filter(round__player=player)
     if not own.filter(sent=result).exists():
         own.update(sent=None, sent_at=None)
         own.filter(round=result.round_id).update(
             sent=result, sent_at=timezone.now(), seen=False, shows_name=not player.is_guest
         )
+
+
+def sent_by(player: Player, challenge: Challenge) -> Reply | None:
+    return challenge.replies.filter(round__player=player).exclude(sent=None).first()
 
 
 def answers(*conditions: Q) -> QuerySet[Reply]:

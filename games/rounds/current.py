@@ -27,6 +27,10 @@ def in_a_list(round: Round, head: Entry) -> Moment:
     return _moment(Referee.of(round), round, head)
 
 
+def is_over(round: Round) -> bool:
+    return bool(in_a_list(round, log.head(round)).state["over"])
+
+
 def _moment(referee: Referee, round: Round, head: Entry) -> Moment:
     return Moment(round, head, referee.state(head, round.hints, round.active_ms, now_ms()))
 

@@ -164,6 +164,12 @@ def line_to(entry: Entry) -> list[Entry]:
     return [*reversed(line_before(entry, entry.moves)), entry]
 
 
+def moves_to(round_id: int, version: int) -> tuple[str, ...]:
+    """Those that stand at that version."""
+    [last] = between(round_id, version, version)
+    return tuple(entry.reached_by for entry in line_to(last)[1:])
+
+
 def undo_history(head: Entry) -> list[str]:
     """The positions that undo can still reach, latest first."""
     return [entry.position for entry in line_before(head, head.undo_depth)]

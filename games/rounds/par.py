@@ -23,8 +23,7 @@ def claim(round_id: int, version: int) -> Round | None:
     source.refresh_from_db(from_queryset=locked)
     if result.moves >= (before := len(source.solution)):
         return None
-    [last] = log.between(round_id, version, version)
-    line = tuple(entry.reached_by for entry in log.line_to(last)[1:])
+    line = log.moves_to(round_id, version)
     setup = source.layout if isinstance(source, Revision) else source.setup
     if played(round.rules.engine, setup, round.seed, line).spent:
         return None

@@ -49,7 +49,7 @@ class Start:
         return self.level.current if self.level else None
 
     @property
-    def is_a_step(self) -> bool:
+    def is_for_beginners(self) -> bool:
         """Whether it is a level of the pack for beginners, which has no rankings."""
         return bool(self.level and self.level.pack.is_for_beginners)
 

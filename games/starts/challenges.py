@@ -6,17 +6,27 @@ from django.db import transaction
 
 from accounts.models import Player
 from games import titles
-from games.models import Challenge, Purpose, Round
+from games.models import Challenge, Purpose, Result, Round
 from games.rounds import log
+from games.rounds.challenges import is_private
 from games.starts import kinds
 from games.starts.base import Start
 from games.starts.opening import ORDINARY, Terms, start_round
+
+MOST_MOVES = 30_000
+"""A friend's round stores the sender's moves as its limit."""
 
 
 class Same(NamedTuple):
     start: Start
     terms: Terms = ORDINARY
     seed: str = ""
+
+
+def can_be_made_of(result: Result) -> bool:
+    if not (result.pk and 0 < result.moves <= MOST_MOVES) or is_private(round := result.round):
+        return False
+    return bool(round.rules and (not round.saved_start or kinds.start_of(round)))
 
 
 def same_as(challenge: Challenge) -> Same | None:

@@ -24,7 +24,7 @@ from games.engine.rules import Message
 from games.engine.workers import NoAnswer, alone, for_players
 from games.models import Round, SavedStart
 from games.progress.today import Today, today_of
-from games.rounds import current, log, usage
+from games.rounds import current, usage
 from games.starts import saved
 from games.starts.base import Deal, NoSuchStart, Start
 from games.starts.by_game import starts_of
@@ -182,7 +182,7 @@ def unfinished(player: Player, game: Game, day: date) -> Round | None:
     """The player's latest round of that daily, unless it is over."""
     own = player.rounds.filter(game_name=game.name, saved_start__code=code_of(game, day))
     round = own.order_by("-played_at").first()
-    return round if round and not current.in_a_list(round, log.head(round)).state["over"] else None
+    return round if round and not current.is_over(round) else None
 
 
 def next_of(today: Today) -> Offer | None:

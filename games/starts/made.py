@@ -71,8 +71,10 @@ def _title_of(typed: str) -> Message:
 
 @transaction.atomic
 def publish(maker: Player, game: Game, deal: Deal, byline: Byline) -> MadeBoard:
-    """A layout that this player has published before keeps its link. Raises NoSuchStart."""
-    _lock(maker)
+    """A layout that this player has published before keeps its link, and its title unless the
+    byline has another. Raises NoSuchStart.
+    """
+    Player.objects.locked(maker)
     same = maker.boards.filter(start__game_name=game.name, start__setup=deal.setup)
     if board := same.first():
         offer_again(board)
@@ -81,8 +83,7 @@ def publish(maker: Player, game: Game, deal: Deal, byline: Byline) -> MadeBoard:
         code = secrets.token_hex(CODE_LENGTH // 2)
         start = saved.keep(saved.unsaved(game, KIND.name, code, _title_of(""), deal))
         board = maker.boards.create(start=start)
-    if any(byline):
-        sign(board, byline)
+    sign(board, byline._replace(title=byline.title or board.title))
     return board
 
 
@@ -92,6 +93,8 @@ def sign(board: MadeBoard, byline: Byline) -> None:
     _read_again(board)
     if byline.title and board.title_removed:
         raise NoSuchStart(_("The site’s staff have removed this board’s title, so it has none."))
+    if byline.title not in ("", board.title) and board.withdrawn_by == WithdrawnBy.STAFF:
+        raise NoSuchStart(_("The site’s staff have withdrawn this board."))
     board.shows_name = byline.shows_name
     _save_with_title(board, byline.title)
 
@@ -120,7 +123,7 @@ def withdraw(board: MadeBoard) -> None:
 def offer_again(board: MadeBoard) -> None:
     """For its maker. Raises NoSuchStart."""
     assert board.maker
-    _lock(maker := board.maker)
+    maker = Player.objects.locked(board.maker)
     _read_again(board)
     if board.withdrawn_by == WithdrawnBy.STAFF:
         raise NoSuchStart(_("The site’s staff have withdrawn this board."))
@@ -141,10 +144,6 @@ def _insist_on_room(maker: Player) -> None:
     if maker.boards.filter(withdrawn_by="").count() >= BOARDS_PER_PLAYER:
         cause = _("A player may have %(most)d boards. Withdraw one under “My boards” to make room.")
         raise NoSuchStart(cause % {"most": BOARDS_PER_PLAYER})
-
-
-def _lock(maker: Player) -> None:
-    Player.objects.select_for_update(no_key=True).get(pk=maker.pk)
 
 
 def _read_again(board: MadeBoard) -> None:

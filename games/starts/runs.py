@@ -50,7 +50,7 @@ def sequence(game: Game, seed: str, rise: int, head_start: int = 0) -> Iterator[
 @transaction.atomic
 def begin(player: Player, game: Game, kind: RunKind) -> Round | Run:
     """Resumes a streak or a sprint that is under way. Raises NoSuchStart."""
-    Player.objects.select_for_update(no_key=True).get(pk=player.pk)  # Two devices get one run.
+    Player.objects.locked(player)  # Two devices get one run.
     if kind == RunKind.MISSES:
         if not runs.misses(player, game).exists():
             raise NoSuchStart(_("You have no missed puzzles left."))

@@ -53,7 +53,7 @@ def add_one() -> bool:
     ]
     if wanted:
         game, boards, difficulty = min(wanted, key=lambda each: len(_shelves[each[0], each[2]]))
-        with suppress(NoAnswer):
+        with suppress(NoAnswer, OSError):  # The system may have no room for a worker just now.
             _shelves[game, difficulty].append(boards.fresh(difficulty, secrets.token_hex()))
             return True
     return False

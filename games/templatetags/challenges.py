@@ -74,8 +74,6 @@ def is_unbeatable(result: Result) -> bool:
 @register.filter
 def goal(result: Result) -> str:
     """In few words, for above the board."""
-    if result.round.is_puzzle:
-        return _("A challenge")
     moves = ngettext("%(number)s move", "%(number)s moves", result.moves)
     figure = moves % {"number": intcomma(result.moves)} if result.medals else _points(result.score)
     return _("Rival: %(figure)s") % {"figure": figure}

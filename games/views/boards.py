@@ -11,13 +11,13 @@ from games.starts import boards
 from games.starts.base import NoSuchStart, Start
 from games.starts.by_game import starts_of
 from games.views.finding import game_or_404
-from games.views.throttle import throttled
+from games.views.throttle import only_proves
 from plumbing.rate_limits import ip_of
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
-@throttled
+@only_proves
 def boards_page(request: HttpRequest, game: str) -> HttpResponse:
     """A layout that is posted here gets a URL of its own."""
     if not (maker := starts_of(chosen := game_or_404(game)).boards):

@@ -85,7 +85,7 @@ def _own(challenge: Challenge, player: Player) -> dict[str, object]:
         return {"is_sender": True, "answers": shown}
     return {
         "comparison": challenges.compare(challenge, player),
-        "sent": challenge.replies.filter(round__player=player).exclude(sent=None).first(),
+        "sent": challenges.sent_by(player, challenge),
         "under_way": unless_over(player.rounds.filter(reply__challenge=challenge)),
     }
 
@@ -115,7 +115,7 @@ def send_back(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     player = known_player(request)
     if not settings.COMPETITIONS or player.pk == challenge.result.player_id:
         raise Http404
-    own = player.results.filter(round__reply__challenge=challenge, moves__gt=0)
+    own = challenges.finishes_of(player, challenge)
     result = get_object_or_404(own, pk=whole_number(request.POST.get("result", "")))
     challenges.send_back(challenge, result)
     messages.success(request, _("Your result is sent."))

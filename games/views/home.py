@@ -14,7 +14,7 @@ from games.lessons.by_game import lessons_of
 from games.progress import ratings
 from games.progress.latest import last_played
 from games.progress.today import Puzzles, today_of
-from games.rounds import challenges, current, log
+from games.rounds import challenges, current
 from games.rounds.current import Moment
 from games.rounds.entry import now_ms, to_ms
 from games.rounds.results import result_of
@@ -70,7 +70,7 @@ def _after(latest: Moment) -> Onward:
 def _about_puzzles(player: Player, puzzles: Puzzles) -> dict[str, object]:
     if not (round := puzzles.latest):
         return {}
-    is_over = current.in_a_list(round, log.head(round)).state["over"]
+    is_over = current.is_over(round)
     return {
         "rating": ratings.current(player, puzzles.game),
         "open_puzzle": None if is_over else round,

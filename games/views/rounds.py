@@ -20,6 +20,7 @@ from games.rounds.results import result_of
 from games.starts import kinds
 from games.starts.base import Start
 from games.starts.by_game import starts_of
+from games.starts.challenges import can_be_made_of
 from games.starts.kind import Offer
 from games.views.picker import picker_for
 from plumbing.connections import step_aside
@@ -129,8 +130,9 @@ def round_result(request: HttpRequest, round_id: int) -> HttpResponse:
         or (new_best and ending == "rules" and round.game.endless),
         "new_best": new_best,
         "comparison": challenge and result.moves and challenges.Comparison(challenge, result),
+        "sent": challenge and challenges.sent_by(round.player, challenge),
         "replay_waits": challenge and challenges.replay_waits(challenge),
-        "can_challenge": challenges.can_be_made_of(result),
+        "can_challenge": can_be_made_of(result),
         "is_a_guests_first_win": round.player.is_guest and bests.is_first_win(result),
         **kinds.after(round, won=result.medals > 0)._asdict(),
         **standing,

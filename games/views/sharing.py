@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
-from games.models import Result, Round
+from games.models import Round
 from games.progress import grades
 from games.rounds import challenges, sharing
-from games.starts import kinds
 from games.starts.base import whole_number
+from games.starts.challenges import can_be_made_of
 from games.views.rounds import own_round
 
 CHALLENGES_SHOWN = 20
@@ -43,15 +43,11 @@ def share(request: HttpRequest, round_id: int) -> HttpResponse:
         "link": path and request.build_absolute_uri(path),
         "action": link or action,
         "challenges": [(each, grades.of_round(round, each.result.score)) for each in made],
-        "unshared": latest if latest and is_new and _is_shareable(latest) else None,
+        "unshared": latest if latest and is_new and can_be_made_of(latest) else None,
+        "is_private": challenges.is_private(round),
         "is_finished": bool(latest),
     }
     return render(request, "share.html", context)
-
-
-def _is_shareable(result: Result) -> bool:
-    is_withdrawn = result.round.saved_start and not kinds.start_of(result.round)
-    return challenges.can_be_made_of(result) and not is_withdrawn
 
 
 def _change_a_challenge(request: HttpRequest, round: Round) -> str:
@@ -59,7 +55,7 @@ def _change_a_challenge(request: HttpRequest, round: Round) -> str:
     own = challenges.of_round(round).filter(token=request.POST.get("token", ""))
     if action == "make":
         result = round.results.filter(version=whole_number(request.POST.get("version", ""))).first()
-        if result and _is_shareable(result):
+        if result and can_be_made_of(result):
             challenges.make(result)
     elif action == "name":
         own.update(shows_name="shows_name" in request.POST and not round.player.is_guest)

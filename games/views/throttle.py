@@ -1,7 +1,7 @@
 """The limits of `games.rounds.usage`, for starting rounds, making guests and proving boards."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +14,9 @@ from games.rounds import usage
 from plumbing.rate_limits import Meter, OverLimit, charge, ip_of
 
 
-def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def throttled(
+    view: Callable[..., HttpResponse], makes_guests: bool = True
+) -> Callable[..., HttpResponse]:
     """For a view whose POST starts a round and may make a guest, or that waits for a search."""
 
     @wraps(view)
@@ -22,7 +24,7 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         before = asker.set(_asker(request))
         try:
             if request.method == "POST":
-                charge(_cost(request))
+                charge(_cost(request, makes_guests))
             return view(request, *args, **kwargs)
         except OverLimit as excess:
             return excess.page(request)
@@ -34,6 +36,9 @@ def throttled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return guarded
 
 
+only_proves = partial(throttled, makes_guests=False)
+
+
 def _asker(request: HttpRequest) -> str:
     """A class behind one router shares an IP address, so that is the last resort."""
     if player := current_player(request):
@@ -41,12 +46,12 @@ def _asker(request: HttpRequest) -> str:
     return f"visitor {request.COOKIES.get(settings.CSRF_COOKIE_NAME) or ip_of(request)}"
 
 
-def _cost(request: HttpRequest) -> dict[Meter, int]:
+def _cost(request: HttpRequest, makes_guests: bool) -> dict[Meter, int]:
     player, ip = current_player(request), ip_of(request)
     budgets = usage.for_moves(player.pk if player else None, not player or player.is_guest, ip)
     cost = dict.fromkeys(budgets, usage.MOVES_PER_NEW_ROUND)
     if not (player and "puzzle" in request.POST):  # A class gets through thousands of those.
         cost[usage.NEW_ROUNDS.of_ip(ip)] = 1
-    if settings.GUESTS and not player:
+    if makes_guests and settings.GUESTS and not player:
         cost[usage.NEW_GUESTS.of_ip(ip)] = 1
     return cost

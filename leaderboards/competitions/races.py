@@ -47,7 +47,7 @@ class NobodyYet(NotNow):
 def create(host: Player, plan: Plan, within: Series | None = None) -> Competition:
     """Raises NoSuchStart or NotNow."""
     # Or two requests could pass the limit.
-    Player.objects.select_for_update(no_key=True).get(pk=host.pk)
+    Player.objects.locked(host)
     now = timezone.now()
     lately = host.races.filter(created_at__range=(now - timedelta(days=1), now))
     if settings.RATE_LIMITS and lately.count() >= RACES_PER_DAY:

@@ -55,7 +55,7 @@ def has_a_rank_to_lose(round: Round) -> bool:
     today = starts_of(round.game).picker.with_key(round.start_key)
     if (
         not today
-        or today.is_a_step
+        or today.is_for_beginners
         or today.revision != round.revision
         or round.rules_version != round.game.engine.version
     ):

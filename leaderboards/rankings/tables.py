@@ -72,7 +72,7 @@ Tables = dict[str, list[Table]]
 def all_tables() -> Tables:
     return {
         name: [Table(game)] * starts_of(game).picker.add_up
-        + [Table(game, s) for s in starts_of(game).picker.offered() if not s.is_a_step]
+        + [Table(game, s) for s in starts_of(game).picker.offered() if not s.is_for_beginners]
         for name, game in GAMES.items()
     }
 

@@ -296,3 +296,16 @@ def test_a_hall_gets_a_longer_countdown(owner, stranger, monkeypatch):
     races.start(race, owner)
 
     assert races.COUNTDOWN < race.starts_at - timezone.now() <= races.HALLS_COUNTDOWN
+
+
+def test_practice_from_a_races_review_is_no_race(client, owner):
+    begin(race := new_race(owner, MARBLES))
+    play(round := begun(entries.attempt(race, owner, 1)), "end")
+    standings(race)
+    Round.objects.update(deadline=timezone.now())
+    Competition.objects.update(ends_at=timezone.now())
+    client.force_login(owner)
+
+    page = client.post(f"/rounds/{round.pk}/practice/", {"version": 0}, follow=True)
+
+    assert (page.context["round"].purpose, 'id="track"' in page.text) == ("practice", False)

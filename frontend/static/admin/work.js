@@ -5,7 +5,7 @@
 
 import { warnBeforeLeaving } from "../shell/link.js";
 import { find } from "../shell/page.js";
-import { shelf } from "../shell/storage.js";
+import { fillIn, shelf, valuesOf } from "../shell/storage.js";
 import "./history.js";
 
 /** @type {HTMLFormElement} */
@@ -17,14 +17,9 @@ const inputs = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[id
   ({ name, type }) => name && type !== "file",
 );
 
-/** @param {HTMLInputElement} input */
-const property = ({ type }) => (type === "checkbox" ? "checked" : "value");
-const fields = () =>
-  Object.fromEntries(inputs.map((input) => [input.name, input[property(input)]]));
-
 /** @param {Record<string, string>} [asSaved] What saving will make of fields that it rewrites. */
 export function keepWork(asSaved = {}) {
-  kept.set({ fields: fields(), asSaved });
+  kept.set({ fields: valuesOf(inputs), asSaved });
   unsaved = true;
   // Safari refuses more than 100 changes to the history in ten seconds.
   if (url.searchParams.has("_unsaved")) return;
@@ -34,7 +29,7 @@ export function keepWork(asSaved = {}) {
 
 /** Says whether there was any that differs from what is saved. */
 function restoreWork() {
-  const [work, saved] = [kept.get(), fields()];
+  const [work, saved] = [kept.get(), valuesOf(inputs)];
   /** @param {HTMLInputElement} input */
   const isSaved = ({ name, type }) =>
     type === "hidden" ||
@@ -43,7 +38,7 @@ function restoreWork() {
     kept.set(null);
     return false;
   }
-  for (const input of inputs) Object.assign(input, { [property(input)]: work.fields[input.name] });
+  fillIn(inputs, work.fields);
   return true;
 }
 

@@ -1,54 +1,53 @@
 /** The players' editor. It keeps a draft in this tab, through Back, a reload and a test play. */
 
-import { shelf } from "../shell/storage.js";
+import { fillIn, shelf, valuesOf } from "../shell/storage.js";
 import { find } from "./dom.js";
 import { Editor } from "./editor.js";
 
 const form = find("#editor", HTMLFormElement);
+const publish = find("#publish", HTMLElement);
+const refusal = document.querySelector("#refusal");
 const draft = shelf("sessionStorage", `board at ${form.getAttribute("action")}`);
 const inputs = /** @type {HTMLInputElement[]} */ ([
   ...form.querySelectorAll("[name=layout], [name=title], [name=shows_name]"),
 ]);
-/** @param {HTMLInputElement} input */
-const property = ({ type }) => (type === "checkbox" ? "checked" : "value");
-
-/** @param {string} [layout] As the server reads it. */
-function keep(layout = draft.get()?.layout) {
-  const fields = Object.fromEntries(inputs.map((input) => [input.name, input[property(input)]]));
-  draft.set({ fields, layout });
-}
-
-function restore() {
-  const { fields, layout } = draft.get() ?? {};
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  const isDone = layout && layout === form.dataset.published && arrival.type === "navigate";
-  if (!fields || isDone) return;
-  for (const input of inputs.filter(({ name }) => name in fields)) {
-    Object.assign(input, { [property(input)]: fields[input.name] });
-  }
-}
-
-const refusal = document.querySelector("#refusal");
-// This makes the page of a refusal an ordinary one, which Back and a reload need not post.
-if (refusal) history.replaceState(null, "", location.href);
-else restore();
-refusal?.scrollIntoView({ block: "nearest" });
-
+/** As the server has read it, or empty until it has. */
+let layout = "";
 let hasFaults = false;
+
 const editor = new Editor({
   onChange() {
     refusal?.remove();
-    hasFaults = false;
-    keep("");
+    form.classList.remove("blank");
+    [layout, hasFaults] = ["", false];
+    keep();
   },
-  onRead: keep,
+  onRead: (read) => (layout = read),
   onInspected(faults, isEmpty) {
     hasFaults = faults > 0;
     form.classList.toggle("blank", isEmpty);
   },
 });
+
+/** @param {string} [published] The layout, if it is on its way to being published. */
+function keep(published) {
+  draft.set({ values: valuesOf(inputs), published });
+}
+
+/** A draft that has been published comes back only by Back or a reload. Undo gives the remixed board. */
+function restore() {
+  const { values, published } = draft.get() ?? {};
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const isDone = published && published === form.dataset.published;
+  if (isDone && arrival.type === "navigate") draft.set(null);
+  else if (values) {
+    editor.edit(values.layout);
+    fillIn(inputs, values);
+    keep(published);
+  }
+}
 
 /**
  * The server would only repeat what the page lists.
@@ -65,14 +64,24 @@ function stopAtFaults(event) {
   return true;
 }
 
+if (refusal) {
+  // This makes the page an ordinary one, which Back and a reload need not post.
+  history.replaceState(null, "", location.href);
+  refusal.scrollIntoView({ block: "nearest" });
+} else restore();
+
 form.addEventListener("input", () => keep());
-form.addEventListener("submit", (event) => stopAtFaults(event) || editor.showWait());
 find("#check", HTMLElement).addEventListener("click", stopAtFaults, { capture: true });
-// Enter in the title would otherwise press the first button, which is the test play's.
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || !(event.target instanceof HTMLInputElement))
-    return;
-  event.preventDefault();
-  if (event.target.name === "title") form.requestSubmit(find("#publish", HTMLElement));
+form.addEventListener("submit", (event) => {
+  if (stopAtFaults(event)) return;
+  const typed = editor.text.value.replaceAll("\n", "/");
+  keep(event.submitter === publish ? layout || typed : undefined);
+  editor.showWait();
 });
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+// Enter in a field would otherwise press the first button, which is the test play's.
+form.addEventListener("keydown", (event) => {
+  const { key, isComposing, target } = event;
+  if (key !== "Enter" || isComposing || !(target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  if (target.name === "title") form.requestSubmit(publish);
+});

@@ -2,6 +2,7 @@
 
 import { SIZE } from "../marbles/grid.js";
 import { cellLabel } from "../marbles/words.js";
+import { letterOf } from "../shell/page.js";
 import { drawMarbles, find } from "./dom.js";
 
 /** @type {Record<string, number>} */
@@ -84,7 +85,9 @@ export class Canvas {
   #type(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const index = this.#wells.findIndex((well) => well === event.target);
-    const symbol = ["Delete", "Backspace"].includes(event.key) ? "." : event.key.toUpperCase();
+    const symbol = ["Delete", "Backspace"].includes(event.key)
+      ? "."
+      : letterOf(event).toUpperCase();
     if (event.key in STEPS) {
       this.#wells[index + STEPS[event.key]]?.focus();
     } else if (event.key === "Escape") {

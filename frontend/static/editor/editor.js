@@ -2,6 +2,7 @@
 
 /** @import { Report } from "./server.js" */
 import { SIZE } from "../marbles/grid.js";
+import { letterOf } from "../shell/page.js";
 import { gettext } from "../shell/words.js";
 import { Canvas } from "./canvas.js";
 import { find } from "./dom.js";
@@ -162,7 +163,7 @@ export class Editor {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && letterOf(event) === "z";
     if (!isUndo || isTypedIn(event.target)) return;
     event.preventDefault();
     this.#undo();

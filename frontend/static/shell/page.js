@@ -38,3 +38,13 @@ export function isShortcut({ target, altKey }, through) {
   const inDialog = findAll("dialog[open]").some((dialog) => dialog !== through);
   return !altKey && !inDialog && !(target instanceof Element && target.closest(field));
 }
+
+/**
+ * The letter of a key. On a keyboard layout without Latin letters, it is the letter that QWERTY
+ * has in that position.
+ * @param {KeyboardEvent} event
+ */
+export function letterOf({ key, code }) {
+  const latin = /^[\p{Script=Latin}\p{P}]$/u.test(key);
+  return (latin ? key : code.replace(/^Key/, "")).toLowerCase();
+}

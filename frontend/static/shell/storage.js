@@ -25,3 +25,21 @@ export function shelf(where, key) {
     },
   };
 }
+
+/** @param {HTMLInputElement} input */
+const property = ({ type }) => (type === "checkbox" ? "checked" : "value");
+
+/** @param {HTMLInputElement[]} inputs */
+export function valuesOf(inputs) {
+  return Object.fromEntries(inputs.map((input) => [input.name, input[property(input)]]));
+}
+
+/**
+ * @param {HTMLInputElement[]} inputs
+ * @param {Record<string, unknown>} values As `valuesOf` gave them.
+ */
+export function fillIn(inputs, values) {
+  for (const input of inputs.filter(({ name }) => name in values)) {
+    Object.assign(input, { [property(input)]: values[input.name] });
+  }
+}

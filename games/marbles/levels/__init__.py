@@ -1,1 +1,1 @@
-"""Marbles levels: reading a layout, proving it, publishing it, and the ten that ship."""
+"""Marbles levels: reading a layout, proving it, publishing it, and those that ship."""

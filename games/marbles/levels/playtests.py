@@ -21,10 +21,5 @@ def playtest_proof(layout: str, maker: Player) -> Proof | None:
     )
     for clear in clears.order_by("moves"):
         with suppress(BadLayout):
-            return Proof(layout, _line_to(clear))
+            return Proof(layout, list(log.moves_to(clear.round_id, clear.version)))
     return None
-
-
-def _line_to(clear: Result) -> list[str]:
-    [last] = log.between(clear.round_id, clear.version, clear.version)
-    return [entry.reached_by for entry in log.line_to(last)[1:]]

@@ -10,7 +10,7 @@ from django.db import IntegrityError, transaction
 from django.utils import translation
 
 from games.engine.rules import Json
-from games.marbles.levels.first_steps import STEPS
+from games.marbles.levels.first_steps import STEPS, TIPS
 from games.marbles.levels.proof import Proof
 from games.marbles.levels.publishing import (
     GAME,
@@ -80,35 +80,45 @@ def load_missing_levels() -> int:
 
 
 def load_first_steps() -> None:
-    """Once for each site, under numbers and a name that it does not use."""
+    """Once for each site. If it has imported them from another site, those become its own."""
     if levels().filter(shipped_as__gt=STEPS_APART).exists():
         return
+    imported = packs().filter(name__startswith=BEGINNERS_PACK, levels__current__layout__in=TIPS)
+    # The error means that another process was first.
+    with suppress(IntegrityError), transaction.atomic():
+        if pack := imported.first() or _publish_steps():
+            _mark_as_shipped(pack)
+
+
+def _publish_steps() -> Pack | None:
+    """Under numbers and a name that the site does not use. None if no hundred is free."""
     used = {number // STEPS_APART for number in levels().values_list("number", flat=True)}
     # From the top, as a site's own levels and its imports count up from 11.
     hundreds = (*range(90, 0, -1), *range(91, 100))
-    if hundred := next((each for each in hundreds if each not in used), 0):
-        # The error means that another process was first. Titles are stored in English.
-        with suppress(IntegrityError), transaction.atomic(), translation.override(None):
-            _publish_steps(hundred * STEPS_APART)
-
-
-def _publish_steps(base: int) -> None:
+    if not (base := next((each * STEPS_APART for each in hundreds if each not in used), 0)):
+        return None
     names = (f"{BEGINNERS_PACK} {'' if n == 1 else n}".strip() for n in count(1))
     name = next(name for name in names if not packs().filter(name=name).exists())
     # Last, as the next pack takes the home page where a site has retired the first.
     order = min(max(packs().values_list("order", flat=True), default=0) + 1, HIGHEST_NUMBER)
-    pack = Pack.objects.create(game_name=GAME, name=name, order=order, is_for_beginners=True)
-    releases = [
-        Release(base + n, pack, str(title), False, Proof(layout, solution.split()), None)
-        for n, (title, _tip, layout, solution, _is_shortest) in enumerate(STEPS, 1)
-    ]
-    Level.objects.bulk_create(
-        Level(game_name=GAME, pack=pack, number=base + n, shipped_as=STEPS_APART + n)
-        for n in range(1, len(STEPS) + 1)
-    )
+    pack = Pack.objects.create(game_name=GAME, name=name, order=order)
+    with translation.override(None):  # Titles are stored in English.
+        releases = [
+            Release(base + n, pack, str(title), False, Proof(layout, solution.split()), None)
+            for n, (title, _tip, layout, solution, _is_shortest) in enumerate(STEPS, 1)
+        ]
     publish_all(releases)
-    proven = [step.layout for step in STEPS if step.is_shortest]
-    Revision.objects.filter(level__pack=pack, layout__in=proven).update(is_shortest=True)
+    return pack
+
+
+def _mark_as_shipped(pack: Pack) -> None:
+    packs().filter(pk=pack.pk).update(is_for_beginners=True)
+    by_layout = dict(pack.levels.values_list("current__layout", "pk"))
+    for number, step in enumerate(STEPS, STEPS_APART + 1):
+        pack.levels.filter(pk=by_layout.get(step.layout, 0)).update(shipped_as=number)
+    for step in (step for step in STEPS if step.is_shortest):
+        known = Revision.objects.filter(level__pack=pack, layout=step.layout)
+        known.update(is_shortest=True, solution=step.solution.split())
 
 
 def install() -> None:

@@ -1,12 +1,15 @@
 """The pack for beginners."""
 
+import json
+
 import pytest
+from django.db import transaction
 
 from games.marbles.levels import publishing
 from games.marbles.levels.first_steps import STEPS
 from games.marbles.levels.proof import Proof, prove
 from games.marbles.levels.shipped import install, shipped_levels
-from games.marbles.levels.transfer import export_levels
+from games.marbles.levels.transfer import export_levels, import_levels
 from games.marbles.rules import marbles
 from games.marbles.solver import puzzles
 from games.models import Level, Pack
@@ -129,3 +132,17 @@ def test_the_steps_are_not_ranked(client, pack, owner, settings):
     assert "data-warn-before" not in page.text
     assert "ranking-verdict" not in result_page(client, round)
     assert [table.choice for table in all_tables()["marbles"]] == [None, *range(1, 11)]
+
+
+@pytest.mark.django_db
+def test_steps_that_were_imported_before_the_first_start_are_not_doubled():
+    with transaction.atomic():
+        install()
+        exported = export_levels()
+        transaction.set_rollback(True)
+    import_levels(json.dumps(exported).encode())
+
+    install()
+
+    assert export_levels() == exported
+    assert str(Level.objects.get(number=9003)) == "Step 3: The Bench"

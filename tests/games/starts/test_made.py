@@ -12,8 +12,10 @@ from games.marbles.levels.first_steps import STEPS
 from games.marbles.levels.reader import BadLayout
 from games.marbles.levels.shipped import shipped_levels
 from games.models import Level, MadeBoard, Pack, Round
+from games.rounds import usage
 from games.starts import made
 from tests.leaderboards.support import competition
+from tests.support.limits import leave_uses
 from tests.support.rounds import begun, new_player, play
 from tests.support.starts import start
 
@@ -94,9 +96,9 @@ def test_a_refusal_names_its_cause_and_keeps_the_work(owner, fields, cause):
 
 
 def test_publishing_twice_gives_one_link_and_another_maker_gets_their_own(owner, stranger):
-    first = publish(signed_in(owner), title="Mine")
+    first = publish(signed_in(owner), title="Mine", shows_name="on")
 
-    assert publish(signed_in(owner)).title == "Mine"
+    assert ((again := publish(signed_in(owner))).title, again.shows_name) == ("Mine", False)
     assert publish(signed_in(stranger)).start != first.start
     assert MadeBoard.objects.count() == 2
 
@@ -124,6 +126,20 @@ def test_a_check_shows_a_solution_unless_the_board_is_the_sites_own(client):
     assert [frame["move"] for frame in check(HOUSE)["replay"]] == ["d2-down", None]
     assert (level["replay"], "in 10 moves" in level["findings"]) == ([], True)
     assert not Player.objects.exists()
+
+
+def test_a_check_gives_away_neither_a_puzzle_nor_anothers_board(client, owner):
+    puzzle = start(client, puzzle="2").saved_start.position.split()[0]
+    publish(maker := signed_in(owner))
+
+    def shown(visitor, layout):
+        return bool(visitor.post(f"{EDITOR}check/", {"layout": layout}).json()["replay"])
+
+    assert [shown(client, puzzle), shown(client, HOUSE), shown(maker, HOUSE)] == [
+        False,
+        False,
+        True,
+    ]
 
 
 def test_a_running_competitions_layout_cannot_be_checked_played_or_published(client):
@@ -200,6 +216,7 @@ def test_a_maker_cannot_undo_what_staff_have_withdrawn(owner, staff):
     change(maker, board, "withdraw")
 
     assert change(maker, board, "offer").status_code == 400
+    assert change(maker, board, "sign", title="Rude").status_code == 400
     assert maker.post(EDITOR, {"layout": HOUSE}).status_code == 400
     act(staff, "offer_again", board)
     assert change(maker, board, "offer").status_code == 302
@@ -240,3 +257,12 @@ def test_a_download_has_the_boards_and_a_deletion_takes_their_titles_and_name(cl
     page = client.get(board.get_absolute_url())
     assert (page.status_code, titles()) == (200, {"Handmade board"})
     assert not any(word in page.text for word in ("Mine", "owner"))
+
+
+def test_checking_counts_as_no_new_guest_and_only_a_failed_search_counts_as_one(client, settings):
+    settings.RATE_LIMITS = True
+    leave_uses(0, usage.NEW_GUESTS.of_ip("127.0.0.1"))
+    leave_uses(1, usage.SEARCHES.of_ip("127.0.0.1"))
+
+    for step in STEPS[:3]:
+        assert client.post(f"{EDITOR}check/", {"layout": step.layout}).json()["replay"]

@@ -227,6 +227,7 @@ def test_the_sender_sees_only_what_is_sent_back_and_one_answer_for_each_friend(o
     for round in (*rounds, rounds[1]):
         send_back(friend, link, round)
     send_back(guest, link, guests)
+    assert "You have sent back: cleared in 1 move." in result_of(friend, rounds[0])
 
     for page in (sender.get("/").text, sender.get(link).text):
         assert page.count("<bdi>stranger</bdi>:") == 1

@@ -3,18 +3,8 @@
 /** @import { Connection } from "../../shell/stage/connection.js" */
 /** @import { Stage } from "../../shell/stage/stage.js" */
 import { confirmed } from "../../shell/dialogs.js";
-import { enable, find, isShortcut } from "../../shell/page.js";
+import { enable, find, isShortcut, letterOf } from "../../shell/page.js";
 import { gettext, listed, ngettext } from "../../shell/words.js";
-
-/**
- * The letter of a key. On a keyboard layout without Latin letters, it is the letter that QWERTY
- * has in that position.
- * @param {KeyboardEvent} event
- */
-function letterOf({ key, code }) {
-  const latin = /^[\p{Script=Latin}\p{P}]$/u.test(key);
-  return (latin ? key : code.replace(/^Key/, "")).toLowerCase();
-}
 
 export class Aids {
   #stage;

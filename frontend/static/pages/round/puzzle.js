@@ -165,6 +165,7 @@ whenShown(() => {
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented || !form.matches("[data-patient]")) return;
+  if (isFetching && !onward.contains(form)) return; // Such as giving up. It must not be dropped.
   event.preventDefault();
   goOn(...submitted(event));
 });

@@ -1,1 +1,1 @@
-"""The admin's pages for levels and packs."""
+"""The editor for staff and for players, and the admin's pages for levels, packs and boards."""

@@ -5,6 +5,7 @@ from functools import partial
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts.models import Player
 from accounts.visitors import current_player, may_play, player_or_new_guest
 from games.engine.rules import Message
 from games.engine.workers import for_players
@@ -19,7 +21,7 @@ from games.marbles.boards import Boards
 from games.marbles.game import GAME
 from games.marbles.levels import searches
 from games.marbles.levels.editor import endpoints
-from games.marbles.levels.editor.form import EMPTY_BOARD, TEST_PLAY
+from games.marbles.levels.editor.form import EMPTY_BOARD, TEST_PLAY, LayoutField
 from games.marbles.levels.jobs import Progress
 from games.marbles.levels.proof import Proof, prove
 from games.marbles.rules.board import NAMES
@@ -29,7 +31,7 @@ from games.starts import made
 from games.starts.base import Deal, NoSuchStart, Start
 from games.starts.opening import Terms, start_round
 from games.views.made import BylineForm
-from games.views.throttle import throttled
+from games.views.throttle import only_proves, throttled
 from plumbing import rate_limits
 
 LONGEST_LAYOUT_SHOWN = 1000
@@ -61,7 +63,7 @@ def _page(request: HttpRequest, layout: str, refusal: str = "") -> HttpResponse:
     latest = MadeBoard.objects.filter(maker=current_player(request) or 0).order_by("-pk")
     context = {
         "game": GAME,
-        "layout": layout if "\n" in layout else layout.replace("/", "\n"),
+        "layout": LayoutField().prepare_value(layout),
         "form": BylineForm(request.POST or None),
         "refusal": refusal,
         "action": _own_url(request),
@@ -99,7 +101,7 @@ def inspect(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@throttled
+@only_proves
 def check(request: HttpRequest) -> HttpResponse:
     if not may_play(request):
         raise PermissionDenied
@@ -110,13 +112,15 @@ def check(request: HttpRequest) -> HttpResponse:
     except rate_limits.OverLimit as excess:
         return JsonResponse(endpoints.report(Progress(excess.message, failed=True)))
     progress = Progress(_("Checked."), 100, layout=proof.layout, proof=proof)
-    spoils = _is_for_others_to_solve(proof.layout)
+    spoils = _is_there_to_be_solved(proof.layout, current_player(request))
     return JsonResponse(endpoints.report(progress, "editor/proof.html", spoils=spoils))
 
 
-def _is_for_others_to_solve(layout: str) -> bool:
-    dailies = SavedStart.objects.filter(game_name=GAME.name, kind="daily", setup=layout)
-    return Revision.objects.filter(layout=layout).exists() or dailies.exists()
+def _is_there_to_be_solved(layout: str, player: Player | None) -> bool:
+    """Whether it is a level, a daily, a puzzle or a board that someone else has made."""
+    same = Q(setup=layout) | Q(position__startswith=layout)
+    starts = SavedStart.objects.filter(same, game_name=GAME.name).exclude(made__maker=player or 0)
+    return Revision.objects.filter(layout=layout).exists() or starts.exists()
 
 
 def _proof(request: HttpRequest, layout: str) -> Proof:
