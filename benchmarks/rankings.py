@@ -1,4 +1,4 @@
-"""The rankings and the admin's first page over HTTP, with 100,000 listed players and a million results."""
+"""The rankings and the admin's first page, with 100,000 players and a million results."""
 
 import time
 from datetime import timedelta
