@@ -26,10 +26,10 @@ class Terms:
     deadline: datetime | None = None
     undo_allowed: bool = True
     hints_allowed: bool = True
-    move_limit: int | None = None
-    """A saved start has its own."""
     origin_url: str = ""
     run_id: int | None = None
+    move_limit: int | None = None
+    """A saved start has its own."""
     started_at: datetime | None = None
     """If not now."""
     rules_version: int | None = None

@@ -138,6 +138,11 @@ def test_permissions_are_worded_when_they_are_shown(client, staff):
     assert "People | player | Can change player" in page
 
 
+def beside_the_features(client, page):
+    """The first page lists every feature, with the variable that switches it on."""
+    return re.sub('<ul class="switches">.*?</ul>', "", client.get(page).text, flags=re.DOTALL)
+
+
 def test_apps_that_are_switched_off_leave_no_trace_and_lose_nothing(client, staff, owner, settings):
     client.force_login(staff)
     settings.RANKINGS = settings.COMPETITIONS = True
@@ -150,7 +155,10 @@ def test_apps_that_are_switched_off_leave_no_trace_and_lose_nothing(client, staf
     for on in (True, False):
         settings.RANKINGS = settings.COMPETITIONS = on
         for page in pages:
-            assert bool(re.search("competition|ranking", client.get(page).text, re.I)) == on, page
+            assert (
+                bool(re.search("competition|ranking", beside_the_features(client, page), re.I))
+                == on
+            ), page
 
     save(client, owner, open_form(client, owner))
     assert list(owner.user_permissions.all()) == [hidden]
@@ -161,7 +169,7 @@ def test_people_are_under_one_heading_with_only_what_the_site_has(client, staff,
     pages = ["/admin/", f"{PLAYERS}{owner.pk}/change/", f"{PLAYERS}add/", f"{GROUPS}add/"]
     absent = "mail|invitation|social|authenticator|sign-on|LDAP|Authorization"
     for page in (*pages, f"{PLAYERS}{owner.pk}/password/"):
-        assert not re.findall(absent, client.get(page).text, re.I), page
+        assert not re.findall(absent, beside_the_features(client, page), re.I), page
 
     settings.MAIL, settings.SIGN_UP = True, False
 

@@ -152,6 +152,7 @@ def test_a_long_log_travels_in_little_memory(new_site, postgres, bouncer_url, tm
     with Server(site) as server:
         Visitor(server.url).start("blocks")
     small = peak_megabytes(site, "backup", file)
+    small_restore = peak_megabytes(site, "restore", file, THREEFALL_DATA_DIR=str(tmp_path / "new"))
     with closing(sqlite3.connect(site.database)) as database, database:
         columns = [row[1] for row in database.execute("PRAGMA table_info(games_move)")]
         values = ", ".join("n" if column == "version" else f'"{column}"' for column in columns)
@@ -160,12 +161,12 @@ def test_a_long_log_travels_in_little_memory(new_site, postgres, bouncer_url, tm
             f"INSERT INTO games_move SELECT {values} FROM games_move, counter",
             [MOVES],
         )
-    peaks = [
-        peak_megabytes(site, "backup", file),
-        peak_megabytes(site, "restore", file, DATABASE_URL=postgres.url),
-        peak_megabytes(site, "backup", file, DATABASE_URL=bouncer_url),
+    growth = [
+        peak_megabytes(site, "backup", file) - small,
+        peak_megabytes(site, "restore", file, DATABASE_URL=postgres.url) - small_restore,
+        peak_megabytes(site, "backup", file, DATABASE_URL=bouncer_url) - small,
     ]
-    assert max(peaks) < small + 45  # Holding the rows would take over 100 MB.
+    assert max(growth) < 45  # Holding the rows would take over 100 MB.
     with gzip.open(file) as lines:
         batches = (json.loads(line) for line in lines if line.startswith(b'{"table":"games_move"'))
         assert sum(len(batch["rows"]) for batch in batches) == MOVES + 1

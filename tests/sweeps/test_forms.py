@@ -64,10 +64,11 @@ BUTTONS = (
     " [hx-post])"
 )
 OFFERS = r'method="post"|name="\w+" value|/\w+/">|data-opens="s\w+|hidden>See the result'
-ASKS_FIRST = """button => button.matches("[data-question] *")
+ASKS_FIRST = """button => button.matches("[data-question], [data-question] *")
     || button.matches("[data-new-round] *")
     && !!document.querySelector("#see-result[hidden]")
     && JSON.parse(document.querySelector("#state").textContent).moves > 0"""
+STAYS = "button => button.matches('[hx-post], [data-stays], [action$=\"/download/\"] *')"
 VOLATILE = re.compile(
     r"_at$|_ms$|date|_time$|last_login|seed|key$|token|password|session_data|auth_hash|setup"
     r"|edition|effort|hasty_wins|preparation|deadline|origin_url|preferences|position|top_score"
@@ -202,9 +203,11 @@ class Trial:
             [typed, case.action],
         )
         if button.evaluate(ASKS_FIRST):
+            stays = button.evaluate(STAYS)
             button.press("Enter")
             pages.finish_rising(self.page)
             button = self.page.locator("#confirm [value=yes]")
+            button.evaluate("(yes, stays) => yes.toggleAttribute('data-stays', stays)", stays)
         button.scroll_into_view_if_needed()
         return button
 
@@ -214,7 +217,7 @@ class Trial:
         at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
         posted = []
         self.page.on("request", note := lambda r: posted.append(r))
-        stays = button.evaluate("b => b.matches('[hx-post], [action$=\"/download/\"] *')")
+        stays = button.evaluate(STAYS)
         self.page.evaluate("window.oldPage = location.pathname")
         self.wire.post_seconds = 0.3 if times > 1 else 0
         with (

@@ -242,7 +242,8 @@ def _boards_and_challenges(owner, rival, cleared):
     Challenge.objects.update(shows_name=True)
     for link, friend in zip(links, (rival, owner), strict=True):
         play(reply := begun(take_up(link, same_as(link), friend)), "end")
-        challenges.send_back(link, reply.results.get())
+        if friend == rival:
+            challenges.send_back(link, reply.results.get())
     return board, links, reply
 
 

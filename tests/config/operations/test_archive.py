@@ -211,7 +211,7 @@ def test_backing_up_onto_an_existing_file_says_so(new_site, tmp_path):
     file.write_text("an earlier one")
 
     assert f"replaced the existing {file}" in site.run("backup", file).stderr
-    assert unpack(file)[0]["rows"]["games_level"] == len(shipped_levels())
+    assert unpack(file)[0]["rows"]["games_level"] == Level.objects.count()
 
 
 def test_a_backup_carries_packs(new_site):
@@ -225,7 +225,7 @@ def test_a_backup_carries_packs(new_site):
     restore(data)
 
     packs = [(each.name, each.order, each.levels.count()) for each in Pack.objects.all()]
-    assert packs == [("Classic", 0, 9), ("Shapes", 7, 1)]
+    assert packs == [("Classic", 0, 9), ("First steps", 1, 24), ("Shapes", 7, 1)]
 
 
 JUNK = [None, True, -1, 2**63, 1.5, "", "x", "\0", "2027-13-01", [], [[]], {}, {"a": 1}]

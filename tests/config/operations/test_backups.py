@@ -70,7 +70,7 @@ def test_a_backup_stays_until_so_many_later_days_have_a_daily_one(site):
 
     new, *older = paths()
     assert older == staying
-    assert len(rows_of(unpack(new)[1], "games_level")) == 10
+    assert len(rows_of(unpack(new)[1], "games_level")) == 34
     assert (own.exists(), draft.exists()) == (True, False)
 
 
@@ -143,7 +143,7 @@ def test_an_upgrade_that_is_tried_again_and_again_keeps_one_backup(site):
     daily, _ = plant(1), plant(0.5, "before-migration-30")
     folder.make_before_migration(30)
     new, old = paths()
-    assert (len(rows_of(unpack(new)[1], "games_level")), old) == (10, daily)
+    assert (len(rows_of(unpack(new)[1], "games_level")), old) == (34, daily)
 
 
 def test_nothing_is_migrated_without_that_backup_unless_backups_are_off(site, settings):

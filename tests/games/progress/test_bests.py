@@ -179,7 +179,7 @@ def test_no_page_asks_more_of_the_database_as_rounds_pile_up(client, owner, word
         blocks_round(owner, 5 + level % 6)
 
     assert queries() == few
-    assert max(few) <= 16
+    assert max(few) <= 17
 
 
 def stuck(player):

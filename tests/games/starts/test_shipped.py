@@ -95,6 +95,6 @@ def test_a_clear_that_spends_a_rainbow_is_no_proof():
 
 
 def test_on_a_new_site_a_levels_link_has_its_number(site):
-    ten = Level.objects.filter(shipped_as__isnull=False)
+    ten = Level.objects.filter(pack__is_first=True, shipped_as__isnull=False)
 
     assert [level.pk for level in ten] == [level.number for level in ten] == [*range(1, 11)]
