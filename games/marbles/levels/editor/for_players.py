@@ -41,32 +41,31 @@ LONGEST_LAYOUT_SHOWN = 1000
 @never_cache
 @throttled
 def editor(request: HttpRequest) -> HttpResponse:
-    """`?layout=` opens a remix."""
+    """`?layout=` opens a remix. The browser keeps a draft for each such URL."""
     if not may_play(request):
         return redirect_to_login(request.get_full_path())
+    remixed = endpoints.inspection(request.GET.get("layout", ""), any_shape=True)["layout"]
+    own_url = reverse("marbles:editor", query={"layout": remixed} if remixed else {})
     if request.method != "POST":
-        return _page(request, _remixed(request) or EMPTY_BOARD)
+        return _page(request, own_url, remixed or EMPTY_BOARD)
     typed = request.POST.get("layout", "")
     try:
-        return (_test_play if TEST_PLAY in request.POST else _publish)(
-            request, Boards().read(typed)
-        )
+        layout = Boards().read(typed)
+        if TEST_PLAY in request.POST:
+            return _test_play(request, own_url, layout)
+        return _publish(request, layout)
     except NoSuchStart as error:
-        return _page(request, typed[:LONGEST_LAYOUT_SHOWN], refusal=str(error))
+        return _page(request, own_url, typed[:LONGEST_LAYOUT_SHOWN], refusal=str(error))
 
 
-def _remixed(request: HttpRequest) -> str:
-    return endpoints.inspection(request.GET.get("layout", ""), any_shape=True)["layout"] or ""
-
-
-def _page(request: HttpRequest, layout: str, refusal: str = "") -> HttpResponse:
+def _page(request: HttpRequest, own_url: str, layout: str, refusal: str = "") -> HttpResponse:
     latest = MadeBoard.objects.filter(maker=current_player(request) or 0).order_by("-pk")
     context = {
         "game": GAME,
         "layout": LayoutField().prepare_value(layout),
         "form": BylineForm(request.POST or None),
         "refusal": refusal,
-        "action": _own_url(request),
+        "action": own_url,
         "published": latest.values_list("start__setup", flat=True).first(),
         "cells": NAMES.values(),
         "paints": endpoints.PAINTS,
@@ -74,16 +73,10 @@ def _page(request: HttpRequest, layout: str, refusal: str = "") -> HttpResponse:
     return render(request, "editor/page.html", context, status=400 if refusal else 200)
 
 
-def _own_url(request: HttpRequest) -> str:
-    """The browser keeps a draft for each."""
-    remixed = _remixed(request)
-    return reverse("marbles:editor", query={"layout": remixed} if remixed else {})
-
-
 @transaction.atomic
-def _test_play(request: HttpRequest, layout: str) -> HttpResponse:
+def _test_play(request: HttpRequest, own_url: str, layout: str) -> HttpResponse:
     start = Start(GAME, layout, Message("own_layout"))
-    terms = Terms(Purpose.TEST, origin_url=_own_url(request))
+    terms = Terms(Purpose.TEST, origin_url=own_url)
     return redirect(start_round(player_or_new_guest(request), start, terms))
 
 
