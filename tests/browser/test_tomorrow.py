@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from games.marbles.levels import publishing
 from games.marbles.levels.proof import prove
 from games.models import Level, Pack, Round
+from games.starts import dailies
 from tests.browser.support import BOARDS, PHONE, violations
 from tests.browser.wire import Wire
 from tests.support.clients import PASSWORD, Visitor, new_name
@@ -113,6 +114,7 @@ def test_a_typed_layout_is_refused_with_its_cause_and_then_gets_a_link(site, new
 
 
 def test_a_returning_player_has_the_whole_day_on_the_first_screen(site, new_page):
+    dailies.prepare_ahead()  # A scheduled task. Without it, the tap below waits for the coach.
     page = new_page(base_url=site.url, **CALM)
     page.goto("/")
     page.locator("[data-today=marbles]").click()
