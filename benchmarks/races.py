@@ -1,11 +1,16 @@
-"""A hall of racers on one process: their start, their moves, and their news of each other."""
+"""A hall of racers on one process, from the lobby to the podium."""
 
 import json
-import subprocess
 from collections import defaultdict
+from datetime import timedelta
 from itertools import islice
 from statistics import median, quantiles
+from subprocess import PIPE, Popen
 
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import Player
 from benchmarks import figures
 from benchmarks.load import NODE
 from benchmarks.players import signed_in_player
@@ -17,6 +22,7 @@ from games.models import RunKind
 from games.starts import puzzles, runs
 from leaderboards.competitions import races
 from leaderboards.competitions.models import Competition, Format
+from leaderboards.competitions.openings import start_of
 
 HALLS = ((Format.BOARD, 100), (Format.BOARD, 300), (Format.PUZZLES, 100), (Format.PUZZLES, 300))
 SECONDS = 20
@@ -49,10 +55,15 @@ def _race(url: str, game: Game, format: Format, size: int, seconds: int = SECOND
         "racers": [{"name": player.username, "cookie": cookie} for player, cookie in racers],
         "solutions": _solutions(race) if format == Format.PUZZLES else None,
         "pace_ms": PACE_MS[format],
-        "seconds": seconds,
     }
-    output = subprocess.check_output(["node", NODE / "racers.js"], input=json.dumps(plan).encode())
-    times = json.loads(output)
+    with Popen(["node", NODE / "racers.js"], stdin=PIPE, stdout=PIPE, text=True) as hall:
+        assert hall.stdin
+        assert hall.stdout
+        with hall.stdin:
+            json.dump(plan, hall.stdin)
+        hall.stdout.readline()
+        _start(race, racers[0][0], seconds)
+        times = json.load(hall.stdout)
     found = {"From the start until the last board is playable": max(times["playable"])}
     for key, name in (
         ("move", "A move"),
@@ -62,7 +73,17 @@ def _race(url: str, game: Game, format: Format, size: int, seconds: int = SECOND
         if len(times[key]) > 1:
             found[f"{name}, median"] = median(times[key])
             found[f"{name}, p99"] = quantiles(times[key], n=100, method="inclusive")[-1]
-    return found
+    return found | {"From the end until the last racer sees the podium": max(times["podium"])}
+
+
+def _start(race: Competition, host: Player, seconds: int) -> None:
+    """It is shorter than any that a host can choose."""
+    if race.format == Format.BOARD:
+        start_of(race)  # Its search must not run in a transaction.
+    with transaction.atomic():
+        races.start(race, host)
+        end = F("starts_at") + timedelta(seconds=seconds)
+        Competition.objects.filter(pk=race.pk).update(ends_at=end)
 
 
 def _solutions(race: Competition) -> list[list[str]]:

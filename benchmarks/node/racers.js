@@ -1,5 +1,6 @@
 // Plays a race with the requests and sockets of real pages, whose static files are cached.
-// It reads a plan from benchmarks/races.py, and prints what it has timed, in milliseconds.
+// It reads a plan from benchmarks/races.py, prints a line once all are in the lobby, and then what
+// it has timed, in milliseconds.
 
 import { once } from "node:events";
 import { Agent, request } from "node:http";
@@ -10,10 +11,12 @@ import WebSocket from "ws";
 
 /** As in pages/leaderboards/competition.js. */
 const MS_PER_RACER = 35;
+/** Before the end, so that no move is refused. */
+const LAST_MOVE_MS = 1000;
 const TOKEN = "a".repeat(32);
 const plan = await json(process.stdin);
 setTimeout(() => process.exit(1), 120_000).unref();
-const times = { playable: [], move: [], news: [], next: [] };
+const times = { playable: [], move: [], news: [], next: [], podium: [] };
 /** By a racer's name: the number of moves that no rival has heard of yet, and since when. */
 const unheard = new Map();
 
@@ -52,19 +55,30 @@ function hear(racer, { top = [], near = [] }) {
 }
 
 async function race(racer, lobby) {
-  const { round, starts_ms, entrants } = await frameOf(lobby, (frame) => frame.round);
+  const { round, starts_ms, ends_ms, entrants } = await frameOf(lobby, (frame) => frame.round);
   const left = Math.max(0, starts_ms - Date.now());
   await sleep(left - Math.min(left, entrants * MS_PER_RACER) * Math.random());
-  await ask(racer, `/rounds/${round}/`);
+  const page = await ask(racer, `/rounds/${round}/`);
   lobby.close();
-  open(racer, `/ws/competitions/${plan.key}/track/`, (frame) => hear(racer, frame));
+  const track = open(racer, `/ws/competitions/${plan.key}/track/`, (frame) => hear(racer, frame));
   const board = open(racer, `/ws/rounds/${round}/`);
-  let frame = await frameOf(board, ({ state }) => state);
+  const opening = await frameOf(board, ({ state }) => state);
   times.playable.push(Date.now() - starts_ms);
+  const final = frameOf(track, ({ phase }) => phase === "final");
+  await play(racer, board, opening, ends_ms - LAST_MOVE_MS);
 
+  await sleep(ends_ms - Date.now());
+  if (plan.solutions) await ask(racer, page.match(/data-next="(.+?)"/)[1], "POST");
+  else await ask(racer, `/rounds/${round}/result/`);
+  await final;
+  times.podium.push(Date.now() - ends_ms);
+}
+
+async function play(racer, board, frame, until) {
   for (let solved = 0; !frame.state.over;) {
-    await sleep(2 * plan.pace_ms * Math.random());
-    if (Date.now() > starts_ms + plan.seconds * 1000) return;
+    const pause = 2 * plan.pace_ms * Math.random();
+    if (Date.now() + pause > until) return;
+    await sleep(pause);
     const { version, state } = frame;
     const legal = state.legal.filter((move) => !move.includes("rainbow"));
     const move =
@@ -90,6 +104,6 @@ for (const racer of plan.racers) {
   await once(lobbies.at(-1), "message");
 }
 const racing = plan.racers.map((racer, n) => race(racer, lobbies[n]));
-await ask(plan.racers[0], `/competitions/${plan.key}/start/`, "POST");
+console.log("In the lobby");
 await Promise.all(racing);
 process.stdout.write(JSON.stringify(times), () => process.exit());

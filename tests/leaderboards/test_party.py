@@ -155,13 +155,18 @@ def test_a_puzzle_race_moves_on_by_itself_and_a_miss_costs_time(servers, new_pag
     Round.objects.update(deadline=soon)
     Competition.objects.filter(use="race").update(ends_at=soon)
 
-    expect(ada.locator("#outcome")).to_have_text("You win!", timeout=20_000)
-    expect(host.locator("#outcome")).to_have_text("Ada (guest) wins")
+    expect(ada.get_by_role("dialog")).to_contain_text("You win!", timeout=20_000)
+    expect(host.get_by_role("dialog")).to_contain_text("Ada (guest) wins")
     expect(host.get_by_text("You have no place, as you solved no puzzle.")).to_be_visible()
+    assert not violations(host)
     look("puzzle-podium", phone=host)
-    rows(host).first.get_by_role("link", name="Replay").click()
-    expect(host.locator(".tile")).to_have_count(2)
-    look("puzzle-replays", phone=host)
+    press(host, "Offer a rematch")
+    expect(ada.get_by_role("button", name="Join the rematch")).to_be_visible()
+    ada.keyboard.press("Escape")
+    expect(ada.locator("#outcome")).to_have_text("You win!")
+    rows(ada).first.get_by_role("link", name="Replay").click()
+    expect(ada.locator(".tile")).to_have_count(2)
+    look("puzzle-replays", phone=ada)
 
 
 def look(phase, **pages):

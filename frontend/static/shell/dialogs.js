@@ -48,3 +48,7 @@ for (const dialog of findAll("dialog:not([role=alertdialog])")) {
 for (const section of findAll("details:not([open])")) {
   section.addEventListener("toggle", () => section.scrollIntoView({ block: "nearest" }));
 }
+
+export function closeDialogs() {
+  for (const dialog of findAll("dialog[open]")) /** @type {HTMLDialogElement} */ (dialog).close();
+}

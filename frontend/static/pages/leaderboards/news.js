@@ -12,6 +12,7 @@ export function showNews(frame) {
   const holds = {
     cancelled,
     removed,
+    counting: phase === "closing",
     open: isOn && !frame.locked,
     inviting: phase === "gathering" && !frame.locked && !removed,
     unplaced: isFinal && frame.entered && !frame.own && !cancelled,

@@ -1,6 +1,7 @@
 /** A puzzle's page: its result under the board, and the next puzzle in the same place. */
 
 /** @import { State } from "../../shell/stage/types.js" */
+import { closeDialogs } from "../../shell/dialogs.js";
 import { follow, post, submitted } from "../../shell/forms.js";
 import { ask, csrfHeader, reload } from "../../shell/link.js";
 import { find, findAll } from "../../shell/page.js";
@@ -28,6 +29,8 @@ const SOLVED_MS = 250;
 const MISSED_MS = 900;
 
 const [round, verdict, onward] = [find("#round"), find("#verdict"), find("#onward")];
+/** @type {HTMLDialogElement} Only a race has it. */
+const raceOver = find("#race-over");
 const { next: nextOfRun, movesOn } = onward.dataset;
 const site = document.title.slice(document.title.lastIndexOf(" · "));
 let path = location.pathname;
@@ -63,7 +66,7 @@ function open(parts) {
     button.setAttribute("hx-get", button.getAttribute("hx-get")?.replace(before, path) ?? "");
     /** @type {any} */ (window).htmx?.process(button);
   }
-  for (const dialog of findAll("dialog[open]")) /** @type {HTMLDialogElement} */ (dialog).close();
+  closeDialogs();
   for (const body of findAll("#menu-body, #share-body")) {
     body.replaceChildren();
   }
@@ -96,6 +99,7 @@ async function goOn(url, fields, pause) {
     waits = parts && parts.wait_ms > 0;
     if (parts && waits) await serve(parts);
     else if (parts) open(parts);
+    else if (raceOver && url === nextOfRun && answer?.headers.has("location")) showThePodium();
     else if (answer) follow(answer, url, fields);
   }
   isFetching = false;
@@ -110,6 +114,13 @@ async function serve(parts) {
   fill(parts);
   find(".penalty", verdict).animate({ scale: ["1 1", "0 1"] }, parts.wait_ms);
   await sleep(parts.wait_ms);
+}
+
+function showThePodium() {
+  closeDialogs();
+  // Under it is a puzzle that can no longer be played.
+  raceOver.addEventListener("close", () => find("a", raceOver).click());
+  raceOver.showModal();
 }
 
 async function showVerdict() {

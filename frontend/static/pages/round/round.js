@@ -3,7 +3,7 @@
 import { Aids } from "./aids.js";
 import { Connection } from "../../shell/stage/connection.js";
 import { Countdown } from "./countdown.js";
-import { confirmed } from "../../shell/dialogs.js";
+import { closeDialogs, confirmed } from "../../shell/dialogs.js";
 import { warnBeforeLeaving } from "../../shell/link.js";
 import { find, findAll } from "../../shell/page.js";
 import { savePreference } from "../../shell/preferences.js";
@@ -49,7 +49,7 @@ export function whenShown(follow) {
  * @param {"end" | "resume"} move
  */
 export async function insist(move) {
-  for (const dialog of findAll("dialog[open]")) /** @type {HTMLDialogElement} */ (dialog).close();
+  closeDialogs();
   stage.skip();
   if (connection.waits)
     stage.note(gettext("That follows as soon as your last move has got through."));
