@@ -130,12 +130,13 @@ def _read_logs(
     if day and not game.undo_is_fair:
         within_the_terms &= Q(undos=0)
     for batch in batches(list(attempts)):
-        reopened = []
-        for last in filter(None, log.latest(batch)):
-            player, hints, _run = attempts[last.round_id]
-            head = _as_it_was(last, to_ms(end)) if day and end else last
+        reopened, lasts = [], filter(None, log.latest(batch))
+        in_time = [_as_it_was(last, to_ms(end)) if day and end else last for last in lasts]
+        moved_at = _moves_before_the_end(in_time)
+        for head in in_time:
+            player, hints, _run = attempts[head.round_id]
             heads[player].append(head)
-            note(head, head.at_ms, head.over, hints)
+            note(head, moved_at.get(head.round_id, head.at_ms), head.over, hints)
             # A finish stands even if its player has played on since, in the hope of a better one.
             if hints or head.version > head.moves + (head.text == END):
                 reopened.append(head.round_id)
@@ -161,6 +162,12 @@ def _clears(race: Competition, round_ids: list[int]) -> Iterator[tuple[int, Mark
     for round_id, at, *counters in wins.values_list("round", "finished_at", *Counters._fields[:4]):
         counters.append(_since_the_start(race, to_ms(at)))
         yield round_id, Mark(float("-inf"), to_ms(at), False, Counters._make(counters))
+
+
+def _moves_before_the_end(heads: list[Entry]) -> dict[int, int]:
+    """Their times, by round. Whoever got somewhere first does not lose that by ending there."""
+    ended = [(head.round_id, head.version - 1) for head in heads if head.text == END]
+    return {each.round_id: each.at_ms for each in log.read(ended) if each} if ended else {}
 
 
 def _as_it_was(last: Entry, at_ms: int) -> Entry:

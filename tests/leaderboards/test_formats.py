@@ -27,7 +27,15 @@ from leaderboards.competitions.field import SECOND_THOUGHTS_MS
 from leaderboards.competitions.frames import Snapshot
 from leaderboards.competitions.models import Competition, Format
 from leaderboards.competitions.standings import standings
-from tests.leaderboards.support import begin, join, names, new_race, solution, under_way
+from tests.leaderboards.support import (
+    begin,
+    join,
+    move_deadline,
+    names,
+    new_race,
+    solution,
+    under_way,
+)
 from tests.support.rounds import begun, new_player, play
 
 PUZZLES = {"format": Format.PUZZLES}
@@ -309,3 +317,23 @@ def test_practice_from_a_races_review_is_no_race(client, owner):
     page = client.post(f"/rounds/{round.pk}/practice/", {"version": 0}, follow=True)
 
     assert (page.context["round"].purpose, 'id="track"' in page.text) == ("practice", False)
+
+
+def test_of_two_equals_the_first_to_get_there_keeps_the_lead_by_ending_the_round():
+    race, first, second = under_way(MARBLES, *map(new_player, "ab"))
+    play(first, *solution()[:3], at_ms=now_ms() - 2000)
+    play(second, *solution()[:3], at_ms=now_ms() - 1000)
+
+    play(first, "end")
+
+    assert [line.name for line in standings(race)] == ["a", "b"]
+
+
+def test_a_round_that_ran_out_of_time_promises_no_challenge(owner):
+    race, round = under_way(BLOCKS, owner)
+    begun(round)
+    move_deadline(race, -60)
+
+    dialog = browser_of(owner).get(f"{round.get_absolute_url()}share/").text
+
+    assert ("Finish the round" in dialog, "watch" in dialog) == (False, True)
