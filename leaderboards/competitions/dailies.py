@@ -20,7 +20,7 @@ from games.rounds import log
 from games.starts import dailies
 from games.starts.by_game import starts_of
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Use
-from leaderboards.rankings.models import Listing
+from leaderboards.rankings.models import is_listed
 
 
 def _key(game: Game, day: date) -> str:
@@ -92,14 +92,8 @@ def running_for(round: Round) -> Competition | None:
     return daily if daily and daily.phase == "running" else None
 
 
-def is_a_first_try(round: Round) -> bool:
-    """Or will be, with its first move."""
-    assert round.saved_start
-    assert round.saved_start.day
-    return _tries(round.saved_start.day, round.game).filter(player=round.player).first() in (
-        None,
-        round,
-    )
+def first_try(daily: Competition, player: Player) -> Round | None:
+    return _tries(daily.day, daily.game).filter(player=player).first() if daily.day else None
 
 
 def keeps_the_terms(game: Game, hints: int, undos: int) -> bool:
@@ -110,9 +104,9 @@ def has_a_place_to_lose(round: Round) -> bool:
     daily = running_for(round)
     if not daily or not keeps_the_terms(round.game, round.hints, log.head(round).undos):
         return False
-    return takes_part(daily, round.player) and is_a_first_try(round)
+    return takes_part(daily, round.player) and first_try(daily, round.player) in (None, round)
 
 
 def takes_part(daily: Competition, player: Player) -> bool:
     has_entered = daily.entrants.filter(player=player, by_listing=False)
-    return Listing.objects.filter(player=player).exists() or has_entered.exists()
+    return is_listed(player) or has_entered.exists()

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import Player
 from games.models import Result
 
 ALL_TIME = date(1970, 1, 1)
@@ -24,6 +25,10 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return str(self.player)
+
+
+def is_listed(player: Player | None) -> bool:
+    return player is not None and Listing.objects.filter(player=player).exists()
 
 
 class Strike(models.Model):

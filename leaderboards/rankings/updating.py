@@ -11,7 +11,7 @@ from accounts.models import Player
 from games.models import Result
 from games.rounds.entry import to_ms
 from leaderboards.rankings import bests
-from leaderboards.rankings.models import Best, Bookmark, Listing, Strike
+from leaderboards.rankings.models import Best, Bookmark, Listing, Strike, is_listed
 from leaderboards.rankings.tables import Tables, this_week
 
 RESULTS_PER_STEP = 2000
@@ -58,7 +58,7 @@ def leave(player: Player) -> None:
 
 def recount(player: Player) -> None:
     """For when a guest's results have become this player's, or they are (de)activated."""
-    if Listing.objects.filter(player=player).exists():
+    if is_listed(player):
         with transaction.atomic():
             _rebuild([player.pk], _lock_bookmark())
 

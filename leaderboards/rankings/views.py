@@ -18,7 +18,7 @@ from games.engine.catalogue import GAMES
 from games.views.rounds import own_round
 from leaderboards.rankings import updating
 from leaderboards.rankings.eligibility import why_unranked
-from leaderboards.rankings.models import ALL_TIME, Listing
+from leaderboards.rankings.models import ALL_TIME, is_listed
 from leaderboards.rankings.places import Ranking
 from leaderboards.rankings.tables import Table, all_tables, this_week
 
@@ -49,7 +49,7 @@ def table(
         "table": shown,
         "weekly": weekly,
         "up_to_date": up_to_date,
-        "listed": bool(ranking.own) or _is_listed(player),
+        "listed": bool(ranking.own) or is_listed(player),
         "ranking": ranking,
         "reviews": shown.choice and request.user.is_staff and request.user.has_perm(STRIKING),
         "page": page,
@@ -87,7 +87,7 @@ def verdict(request: HttpRequest, round_id: int) -> HttpResponse:
         "table": shown,
         "reason": reason,
     }
-    if shown and not reason and _is_listed(round.player):
+    if shown and not reason and is_listed(round.player):
         context["up_to_date"] = updating.catch_up(every)
         context["ranking"] = Ranking(shown, ALL_TIME, round.player)
     return render(request, "rankings/verdict.html", context)
@@ -107,7 +107,3 @@ def set_listed(request: HttpRequest, listed: bool) -> HttpResponse:
         updating.leave(request.user)
         messages.success(request, _("You have left the lists. Your results stay in your history."))
     return redirect(back)
-
-
-def _is_listed(player: Player | None) -> bool:
-    return player is not None and Listing.objects.filter(player=player).exists()

@@ -127,3 +127,15 @@ def test_an_attempt_that_began_under_the_earlier_terms_keeps_them_and_its_place(
     assert start(browser_of(player), "blocks", daily="today") == round
     assert [(line.name, line.place) for line in standings(daily)] == [("ann", 1)]
     assert round.sealed
+
+
+@pytest.mark.parametrize("hints", [0, 1])
+def test_whoever_has_played_is_told_which_attempt_enters_and_why_it_has_no_place(owner, hints):
+    begun(todays(owner))
+    Round.objects.update(hints=hints)
+    browser, daily = browser_of(owner), Competition.objects.get()
+    assert "enter with that attempt" in browser.get(daily.url).text
+
+    page = browser.post(f"{daily.url}join/", follow=True).text
+
+    assert ("only a first attempt without a hint" in page, len(places())) == (hints, 1 - hints)

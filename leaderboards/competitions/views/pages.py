@@ -16,13 +16,13 @@ from games.progress.runs import PENALTY
 from games.rounds import log
 from games.starts.by_game import starts_of
 from games.starts.dailies import code_of
-from leaderboards.competitions import names, qr, races, series
+from leaderboards.competitions import dailies, names, qr, races, series
 from leaderboards.competitions.forms import JoinForm
 from leaderboards.competitions.frames import TOP, Snapshot
 from leaderboards.competitions.models import Competition, Format, Use
 from leaderboards.competitions.openings import move_limit_of
 from leaderboards.competitions.views.replays import may_watch
-from leaderboards.rankings.models import Listing
+from leaderboards.rankings.models import is_listed
 
 ON_THE_WALL = 5
 
@@ -83,7 +83,8 @@ def _about(request: HttpRequest, shown: Competition) -> dict[str, Any]:
         "columns": shown.columns,
         "terms": _terms(shown),
         "daily_code": shown.day and code_of(shown.game, shown.day),
-        "listed": shown.day and player and Listing.objects.filter(player=player).exists(),
+        "listed": shown.day and is_listed(player),
+        "has_tried": player and dailies.first_try(shown, player),
         "move_limit": shown.day and move_limit_of(shown),
         "page": page,
         "own": own,
