@@ -1,11 +1,12 @@
 /** The players' editor. It keeps a draft in this tab, through Back, a reload and a test play. */
 
 import { fillIn, shelf, valuesOf } from "../shell/storage.js";
-import { find } from "./dom.js";
+import { find } from "../shell/page.js";
 import { Editor } from "./editor.js";
 
-const form = find("#editor", HTMLFormElement);
-const publish = find("#publish", HTMLElement);
+/** @type {HTMLFormElement} */
+const form = find("#editor");
+const publish = find("#publish");
 const refusal = document.querySelector("#refusal");
 const draft = shelf("sessionStorage", `board at ${form.getAttribute("action")}`);
 const inputs = /** @type {HTMLInputElement[]} */ ([
@@ -58,7 +59,7 @@ function stopAtFaults(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
   form.classList.remove("blank");
-  const faults = find("#faults", HTMLElement);
+  const faults = find("#faults");
   faults.focus();
   faults.scrollIntoView({ block: "nearest" });
   return true;
@@ -71,7 +72,7 @@ if (refusal) {
 } else restore();
 
 form.addEventListener("input", () => keep());
-find("#check", HTMLElement).addEventListener("click", stopAtFaults, { capture: true });
+find("#check").addEventListener("click", stopAtFaults, { capture: true });
 form.addEventListener("submit", (event) => {
   if (stopAtFaults(event)) return;
   const typed = editor.text.value.replaceAll("\n", "/");

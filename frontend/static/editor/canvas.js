@@ -3,17 +3,18 @@
 import { SIZE } from "../marbles/grid.js";
 import { cellLabel } from "../marbles/words.js";
 import { letterOf } from "../shell/page.js";
-import { drawMarbles, find } from "./dom.js";
+import { find } from "../shell/page.js";
+import { drawMarbles } from "./tray.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE };
 
 /** @param {string} value */
 const toolFor = (value) => document.querySelector(`[name=tool][value="${CSS.escape(value)}"]`);
-const tool = () => find("[name=tool]:checked", HTMLInputElement).value;
+const tool = () => /** @type {HTMLInputElement} */ (find("[name=tool]:checked")).value;
 
 export class Canvas {
-  #bed = find("#canvas", HTMLElement);
+  #bed = find("#canvas");
   #wells = [...this.#bed.querySelectorAll("button")];
   #cells = this.#wells.map(() => ".");
   /** The first cell of a swap, or -1. */
@@ -32,7 +33,7 @@ export class Canvas {
         for (const other of this.#wells) other.tabIndex = other === well ? 0 : -1;
       });
     });
-    find(".palette", HTMLElement).addEventListener("change", () => this.#hold(-1));
+    find(".palette").addEventListener("change", () => this.#hold(-1));
   }
 
   /** @param {string} layout */

@@ -5,7 +5,7 @@ import { SIZE } from "../marbles/grid.js";
 import { letterOf } from "../shell/page.js";
 import { gettext } from "../shell/words.js";
 import { Canvas } from "./canvas.js";
-import { find } from "./dom.js";
+import { find } from "../shell/page.js";
 import { startReplay } from "./replay.js";
 import { inspect, search } from "./server.js";
 
@@ -22,11 +22,13 @@ const EMPTY = Array(SIZE).fill(".".repeat(SIZE)).join("/");
  */
 
 export class Editor {
-  root = find("#editor", HTMLElement);
-  text = find("#id_layout", HTMLTextAreaElement);
-  #findings = find("#findings", HTMLElement);
-  #progress = find("#progress", HTMLProgressElement);
-  #stage = find("#stage", HTMLElement);
+  root = find("#editor");
+  /** @type {HTMLTextAreaElement} */
+  text = find("#id_layout");
+  #findings = find("#findings");
+  /** @type {HTMLProgressElement} */
+  #progress = find("#progress");
+  #stage = find("#stage");
   #canvas = new Canvas((layout) => this.edit(layout));
   /** @type {string[]} Earlier texts, for undo. */
   #earlier = [];
@@ -38,9 +40,9 @@ export class Editor {
   /** @param {Hooks} hooks */
   constructor(hooks) {
     this.#hooks = hooks;
-    find("#check", HTMLElement).addEventListener("click", () => this.check());
-    find("#undo-edit", HTMLElement).addEventListener("click", () => this.#undo());
-    find("#wipe", HTMLElement).addEventListener("click", () => this.edit(EMPTY));
+    find("#check").addEventListener("click", () => this.check());
+    find("#undo-edit").addEventListener("click", () => this.#undo());
+    find("#wipe").addEventListener("click", () => this.edit(EMPTY));
     this.text.addEventListener("input", () => this.changed());
     document.addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("paste", (event) => this.#onPaste(event));
@@ -140,7 +142,7 @@ export class Editor {
       this.#canvas.mark(faults);
       this.root.classList.toggle("unreadable", !layout);
       for (const [letter, count] of Object.entries(counts)) {
-        find(`#count-${letter}`, HTMLElement).textContent = String(count);
+        find(`#count-${letter}`).textContent = String(count);
       }
       this.#listFaults(faults.map(({ message }) => message));
       this.#hooks.onInspected?.(faults.length, layout === EMPTY);
@@ -151,7 +153,7 @@ export class Editor {
 
   /** @param {string[]} messages */
   #listFaults(messages) {
-    const list = find("#faults", HTMLElement);
+    const list = find("#faults");
     // A refused save already lists them.
     list.hidden = this.root.querySelector(".errorlist") !== null;
     list.classList.toggle("none", !messages.length);

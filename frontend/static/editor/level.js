@@ -1,7 +1,7 @@
 /** The admin's editor, for a level. */
 
 import { isUnsaved, keepWork } from "../admin/work.js";
-import { find } from "./dom.js";
+import { find } from "../shell/page.js";
 import { Editor } from "./editor.js";
 
 const editor = new Editor({
@@ -9,10 +9,10 @@ const editor = new Editor({
   onRead: (layout) => isUnsaved() && keepWork({ layout: layout.replaceAll("/", "\n") }),
 });
 
-find("#id_pack", HTMLSelectElement).addEventListener("change", () => editor.changed());
+find("#id_pack").addEventListener("change", () => editor.changed());
 
-find("#generate", HTMLElement).addEventListener("click", async () => {
-  const difficulty = find("#difficulty", HTMLSelectElement).value;
+find("#generate").addEventListener("click", async () => {
+  const difficulty = /** @type {HTMLSelectElement} */ (find("#difficulty")).value;
   const report = await editor.run("generate", { difficulty });
   if (!report?.layout) return;
   editor.edit(report.layout);

@@ -3,7 +3,8 @@
 import { cellAt, SIZE } from "../marbles/grid.js";
 import { wayName } from "../marbles/words.js";
 import { gettext, pgettext } from "../shell/words.js";
-import { drawMarbles, find } from "./dom.js";
+import { find } from "../shell/page.js";
+import { drawMarbles } from "./tray.js";
 
 const STEP_MS = 1100;
 
@@ -16,8 +17,10 @@ const ARROWS = { up: "▲", down: "▼", left: "◀\ufe0e", right: "▶\ufe0e" }
  */
 export function startReplay(frames, signal) {
   const wells = [...document.querySelectorAll("#replay .well")];
-  const slider = find("#replay input", HTMLInputElement);
-  const button = find("#replay button", HTMLButtonElement);
+  /** @type {HTMLInputElement} */
+  const slider = find("#replay input");
+  /** @type {HTMLButtonElement} */
+  const button = find("#replay button");
   const last = frames.length - 1;
   let timer = 0;
 
@@ -31,7 +34,7 @@ export function startReplay(frames, signal) {
       const name = cellAt(index % SIZE, Math.floor(index / SIZE));
       well.setAttribute("data-arrow", name === cell ? ARROWS[way] : "");
     });
-    find("#replay output", HTMLOutputElement).value = move
+    find("#replay output").textContent = move
       ? gettext("Move %(number)s of %(total)s: shift %(cell)s %(direction)s", {
           number: step + 1,
           total: last,

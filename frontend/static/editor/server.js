@@ -1,7 +1,7 @@
 /** The editor's requests. The server does all reading, validating and searching. */
 
 import { ask } from "../shell/link.js";
-import { find } from "./dom.js";
+import { find } from "../shell/page.js";
 
 /**
  * @typedef {{message: string, cells: string[]}} Fault
@@ -36,7 +36,7 @@ async function request(url, fields, signal, onFailure) {
 }
 
 /** @param {"inspect" | "check" | "generate"} action */
-const urlOf = (action) => find("#editor", HTMLElement).dataset[action] ?? "";
+const urlOf = (action) => find("#editor").dataset[action] ?? "";
 
 /**
  * @param {{layout: string, pack: string}} fields

@@ -1,16 +1,4 @@
 /**
- * @template {Element} T
- * @param {string} selector
- * @param {new () => T} type
- * @returns {T}
- */
-export function find(selector, type) {
-  const element = document.querySelector(selector);
-  if (!(element instanceof type)) throw new Error(`The page has no ${selector}`);
-  return element;
-}
-
-/**
  * Fill a tray's 49 wells.
  * @param {Element[]} wells
  * @param {string} layout
