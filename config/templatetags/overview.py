@@ -90,4 +90,5 @@ def feature_switches() -> list[tuple[str, bool, str]]:
         (_("Sign-up"), settings.SIGN_UP, "THREEFALL_SIGN_UP"),
         (_("Mail"), settings.MAIL, "EMAIL_URL"),
         (_("Single sign-on"), bool(settings.OIDC), "THREEFALL_OIDC_URL"),
+        (_("Backup monitor"), bool(settings.BACKUP_PING_URL), "THREEFALL_BACKUP_PING_URL"),
     ]

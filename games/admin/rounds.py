@@ -34,7 +34,7 @@ from plumbing.spreadsheets import Spreadsheet
 
 MOVES_PER_PAGE = 100
 TERMS = ["player", "game", "title", "revision", "purpose", "deadline"]
-COUNTERS = ["progress", "score", "moves", "undos", "rainbows_used", "hints", "active_time", "over"]
+COUNTERS = ["progress", "score", "moves", "undos", "rainbows_used", "hints", "active_time"]
 
 
 class GameFilter(admin.SimpleListFilter):
@@ -76,7 +76,7 @@ class OverFilter(admin.SimpleListFilter):
 
 
 class RoundAdmin(PageAdmin):
-    list_display = ["id", "player", "title", *COUNTERS, "played_at"]
+    list_display = ["id", "player", "title", "played_at", "over", *COUNTERS]
     list_display_links = ["id", "title"]
     list_select_related = ["player"]
     list_filter = [GameFilter, PurposeFilter, OverFilter, "played_at"]
@@ -88,7 +88,8 @@ class RoundAdmin(PageAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Round | None = None) -> Any:
         lacking = "rainbows_used" if obj and not obj.game.spent_key else ""
-        return [*TERMS, "started_at", "played_at", *(key for key in COUNTERS if key != lacking)]
+        counters = [key for key in COUNTERS if key != lacking]
+        return [*TERMS, "started_at", "played_at", *counters, "over"]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         """A level is found by the title that the list shows, which is not stored."""

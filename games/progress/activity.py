@@ -30,6 +30,7 @@ def playing_now() -> int:
     """Every process saves when its rounds were last played, so this covers all of them."""
     if (players := cache.get("activity:now")) is None:
         recent = Round.objects.filter(played_at__gte=timezone.now() - NOW)
+        recent = recent.exclude(purpose=Purpose.TEST)
         players, rounds = recent.aggregate(a=Count("player", distinct=True), b=Count("pk")).values()
         if rounds > MANY_ROUNDS:
             cache.set("activity:now", players, BEHIND_SECONDS)

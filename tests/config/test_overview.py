@@ -40,7 +40,7 @@ def test_it_counts_each_days_rounds_with_a_move_and_their_players(admin, owner, 
     for days, player in ((0, owner), (0, owner), (3, owner), (3, stranger), (30, stranger)):
         days_ago(days, begun(marbles_round(player)))
     days_ago(2, marbles_round(owner))
-    days_ago(2, begun(marbles_round(owner, terms=Terms(Purpose.TEST))))
+    days_ago(0, begun(marbles_round(stranger, terms=Terms(Purpose.TEST))))
 
     days = activity.last_days()
 
@@ -65,7 +65,7 @@ def test_a_day_that_is_over_is_counted_once_and_today_each_time(owner):
 
 def test_it_shows_the_version_the_backup_the_disk_and_the_features(admin, settings, tmp_path):
     settings.DATA_DIR, settings.RANKINGS = tmp_path, True
-    assert "has made none yet" in admin.get("/admin/").text
+    assert "The data folder has none" in admin.get("/admin/").text
     folder.folder().mkdir()
     (folder.folder() / "2027-01-31-030004-daily.backup").write_bytes(b"x" * 2048)
 
@@ -75,7 +75,7 @@ def test_it_shows_the_version_the_backup_the_disk_and_the_features(admin, settin
     assert re.search(r"Free on the disk [\d.]+ .B [\d.]+ .B is used. The database takes \d", text)
     assert f"Version {version()}" in text
     assert "Rankings on THREEFALL_RANKINGS Competitions off THREEFALL_COMPETITIONS" in text
-    assert "Mail off EMAIL_URL Single sign-on off THREEFALL_OIDC_URL" in text
+    assert "Mail off EMAIL_URL Single sign-on off THREEFALL_OIDC_URL Backup monitor off" in text
 
 
 @pytest.mark.parametrize(
@@ -101,6 +101,7 @@ def test_a_players_page_leads_to_their_rounds_and_progress(admin, owner, strange
 
     assert f'href="{ROUNDS}?player__id__exact={owner.pk}"' in page
     assert listed(admin, player__id__exact=owner.pk) == {cleared, left}
+    assert f"Rounds of <bdi>{owner}" in admin.get(ROUNDS, {"player__id__exact": owner.pk}).text
     progress = admin.get(re.search(r'href="([^"]+)">Progress', page)[1])
     lines = progress.context["games"][0][1]
     assert [line.status for line in lines[:3]] == ["Board cleared", "Never finished", None]
