@@ -1,4 +1,4 @@
-"""Clears level 1 of Marbles by following the hints: python bot.py http://127.0.0.1:8000"""
+"""Clears level 1 of Marbles by following the hints: python bot.py [URL]"""
 
 import json
 import sys
@@ -6,7 +6,7 @@ import sys
 import httpx
 from websockets.sync.client import connect
 
-site = sys.argv[1].rstrip("/")
+site = sys.argv[1].rstrip("/") if sys.argv[1:] else "http://127.0.0.1:8000"
 with httpx.Client(base_url=site, headers={"Referer": site}) as http:
     http.get("/").raise_for_status()
     http.headers["X-CSRFToken"] = http.cookies["csrftoken"]
