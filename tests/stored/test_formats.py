@@ -7,11 +7,23 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.utils.html import strip_tags
 
 from config.operations.backups.archive import LEFT_OUT
 from games.marbles.levels.shipped import shipped_levels
-from games.models import Level, Pack, RatedTry, Result, Revision, Round, SavedStart
+from games.models import (
+    Challenge,
+    Level,
+    MadeBoard,
+    Pack,
+    RatedTry,
+    Result,
+    Revision,
+    Round,
+    SavedStart,
+)
 from leaderboards.competitions.models import Competition
+from leaderboards.competitions.standings import standings
 from tests.support.clients import Visitor
 from tests.support.positions import LAYOUT
 
@@ -23,7 +35,8 @@ def from_sqlite(new_site, stored, changes=""):
     Path(site.database).unlink()
     with closing(sqlite3.connect(site.database)) as database:
         database.executescript((stored / "sqlite.sql").read_text() + changes)
-    site.run("prepare")
+    # From format 3 on, a database knows its own data folder and key.
+    site.run("prepare", *["--accept-database", "--accept-new-key"] * (stored >= FORMATS[2]))
     return site
 
 
@@ -62,8 +75,8 @@ def test_a_stored_site_migrates_resumes_and_replays(new_site, stored, opened):
     site.run("audit")
 
 
-def test_format_2_keeps_every_row_and_a_guests_cookie(new_site):
-    stored = Path(__file__).with_name("format-2")
+@pytest.mark.parametrize("stored", FORMATS[1:], ids=lambda folder: folder.name)
+def test_a_stored_site_keeps_every_row_and_a_guests_cookie(new_site, stored):
     site = from_backup(new_site, stored)
     with closing(sqlite3.connect(":memory:")) as dump:
         dump.executescript((stored / "sqlite.sql").read_text())
@@ -167,3 +180,25 @@ def test_a_stored_race_and_its_rematch_are_one_series_that_guests_can_join(new_s
         "",
     )
     assert "Ada" in guest.get(rematch.url).text
+
+
+def test_the_boards_challenges_runs_and_races_of_format_3_open(new_site):
+    site = from_backup(new_site, FORMATS[2])
+    keeper = Visitor(site.serve(THREEFALL_COMPETITIONS="on").url).sign_in("keeper")
+    board, puzzles = Competition.objects.exclude(format="").filter(places__gt=0).order_by("pk")
+    offered, withdrawn = MadeBoard.objects.exclude(title="").order_by("pk")
+
+    def text_of(path):
+        return " ".join(strip_tags(keeper.get(path).text).split())
+
+    assert "Crossroads" in text_of(offered.get_absolute_url())
+    assert "withdrawn" in text_of(withdrawn.get_absolute_url())
+    assert "friend" in text_of(Challenge.objects.get().get_absolute_url())
+    assert all(kind in text_of("/history/") for kind in ("Streak", "Sprint"))
+    for race, order in (
+        (board, ["Ada (guest)", "keeper", "friend"]),
+        (puzzles, ["keeper", "friend"]),
+    ):
+        assert [line.full_name for line in standings(race)] == order
+        assert keeper.get(f"{race.url}places/1/").ok
+    assert "1,Ada (guest),3,1,1" in keeper.get(f"{board.url}series.csv").text
