@@ -45,7 +45,7 @@ lint: $(VENV)/.installed-dev node_modules/.installed
 words: $(VENV)/.installed
 	$(BIN)/python -m tests.words.extraction $(ARGS)
 
-# Needs Node.js, PostgreSQL, Redis and Chromium.
+# Needs Node.js, PostgreSQL, Redis, Caddy and Chromium.
 bench: $(VENV)/.installed-dev benchmarks/node/node_modules/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 

@@ -12,11 +12,15 @@ from games.engine.game import Game
 from games.engine.rules import Json
 from games.marbles.game import GAME as MARBLES
 from tests.browser.wire import Wire
+from tests.deployment.stack import own_proxy
 from tests.support.chromium import launch
 from tests.support.clients import Visitor
+from tests.support.services import free_port
 
 SLOW_4G = {"offline": False, "latency": 150, "downloadThroughput": 2e5, "uploadThroughput": 94e3}
 """Lighthouse's profile: 150 ms a round trip, 1.6 Mbit/s down and 750 kbit/s up."""
+PHONE: Json = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+PLAYABLE = "Playable on slow 4G, ms"
 TURNS = 8
 
 WATCH = """
@@ -75,18 +79,34 @@ def run(stage: Stage, passes: int) -> None:
     visitor = Visitor(stage.site.serve().url)
     figures.heading("Measure", *(str(game) for game in GAMES.values()))
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    with sync_playwright() as playwright:
+    url, folder = f"https://localhost:{free_port()}", stage.site.folder / "proxy"
+    folder.mkdir()
+    behind = stage.site.serve(THREEFALL_URL=url)
+    with own_proxy(folder, url, behind.port), sync_playwright() as playwright:
         browser = launch(playwright)
         for game in [*GAMES.values()] * passes:
-            for measure, value in _visit(browser, visitor, game).items():
+            measures = {"Playable on slow 4G over HTTPS, ms": _over_https(browser, url, game)}
+            for measure, value in (measures | _visit(browser, visitor, game)).items():
                 found[measure][game.name].append(value)
     for measure, values in found.items():
         figures.row(measure, *(figures.spread(values[g]) if values[g] else "" for g in GAMES))
 
 
+def _over_https(browser: Browser, url: str, game: Game) -> float:
+    """Through Caddy, which speaks HTTP/2."""
+    with browser.new_context(**PHONE, base_url=url, ignore_https_errors=True) as context:
+        context.request.get("/")
+        token = next(each["value"] for each in context.cookies() if "csrf" in each["name"])
+        headers = {"X-CSRFToken": token, "Origin": url}
+        begun = context.request.post("/rounds/", form={"game": game.name}, headers=headers)
+        page = context.new_page()
+        page.add_init_script(WATCH)
+        return _load(page, context.new_cdp_session(page), begun.url)[PLAYABLE]
+
+
 def _visit(browser: Browser, visitor: Visitor, game: Game) -> dict[str, float]:
     round_id = visitor.start(game.name)
-    with browser.new_context(viewport={"width": 360, "height": 640}, has_touch=True) as context:
+    with browser.new_context(**PHONE) as context:
         context.add_cookies(
             [{"name": c.name, "value": c.value, "url": visitor.url} for c in visitor.http.cookies]
         )
@@ -123,7 +143,7 @@ def _load(page: Page, tools: CDPSession, url: str) -> dict[str, float]:
     page.wait_for_timeout(1000)
     return {
         "KiB transferred, cold": sum(event["encodedDataLength"] for event in received) / 1024,
-        "Playable on slow 4G, ms": playable,
+        PLAYABLE: playable,
     }
 
 

@@ -41,7 +41,7 @@ PAGES = """
 /b/blocks-{today}/ /rounds/{marbles}/menu/ /accounts/login/ /offline/ /manifest.webmanifest
 /boards/marbles/new/ /boards/marbles/mine/ /b/{board}/ /c/{challenge}/ /c/{challenge}/replay/
 /admin/games/madeboard/ /admin/games/round/?over=no /admin/games/round/progress/{player}/
-/join/ /levels/marbles/?pack={steps}
+/join/ /levels/marbles/?pack={steps} /runs/{run}/
 """.split()  # noqa: SIM905
 
 Actions = dict[str, Callable[[], object]]
@@ -54,6 +54,13 @@ def run(stage: Stage, passes: int) -> None:
     figures.heading("Median ms", "New account", f"{ROUNDS:,} rounds")
     for name, action in _actions(stage, url, ROUNDS, passes).items():
         figures.row(name, figures.number(small[name]), figures.number(_time(action, passes)))
+
+
+def _run_briefly(visitor: Visitor) -> int:
+    page = visitor.post("/runs/", {"game": "marbles", "run": "streak"}).headers["Location"]
+    run = Round.objects.get(pk=page.split("/")[-2]).run_id
+    visitor.post(f"/runs/{run}/end/").raise_for_status()
+    return int(run or 0)
 
 
 def _time(action: Callable[[], object], passes: int) -> float:
@@ -81,6 +88,7 @@ def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
     names["player"], names["steps"] = player.pk, Pack.objects.get(is_for_beginners=True).pk
     names["challenge"] = challenges.make(marbles.results.get()).token
     names["board"] = made.publish(player, marbles.game, Deal(*_new_board()), made.Byline())
+    names["run"] = _run_briefly(visitor)
     drafts = [_new_board()[0] for _ in range(2 * passes + 2)]
     socket = visitor.connect(visitor.start())
 
@@ -113,6 +121,7 @@ def _actions(stage: Stage, url: str, rounds: int, passes: int) -> Actions:
         "`POST /rounds/`, a new board like level 10": lambda: visitor.start(fresh=10),
         "`POST /rounds/`, the daily": lambda: visitor.start(daily=names["today"]),
         "`POST /rounds/`, the next puzzle": lambda: visitor.start(puzzle="next"),
+        "`POST /runs/`, a Streak, and its end": partial(_run_briefly, visitor),
         "The editor: what is wrong": partial(edit, "inspect/", lambda: drafts[0]),
         "The editor: Check, 48 marbles": partial(edit, "check/", drafts.pop),
         "The editor: Publish, 48 marbles": partial(edit, "", drafts.pop),

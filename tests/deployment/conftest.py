@@ -5,8 +5,7 @@ import pytest
 from django.core.files import locks
 
 from tests.deployment.image import Image
-from tests.deployment.stack import start_proxy
-from tests.support.services import free_port, is_listening, wait_until
+from tests.deployment.stack import own_proxy
 
 
 @pytest.fixture(scope="session")
@@ -29,17 +28,7 @@ def proxy(program, tmp_path_factory):
     with ExitStack() as running:
 
         def start(url, upstream_port, rules):
-            file, port = folder / "Caddyfile", int(url.rpartition(":")[2])
-            site = f"{url} {{\nreverse_proxy 127.0.0.1:{upstream_port} {{\n{rules}\n}}\n}}\n"
-            file.write_text("{\nadmin off\n}\n" + site)
-            command = [program("caddy"), "run", "--config", file]
-            log = running.enter_context((folder / "log").open("w"))
-            ports = free_port(), free_port()
-            process = start_proxy(command, file, folder, *ports, dict(os.environ), log)
-            running.enter_context(process)
-            running.callback(process.kill)
-            wait_until(lambda: is_listening(port))
-            wait_until(lambda: url.startswith("http:") or any(folder.glob("**/localhost.crt")))
-            return str(folder / "caddy/pki/authorities/local/root.crt")
+            program("caddy")
+            return running.enter_context(own_proxy(folder, url, upstream_port, rules))
 
         yield start

@@ -4,18 +4,19 @@ Volumes become folders, and each service's name and port a free port. Everything
 the real files, as docker-compose itself resolves them.
 """
 
+import os
 import re
 import shlex
 import shutil
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psycopg
 import yaml
 
 from tests.deployment.image import outside_variables, run
-from tests.support.services import Postgres, free_port, wait_until
+from tests.support.services import Postgres, free_port, is_listening, wait_until
 from tests.support.sites import ROOT
 
 PORTS = {"postgres": 5432, "redis": 6379, "web1": 8000, "web2": 8000, "proxy": 80}
@@ -54,6 +55,23 @@ def start_proxy(command, caddyfile, folder, http_port, https_port, variables, lo
     caddyfile.write_text(text.replace("admin off\n", contained))
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
     return subprocess.Popen(command, env=variables | homes, stdout=log, stderr=log)
+
+
+@contextmanager
+def own_proxy(folder, url, upstream_port, rules=""):
+    """One of the host's own. For HTTPS, this gives its root certificate."""
+    file, port = folder / "Caddyfile", int(url.rpartition(":")[2])
+    site = f"{url} {{\nreverse_proxy 127.0.0.1:{upstream_port} {{\n{rules}\n}}\n}}\n"
+    file.write_text("{\nadmin off\n}\n" + site)
+    command, ports = ["caddy", "run", "--config", file], (free_port(), free_port())
+    with ExitStack() as running:
+        log = running.enter_context((folder / "log").open("w"))
+        process = start_proxy(command, file, folder, *ports, dict(os.environ), log)
+        running.enter_context(process)
+        running.callback(process.kill)
+        wait_until(lambda: is_listening(port))
+        wait_until(lambda: url.startswith("http:") or any(folder.glob("**/localhost.crt")))
+        yield str(folder / "caddy/pki/authorities/local/root.crt")
 
 
 class Stack(ExitStack):
