@@ -11,11 +11,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
+import psutil
+
 from benchmarks.players import Script, scripts, signed_in_player
 from games.engine.game import Game
 from games.engine.rules import Json
+from games.starts import stock
 from tests.support.clients import Socket
 from tests.support.services import free_port, is_listening, wait_until
+from tests.support.sites import Server
 
 NODE = Path(__file__).parent / "node"
 
@@ -100,6 +104,19 @@ def peer(database_url: str) -> Iterator[int]:
             yield port
         finally:
             process.kill()
+
+
+def at_rest(server: Server) -> str:
+    """Its address, once it has filled its stock of boards. That takes a core while it is idle."""
+    process = psutil.Process(server.process.pid)
+
+    def worker_seconds() -> float:
+        return sum(child.cpu_times().user for child in process.children())
+
+    before = None
+    while before != (before := worker_seconds()):
+        time.sleep(stock.FIRST_WAIT_SECONDS + 2 * stock.PAUSE_SECONDS)
+    return str(server.url)
 
 
 def time_a_move(mover: Socket) -> float:

@@ -12,7 +12,7 @@ from functools import partial
 from accounts.models import Player
 from benchmarks import figures, history
 from benchmarks.faults.long_round import lengthen
-from benchmarks.load import time_a_move
+from benchmarks.load import at_rest, time_a_move
 from benchmarks.players import new_round
 from benchmarks.stage import Stage
 from games.engine.catalogue import GAMES
@@ -25,13 +25,13 @@ from tests.support.rounds import new_player
 CLASS = 35
 LEVELS = 2000
 DOWNLOADS = 8
-REFILL_SECONDS = 30
 DATABASE_LAG_SECONDS = 0.02
 
 
 def run(stage: Stage, passes: int) -> None:
     """In one pass, as each row deletes or adds a great deal."""
-    url = stage.site.serve().url
+    server = stage.site.serve()
+    url = server.url
     figures.heading("Meanwhile", "Seconds", "Slowest move, ms")
     for name, prepare in _CHORES.items():
         _watch(name, prepare(stage), Visitor(url))
@@ -41,7 +41,8 @@ def run(stage: Stage, passes: int) -> None:
         figures.row(
             f"Hints, {game.title}", figures.spread(_hints(url, game.name) for _ in range(passes))
         )
-    figures.row("Hard new boards", figures.spread(_hard_boards(url) for _ in range(passes)))
+    boards = figures.spread(_starts(at_rest(server), fresh=9) for _ in range(passes))
+    figures.row("Hard new boards, from a full stock", boards)
     if stage.postgres:
         with Link(stage.site.environment["DATABASE_URL"]) as link:
             far = stage.site.serve(DATABASE_URL=link.url, THREEFALL_RATE_LIMITS="on").url
@@ -117,11 +118,6 @@ def _hints(url: str, game: str) -> float:
         if {socket.receive(120)["type"] for socket in sockets} != {"hint"}:
             raise RuntimeError("A hint was refused")
         return time.monotonic() - started
-
-
-def _hard_boards(url: str) -> float:
-    time.sleep(REFILL_SECONDS)
-    return _starts(url, fresh=9)
 
 
 def _starts(url: str, **choice: int) -> float:

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 import psycopg
 
 from benchmarks import figures
-from benchmarks.load import Report, drive, our_clients, peer, peer_clients
+from benchmarks.load import Report, at_rest, drive, our_clients, peer, peer_clients
 from benchmarks.stage import Stage
 from games.engine.catalogue import GAMES
 from games.engine.game import Game
@@ -25,7 +25,7 @@ SLOW_COMMIT_MS = 2
 
 
 def run(stage: Stage, passes: int) -> None:
-    one = stage.site.serve().url
+    one = at_rest(stage.site.serve())  # Or it would work during the peer's passes, and slow them.
 
     def interleave(
         ours: Callable[[Game], list[Json]], theirs: Callable[[], list[Json]]
@@ -55,7 +55,7 @@ def run(stage: Stage, passes: int) -> None:
         )
         _compare("Round trip, median ms", alone, "median_ms")
         _compare("Round trip, p99 ms", alone, "p99_ms")
-        two = stage.site.serve().url
+        two = at_rest(stage.site.serve())
         followed = interleave(
             lambda game: our_clients(game, CLIENTS, 200, one, two),
             lambda: peer_clients(CLIENTS, 50, port, second_device=True),
