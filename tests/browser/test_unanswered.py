@@ -130,6 +130,20 @@ def test_a_button_that_starts_something_waits_for_the_link(new_page, wire, path,
     page.wait_for_url(re.compile(onward))
 
 
+def test_only_a_button_that_waits_pulses(open_board, wire):
+    board = open_board(url=wire.url, reduced_motion="no-preference")
+    page = board.page
+    moving = "document.getAnimations().flatMap(a => a.animationName ? a.effect.target.tagName : [])"
+    assert page.evaluate(moving) == []
+    page.goto(f"{wire.url}/")
+    wire.cut()
+
+    page.locator("form[data-patient] button").first.click()
+
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert page.evaluate(moving) == ["BUTTON"]
+
+
 def test_such_a_buttons_refusal_is_shown(new_page, site):
     page = new_page(base_url=site.url)
     page.route("**/inspect/", lambda route: route.abort())

@@ -77,8 +77,8 @@ addEventListener("submit", async (event) => {
   if (event.defaultPrevented || !form.matches("[data-patient]")) return;
   event.preventDefault();
   const [url, fields] = submitted(event);
-  event.submitter?.toggleAttribute("data-waiting", true);
+  event.submitter?.setAttribute("aria-busy", "true");
   const answer = await post(url, fields);
-  event.submitter?.removeAttribute("data-waiting");
+  event.submitter?.removeAttribute("aria-busy");
   if (answer) follow(answer, url, fields);
 });
