@@ -18,6 +18,7 @@ from leaderboards.competitions import dailies
 from leaderboards.competitions.models import Attempt, Competition, Entrant, Format, Use
 from leaderboards.competitions.openings import NotNow, start_of
 from leaderboards.competitions.races import held
+from leaderboards.competitions.series import was_in
 
 MOST_RACERS = 1000
 
@@ -38,8 +39,7 @@ def enter(competition: Competition, player: Player) -> Entrant:
 def admit(race: Competition, player: Player | None, browser: str) -> None:
     """Raises NotNow for someone who may not join. None is a guest who is yet to be made."""
     assert race.series
-    own = Entrant.objects.filter(player=player.pk if player else 0)
-    if own.filter(competition=race).exists():
+    if player and race.entrants.filter(player=player).exists():
         return
     if player and player == race.host:
         if race.phase in ("upcoming", "running"):
@@ -49,7 +49,7 @@ def admit(race: Competition, player: Player | None, browser: str) -> None:
         player and race.removed.contains(player)
     ):
         raise NotNow(_("You cannot join, as the host has removed you."))
-    if race.series.locked and not own.filter(competition__series=race.series).exists():
+    if race.series.locked and not was_in(race.series, player):
         raise NotNow(_("The room is locked, so nobody new can join."))
     if race.entrants.count() >= MOST_RACERS:
         raise NotNow(_("This race is full."))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
+from accounts.models import Player
 from leaderboards.competitions import codes
 from leaderboards.competitions.models import Competition, Entrant, Series
 from leaderboards.competitions.names import Name, Names
@@ -39,6 +40,13 @@ def begin() -> Series:
 
 def has_lapsed(newest: Competition) -> bool:
     return (newest.ends_at or newest.created_at) + LIFE < timezone.now()
+
+
+def was_in(series: Series, player: Player | None) -> bool:
+    """A locked room is still open to such a player."""
+    return (
+        bool(player) and Entrant.objects.filter(competition__series=series, player=player).exists()
+    )
 
 
 def table(race: Competition) -> list[Total]:

@@ -111,6 +111,31 @@ def test_racers_see_their_place_and_learn_of_all_that_the_host_does(signed_in):
     keep(desk, "lobby-phone")
 
 
+def test_a_locked_room_offers_joining_only_to_those_whom_it_takes(arena, signed_in, new_page):
+    (host, desk), (racer, regular) = signed_in(), signed_in(1)
+    stranger = new_page(base_url=arena.servers[1].url, **PHONE)
+    entries.enter(first := new_race(host), racer)
+    hosting.cancel(first, host)
+    race = hosting.rematch(first, host)
+    for page in (desk, regular, stranger):
+        page.goto(race.url)
+    stranger.get_by_label("Your nickname").fill("Bo")
+
+    press(desk, "Lock the room")
+
+    for page in (regular, stranger):
+        expect(page.get_by_text("The room is locked")).to_be_visible()
+    expect(stranger.get_by_role("button", name="Join the race")).to_be_hidden()
+    expect(stranger.get_by_role("link", name="Or sign in")).to_be_hidden()
+    keep(stranger, "locked")
+    press(regular, "Join the race")
+    expect(regular.get_by_text("You are in")).to_be_visible()
+
+    press(desk, "Unlock the room")
+    press(stranger, "Join the race")
+    expect(rows(desk)).to_contain_text([host.username, racer.username, "Bo"])
+
+
 def test_a_page_opened_after_the_end_learns_of_the_one_rematch_of_many_clicks(arena, signed_in):
     (host, _), (racer, page) = signed_in(), signed_in(1)
     race = new_race(host)

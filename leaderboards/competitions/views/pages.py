@@ -1,5 +1,6 @@
 """A competition's page, and a race's projector."""
 
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -106,5 +107,6 @@ def _about_a_race(request: HttpRequest, race: Competition, player: Player | None
         "code": "" if series.has_lapsed(newest) else race.series.code,
         "join_at": request.build_absolute_uri(reverse("join")).partition("://")[2].rstrip("/"),
         "form": JoinForm(asks_for_one=names.needs_a_nickname(race.series, player)),
+        "was_in_the_series": partial(series.was_in, race.series, player),
         "may_watch": may_watch(race, player),
     }
