@@ -4,6 +4,7 @@ from accounts.models import Player
 from games.models import ClosedBy
 from leaderboards.competitions.endings import end_now, settle_those_of
 from leaderboards.competitions.models import Competition, Series
+from leaderboards.competitions.series import was_in
 
 
 def hand_over(guest: Player, account: Player) -> None:
@@ -14,7 +15,7 @@ def hand_over(guest: Player, account: Player) -> None:
         entries = guest.entries.filter(competition__series=series)
         if races.filter(removed=account).exists():
             end_now(entries, ClosedBy.REMOVAL)
-        elif not account.entries.filter(competition__series=series).exists():
+        elif not was_in(series, account):
             entries.update(player=account)
             account.races_removed_from.add(*races.filter(removed=guest).exclude(host=account))
             if not account.nicknames.filter(series=series).exists():

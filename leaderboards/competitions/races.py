@@ -122,5 +122,6 @@ def leave(race: Competition, player: Player) -> None:
         if race.phase != "gathering":
             raise NotNow(_("You can leave only a race, and only before its countdown."))
         own.delete()
-        if race.host != player and not player.entries.filter(competition__series=race.series):
+        assert race.series
+        if race.host != player and not series.was_in(race.series, player):
             player.nicknames.filter(series=race.series).delete()

@@ -43,10 +43,7 @@ def has_lapsed(newest: Competition) -> bool:
 
 
 def was_in(series: Series, player: Player | None) -> bool:
-    """A locked room is still open to such a player."""
-    return (
-        bool(player) and Entrant.objects.filter(competition__series=series, player=player).exists()
-    )
+    return player is not None and player.entries.filter(competition__series=series).exists()
 
 
 def table(race: Competition) -> list[Total]:
